@@ -1,0 +1,27 @@
+"""Timing shared by the benchmarks."""
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from itertools import accumulate
+
+from torch.profiler import ProfilerActivity, profile
+
+
+def median_seconds(tasks: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Time the tasks in turns, after a warm-up, so that a change in the machine's load reaches them all alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in tasks}
+    for _ in range(rounds + 1):
+        for name, task in tasks.items():
+            start = time.perf_counter()
+            task()
+            seconds[name].append(time.perf_counter() - start)
+    return {name: statistics.median(times[1:]) for name, times in seconds.items()}
+
+
+def peak_bytes(task: Callable[[], object]) -> int:
+    """The most tensor memory that the task holds at once, beyond what was held before it."""
+    with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
+        task()
+    changes = [event for event in profiler.profiler.kineto_results.events() if event.name() == "[memory]"]
+    return max(accumulate(event.nbytes() for event in sorted(changes, key=lambda event: event.start_ns())))

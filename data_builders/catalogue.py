@@ -1,0 +1,8 @@
+"""Every format that the builders read. The first that matches wins, and each method's own layout comes last."""
+
+from . import babi, cloze_tables
+
+FORMATS = (babi.CLOZE, cloze_tables.OWN)
+
+COLUMNS = frozenset(name for each in FORMATS for field in each.fields for name in field.split("|"))
+CREDITS = {each.name: each.credit for each in FORMATS if each.credit}

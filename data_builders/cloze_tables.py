@@ -1,0 +1,19 @@
+"""Users' own cloze examples: a record for each, in the pipeline's layout."""
+
+from collections.abc import Iterator
+
+from .formats import Example, Format, digest
+from .records import Record, list_cell
+
+
+def _parse(record: Record) -> Iterator[Example]:
+    fields = record.fields()
+    if fields.get("format_version") is not None:
+        yield fields
+        return
+    lists = {name: list_cell(fields.get(name), name) for name in ("candidates", "clusters", "token_clusters", "edges")}
+    story = fields.get("context") or fields.get("context_tokens")
+    yield {**fields, **lists, "group": fields.get("group") or digest(story), "source": OWN.name}
+
+
+OWN = Format(name="cloze", method="mage", parse=_parse, fields=("context|context_tokens", "query|question"))

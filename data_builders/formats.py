@@ -1,0 +1,51 @@
+"""What a file format tells the shared reader about itself."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .records import Record
+from .sources import Source
+
+Example = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Credit:
+    """Who made a public data set, and on what terms. `licence` is the Hub's identifier."""
+
+    title: str
+    authors: str
+    licence: str = "unknown"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    """
+    Args:
+        parse: From one record to plain examples, as the method's pipeline takes them.
+        fields: A table is of this format if its first record has all these. `a|b` means either.
+        text_start: A text file is of this format if it starts so.
+        split: From a text file to its records.
+        group: Joins rows of a table that make up one example.
+        credit: For a public data set. The format without one is the layout for users' own data.
+    """
+
+    name: str
+    method: str
+    parse: Callable[[Record], Iterable[Example]]
+    fields: tuple[str, ...] = ()
+    text_start: re.Pattern[str] | None = None
+    split: Callable[[Source], Iterator[Record]] | None = None
+    group: Callable[[Iterator[Record]], Iterator[Record]] | None = None
+    credit: Credit | None = None
+
+    def has_fields_of(self, value: object) -> bool:
+        return bool(self.fields) and isinstance(value, dict) and all(set(f.split("|")) & set(value) for f in self.fields)
+
+
+def digest(*texts: object) -> str:
+    """A short name for a story, by which its examples stay on one side of a split."""
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Scoring functions, and an `evaluate` module for each metric in a folder of its own."""

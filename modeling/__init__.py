@@ -1,0 +1,20 @@
+"""Models, configs and processors. Importing this registers them with the Auto classes and `pipeline`."""
+
+from transformers import AutoConfig, AutoModel, AutoProcessor
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .configuration_mage import MageConfig
+from .errors import InputError
+from .mage_gru import MageGru
+from .modeling_mage import MageGruForCloze, MageModel
+from .pipeline_reader import ReaderPipeline
+from .processing_mage import MageProcessor
+
+__all__ = ["InputError", "MageConfig", "MageGru", "MageGruForCloze", "MageModel", "MageProcessor"]
+
+for _model, _processor in [(MageGruForCloze, MageProcessor)]:
+    _config = _processor.config_class
+    AutoConfig.register(_config.model_type, _config)
+    AutoModel.register(_config, _model)
+    AutoProcessor.register(_config, _processor)
+    PIPELINE_REGISTRY.register_pipeline(_config.task, ReaderPipeline, pt_model=AutoModel, type="text")

@@ -1,0 +1,20 @@
+"""What the three readers' models share."""
+
+import torch
+from torch import nn
+from transformers import PreTrainedModel
+
+
+class ReaderPreTrainedModel(PreTrainedModel):
+    _auto_class = "AutoModel"
+    # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
+    accepts_loss_kwargs = False
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        """PyTorch's defaults suit these small layers better than the 0.02 of a deep Transformer.
+
+        Backbones initialise their own modules, and transformers guards `nn.init` against overwriting loaded weights.
+        """
+        if hasattr(module, "reset_parameters"):
+            module.reset_parameters()  # type: ignore[operator]

@@ -1,0 +1,17 @@
+# The Gated-Attention reader with MAGE-GRU on one bAbI task. Give the task with --train_file.
+method: mage
+config_overrides:
+  num_hidden_layers: 3
+  sequential_size: 48
+  edge_sizes: [16]
+learning_rate: 3e-3
+num_train_epochs: 30
+per_device_train_batch_size: 16
+per_device_eval_batch_size: 64
+eval_strategy: epoch
+save_strategy: epoch
+logging_strategy: epoch
+save_total_limit: 1
+load_best_model_at_end: true
+# Accuracy on 100 held-out questions soon ties at its top; the loss still tells checkpoints apart.
+metric_for_best_model: loss

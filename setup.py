@@ -1,0 +1,38 @@
+from pathlib import Path
+
+from setuptools import setup
+
+FOLDERS = ["modeling", "data_builders", "metrics", "workflows"]
+
+setup(
+    name="edgewise",
+    version="0.1.0",
+    description="Readers for transformers that use the structure of a text and show their evidence",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=[f"edgewise.{folder}" for folder in FOLDERS],
+    package_dir={f"edgewise.{folder}": folder for folder in FOLDERS},
+    package_data={"": ["py.typed"], "edgewise.metrics": ["*/*.py"]},
+    install_requires=[
+        "accelerate>=1.16.0",
+        "datasets>=5.2.0",
+        "evaluate>=0.4.6",
+        "huggingface_hub>=2.8.0",
+        "numba>=0.68.1",
+        "numpy>=2.4.6",
+        "pyarrow>=27.0.0",
+        "pyyaml>=6.0.5",
+        "regex>=2026.12.23",
+        "safetensors>=0.8.0",
+        "sentencex>=1.0.32",
+        "torch>=2.13.0",
+        "tqdm>=4.70.2",
+        "transformers>=5.27.1",
+    ],
+    extras_require={
+        "dev": ["build", "hypothesis", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
+    },
+    entry_points={"console_scripts": ["edgewise = edgewise.workflows.cli:main"]},
+)

@@ -1,0 +1,160 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from edgewise.modeling import InputError, MageGru, mage_gru
+
+SCANS = ["auto", "portable"]
+
+
+def literal_direction(layer, direction, inputs, edges):
+    """One row in one direction, a token at a time, exactly as the equations read."""
+    w_r, w_z, w_n = layer.input_weight[direction].chunk(3)
+    u_r, u_z, u_n = layer.memory_weight[direction].chunk(3)
+    b_r, b_z, b_n = layer.input_bias[direction].chunk(3)
+    sizes = [layer.sequential_size, *layer.edge_sizes]
+    nothing = inputs.new_zeros(sum(sizes))
+    h = {}
+    for t in reversed(range(len(inputs))) if direction else range(len(inputs)):
+        arriving = [h.get(t + 1 if direction else t - 1, nothing)]
+        for edge_type in range(len(layer.edge_sizes)):
+            neighbours = [a + b - t for a, b, kind in edges if kind == edge_type and t in (a, b)]
+            arriving.append(sum((h[other] for other in neighbours if other in h), nothing))
+        if layer.state == "sliced":
+            g = kept = torch.cat([state.split(sizes)[index] for index, state in enumerate(arriving)])
+        elif layer.state == "shared":
+            g, kept = torch.cat(arriving), sum(arriving)
+        else:
+            g = kept = sum(arriving)
+        x = inputs[t]
+        r = torch.sigmoid(w_r @ x + u_r @ g + b_r)
+        z = torch.sigmoid(w_z @ x + u_z @ g + b_z)
+        n = torch.tanh(w_n @ x + b_n + r * (u_n @ g + layer.candidate_bias[direction]))
+        h[t] = (1 - z) * kept + z * n
+    return torch.stack([h.get(t, nothing) for t in range(len(inputs))])
+
+
+def literal(layer, inputs, edges, lengths):
+    outputs = inputs.new_zeros(*inputs.shape[:2], layer.candidate_bias.numel())
+    for row, length in enumerate(lengths):
+        if length:
+            directions = range(1 + layer.bidirectional)
+            halves = [literal_direction(layer, d, inputs[row, :length], edges[row].tolist()) for d in directions]
+            outputs[row, :length] = torch.cat(halves, dim=-1)
+    return outputs
+
+
+@st.composite
+def graphs(draw):
+    edge_sizes = draw(st.lists(st.integers(1, 9), max_size=3))
+    lengths = draw(st.lists(st.integers(0, 7), min_size=1, max_size=6).filter(any))
+    edges = torch.full((len(lengths), 8, 3), -1)
+    for row, length in enumerate(lengths):
+        if length > 1 and edge_sizes:
+            for slot in draw(st.sets(st.integers(0, 7))):
+                ends = draw(st.lists(st.integers(0, length - 1), min_size=2, max_size=2, unique=True))
+                edges[row, slot] = torch.tensor([*ends, draw(st.integers(0, len(edge_sizes) - 1))])
+    return edge_sizes, lengths, edges
+
+
+def values_and_gradients(layer, read, inputs):
+    outputs = read(inputs)
+    weights = torch.linspace(-1, 1, outputs.numel()).view_as(outputs)
+    return outputs, *torch.autograd.grad((outputs * weights).sum(), [inputs, *layer.parameters()])
+
+
+@pytest.mark.parametrize("state", ["sliced", "shared", "untyped"])
+@pytest.mark.parametrize("scan", SCANS)
+@given(graph=graphs(), sequential_size=st.integers(1, 20), bidirectional=st.booleans(), padding=st.integers(0, 2))
+def test_scan_equals_the_equations(scan, state, graph, sequential_size, bidirectional, padding):
+    edge_sizes, lengths, edges = graph
+    torch.manual_seed(0)
+    layer = MageGru(5, sequential_size, edge_sizes, bidirectional, state=state, scan=scan)
+    inputs = torch.randn(len(lengths), max(lengths) + padding, 5, requires_grad=True)
+    actual = values_and_gradients(layer, lambda x: layer(x, edges, lengths), inputs)
+    expected = values_and_gradients(layer, lambda x: literal(layer, x, edges, lengths), inputs)
+    torch.testing.assert_close(actual, expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("scan", SCANS)
+@pytest.mark.parametrize("scale", [1, 100])
+def test_without_edge_types_it_is_a_gru(scan, scale):
+    gru = torch.nn.GRU(6, 19, batch_first=True, bidirectional=True)
+    layer = MageGru(6, 19, (), scan=scan)
+    sign = torch.tensor([1, -1, 1]).repeat_interleave(19)  # PyTorch's z keeps the old state; ours writes the new.
+    with torch.no_grad():
+        for direction, (w, u, b_w, b_u) in enumerate(gru.all_weights):
+            layer.input_weight[direction], layer.memory_weight[direction] = w * sign[:, None], u * sign[:, None]
+            layer.input_bias[direction] = (b_w + torch.cat([b_u[:38], torch.zeros(19)])) * sign
+            layer.candidate_bias[direction] = b_u[38:]
+    inputs = scale * torch.randn(3, 40, 6)
+    torch.testing.assert_close(layer(inputs), gru(inputs)[0], atol=3e-5, rtol=0)
+
+
+@pytest.mark.parametrize("scan", SCANS)
+def test_padding_and_batch_order_change_nothing(scan):
+    layer = MageGru(4, scan=scan)
+    inputs, lengths = torch.randn(3, 9, 4), torch.tensor([4, 9, 6])
+    edges = torch.tensor([[[0, 3, 0], [-1, -1, -1]], [[8, 1, 0], [2, 8, 0]], [[-1, -1, -1], [1, 5, 0]]])
+    inputs[0, 4:] = torch.nan
+    together = layer(inputs, edges, lengths)
+    torch.testing.assert_close(layer(inputs.flip(0), edges.flip(0), lengths.flip(0)), together.flip(0))
+    torch.testing.assert_close(layer(inputs[:1, :4], edges[:1, :1]), together[:1, :4])
+    assert not together[0, 4:].any()
+
+
+def test_rows_spread_over_threads_give_the_same_result(monkeypatch):
+    layer, inputs = MageGru(4), torch.randn(19, 90, 4, requires_grad=True)
+    lengths, edges = torch.randint(60, 91, (19,)), torch.tensor([[[3, 50, 0]]]).expand(19, 1, 3)
+    results = []
+    for threads in (1, 8):
+        monkeypatch.setattr(torch, "get_num_threads", lambda threads=threads: threads)
+        results.append(values_and_gradients(layer, lambda x: layer(x, edges, lengths), inputs))
+    torch.testing.assert_close(*results)
+
+
+def test_float32_on_the_cpu_runs_the_compiled_scan_also_under_autocast(monkeypatch):
+    monkeypatch.setattr(mage_gru, "portable_scan", None)
+    layer, inputs = MageGru(4), torch.randn(2, 5, 4)
+    with torch.autocast("cpu", torch.bfloat16):
+        narrow = layer(inputs)
+    torch.testing.assert_close(narrow, layer(inputs), atol=0.02, rtol=0)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float64, 1e-5), (torch.bfloat16, 0.03)])
+def test_other_dtypes_take_the_portable_scan(dtype, tolerance):
+    layer, inputs, edges = MageGru(4), torch.randn(1, 5, 4), torch.tensor([[[0, 3, 0]]])
+    expected = layer(inputs, edges)
+    outputs = layer.to(dtype)(inputs.to(dtype), edges)
+    outputs.sum().backward()
+    assert outputs.dtype == layer.memory_weight.grad.dtype == dtype
+    torch.testing.assert_close(outputs.float(), expected, atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("scan", SCANS)
+def test_a_nan_is_not_hidden(scan):
+    assert MageGru(1, scan=scan)(torch.tensor([[[torch.nan]]])).isnan().all()
+
+
+@pytest.mark.parametrize("scan", SCANS)
+@pytest.mark.parametrize(
+    ("edge", "message"),
+    [
+        ((0, 4, 0), "out of range: that row has 4 tokens"),
+        ((2**40, 1, 0), "out of range"),
+        ((-1, 2, 0), "out of range"),
+        ((2, 2, 0), "to itself"),
+        ((0, 2, 1), "has 1 edge types"),
+        ((0, 2, -1), "has 1 edge types"),
+    ],
+)
+def test_a_bad_edge_is_named(scan, edge, message):
+    with pytest.raises(InputError, match=rf"edges\[1, 0\].*{message}"):
+        MageGru(3, scan=scan)(torch.zeros(2, 6, 3), torch.tensor([[(0, 5, 0)], [edge]]), [6, 4])
+
+
+@pytest.mark.parametrize("lengths", [[7, 1], [-1, 2], [3], [1.5, 2.0]])
+def test_bad_lengths_are_refused(lengths):
+    with pytest.raises(InputError, match="lengths must"):
+        MageGru(3)(torch.zeros(2, 6, 3), None, lengths)

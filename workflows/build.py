@@ -1,0 +1,31 @@
+"""`edgewise build`."""
+
+import json
+import re
+from argparse import Namespace
+from pathlib import Path
+
+from edgewise.data_builders.building import count_notes
+
+from .cards import dataset_card
+from .data import read_rows
+from .errors import UsageError
+from .methods import METHODS
+from .outputs import staging_folder
+from .settings import overridden, parse_overrides
+
+
+def build(arguments: Namespace) -> None:
+    folder = Path(arguments.output_dir)
+    if not re.fullmatch(r"\w+", arguments.split, re.ASCII):
+        raise UsageError(f"--split must be letters, digits and underscores; got {arguments.split!r}")
+    if folder.is_dir() and any(folder.iterdir()) and not arguments.overwrite_output_dir:
+        raise UsageError(f"{folder}: the folder is not empty; choose another, or pass --overwrite_output_dir")
+    config = overridden(METHODS[arguments.method].config_class(), parse_overrides(arguments.config_overrides))
+    rows = read_rows(arguments.files, ", ".join(arguments.files), config, arguments)
+    with staging_folder(folder) as scratch:
+        rows.to_parquet(scratch / "data.parquet", batch_size=1000)
+        dataset_card(rows, config, arguments.split).save(scratch / "README.md")
+        for name in ("data.parquet", "README.md"):
+            (scratch / name).replace(folder / name)
+    print(json.dumps({"examples": len(rows), **count_notes(rows)}, indent=2))

@@ -1,0 +1,88 @@
+"""The `edgewise` command. Each subcommand imports its own work, so that help and scoring start at once."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from edgewise.data_builders.sources import MAX_RECORD_SIZE
+
+from .errors import UsageError
+
+METHOD_NAMES = ("git", "breakpoint", "mage")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", help="the files' format, where their content should not decide")
+    parser.add_argument("--skip_invalid", action="store_true", help="report records that cannot be used, and go on")
+    parser.add_argument("--num_proc", type=positive, default=1, help="processes that build the data")
+    parser.add_argument("--max_record_size", type=positive, default=MAX_RECORD_SIZE, help="in characters")
+    parser.add_argument("--config_overrides", metavar="A=1,B=2", help="settings of the method's config")
+
+
+def positive(text: str) -> int:
+    if (number := int(text)) < 1:
+        raise ValueError(text)
+    return number
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="edgewise", description="Readers that use the structure of a text and show their evidence.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str, work: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser.set_defaults(work=work)
+        return subparser
+
+    commands.add_parser("train", help="train a model from a recipe; with no arguments, run the demo")
+    evaluate = command("evaluate", "print a checkpoint's scores on labelled files, as JSON", "prediction.evaluate")
+    predict = command("predict", "write a checkpoint's predictions", "prediction.predict")
+    predict.add_argument("--output", help="a file to write; standard output otherwise")
+    for subparser in (evaluate, predict):
+        subparser.add_argument("checkpoint")
+        subparser.add_argument("files", nargs="+", metavar="FILE")
+        subparser.add_argument("--batch_size", type=positive, default=16)
+        subparser.add_argument("--device", help="such as cpu or cuda:1; the first accelerator otherwise")
+        add_reading_flags(subparser)
+
+    build = command("build", "write a dataset with its structure, as Parquet with a card", "build.build")
+    build.add_argument("files", nargs="+", metavar="FILE")
+    build.add_argument("--method", choices=METHOD_NAMES, required=True)
+    build.add_argument("--output_dir", required=True)
+    build.add_argument("--split", default="train", help="the name that load_dataset gives the rows")
+    build.add_argument("--overwrite_output_dir", action="store_true")
+    add_reading_flags(build)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = list(sys.argv[1:] if argv is None else argv)
+    logger, handler = logging.getLogger("edgewise"), logging.StreamHandler(sys.stderr)
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    logger.addHandler(handler)
+    try:
+        if argv[:1] == ["train"]:  # It has a parser of its own, with every flag of TrainingArguments.
+            import_module(".training", __package__).main(argv[1:])
+        else:
+            arguments = _parser().parse_args(argv)
+            module, function = arguments.work.split(".")
+            getattr(import_module(f".{module}", __package__), function)(arguments)
+    except ValueError as error:
+        if not hasattr(error, "is_user_mistake"):
+            raise
+        print(f"edgewise: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # A reader such as `head` has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        logger.removeHandler(handler)
+    return 0

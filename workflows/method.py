@@ -1,0 +1,41 @@
+"""What train, evaluate, predict and push need to know of a method."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+Example = dict[str, Any]
+Predictions = Iterator[tuple[Example, dict[str, Any]]]  # each example with the pipeline's result
+
+
+def write_json_lines(predictions: Predictions, stream: IO[str]) -> None:
+    for example, result in predictions:
+        print(json.dumps({"id": example["id"], **result}, ensure_ascii=False), file=stream)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """
+    Args:
+        create: A new model and its processor, from the config, the training rows and the command's flags.
+        extend: Fits a checkpoint's model and processor to new training rows.
+        extra_examples: Makes that many more training examples, from the training rows and a seed.
+        is_labelled: Whether an example can be trained on and scored.
+        main_score: The key of `score` that picks the best checkpoint.
+    """
+
+    model_class: Any
+    processor_class: Any
+    create: Callable[[Any, Any, Namespace], tuple[Any, Any]]
+    is_labelled: Callable[[Example], bool]
+    score: Callable[[Predictions], dict[str, float]]
+    main_score: str
+    extend: Callable[[Any, Any, Any, Namespace], Any] | None = None
+    extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
+    write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
+
+    @property
+    def config_class(self) -> Any:
+        return self.processor_class.config_class

@@ -1,0 +1,47 @@
+"""The stock Trainer, with the task's own scores and a second learning rate for new layers."""
+
+from typing import Any
+
+from accelerate.utils import gather_object
+from transformers import PreTrainedModel, Trainer
+
+from .method import Method
+from .prediction import predict_rows, with_progress
+
+
+class ReaderTrainer(Trainer):
+    def __init__(self, method: Method, processor: Any, head_learning_rate: float | None, **kwargs: Any) -> None:
+        super().__init__(processing_class=processor, data_collator=processor, **kwargs)
+        self.method, self.head_learning_rate = method, head_learning_rate
+
+    def evaluation_loop(self, dataloader: Any, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
+        """Scores come through the pipeline, as they do for a user, and count each example once."""
+        output = super().evaluation_loop(dataloader, *args, metric_key_prefix=metric_key_prefix, **kwargs)
+        rows = self.eval_dataset
+        own = rows.select(range(self.args.process_index, len(rows), self.args.world_size))
+        model = self.accelerator.unwrap_model(self.model)
+        pairs = predict_rows(model, self.processing_class, with_progress(own), self.args.per_device_eval_batch_size)
+        scores = self.method.score(iter(gather_object(list(pairs))) if self.args.world_size > 1 else pairs)
+        output.metrics.update({f"{metric_key_prefix}_{name}": value for name, value in scores.items()})
+        return output
+
+    def create_optimizer(self, model: Any = None) -> Any:
+        if self.optimizer is None and self.head_learning_rate is not None:
+            model = model or self.model
+            pretrained = {id(parameter) for backbone in _backbones(model) for parameter in backbone.parameters()}
+            decaying = set(self.get_decay_parameter_names(model))
+            groups: dict[tuple[float, float], list[Any]] = {}
+            for name, parameter in model.named_parameters():
+                if parameter.requires_grad:
+                    rate = self.args.learning_rate if id(parameter) in pretrained else self.head_learning_rate
+                    groups.setdefault((rate, self.args.weight_decay * (name in decaying)), []).append(parameter)
+            optimizer_class, options = self.get_optimizer_cls_and_kwargs(self.args, model)
+            self.optimizer: Any = optimizer_class(
+                [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()], **options
+            )
+        return super().create_optimizer(model)
+
+
+def _backbones(model: Any) -> list[Any]:
+    models = [module for module in model.modules() if isinstance(module, PreTrainedModel)]
+    return [module for module in models if not module.config.model_type.startswith("edgewise-")]

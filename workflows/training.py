@@ -1,0 +1,94 @@
+"""`edgewise train`."""
+
+import json
+import logging
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from transformers import EarlyStoppingCallback, set_seed
+
+from .data import training_rows
+from .errors import UsageError
+from .method import Method
+from .methods import METHODS, load_checkpoint, method_of
+from .run_folder import check_output_folder, clear_old_checkpoints
+from .settings import overridden
+from .train_arguments import parse_train_arguments, training_arguments
+from .trainer import ReaderTrainer
+
+logger = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str]) -> None:
+    arguments = parse_train_arguments(argv)
+    if not (arguments.recipe or arguments.train_file or arguments.dataset_name or arguments.model_name_or_path):
+        from .demo import run_demo
+
+        run_demo(argv)
+    elif (scores := train(arguments)) is not None:
+        print(json.dumps(scores, indent=2))
+
+
+def train(arguments: Namespace) -> dict[str, float] | None:
+    """Train and save. The main process gets the validation scores."""
+    if not arguments.output_dir:
+        raise UsageError("--output_dir is missing: it names the folder for the model")
+    folder = Path(arguments.output_dir)
+    resume_from = check_output_folder(folder, arguments.resume_from_checkpoint, arguments.overwrite_output_dir)
+    set_seed(arguments.seed)
+    method, model, processor = _starting_point(arguments)
+    config = model.config if model else overridden(method.config_class(), arguments.config_overrides)
+    settings = training_arguments(arguments, method.main_score)
+    with settings.main_process_first(desc="building the data"):
+        train_rows, validation_rows = training_rows(method, config, arguments)
+    if validation_rows is None and settings.eval_strategy != "no":
+        raise UsageError("there is no validation data: pass --eval_strategy no --load_best_model_at_end false")
+    if model is None:
+        model, processor = method.create(config, train_rows, arguments)
+    elif method.extend:
+        processor = method.extend(model, processor, train_rows, arguments)
+
+    patience = arguments.early_stopping_patience
+    trainer = ReaderTrainer(
+        method,
+        processor,
+        arguments.head_learning_rate,
+        model=model,
+        args=settings,
+        train_dataset=train_rows,
+        eval_dataset=validation_rows,
+        callbacks=[EarlyStoppingCallback(patience)] if patience else None,
+    )
+    if settings.should_save and resume_from is None:
+        clear_old_checkpoints(folder, keep=arguments.model_name_or_path)
+    with redirect_stdout(sys.stderr):  # The Trainer prints its logs, and standard output is for the result.
+        seconds = trainer.train(resume_from_checkpoint=resume_from).metrics["train_runtime"]
+        trainer.save_model()
+        metrics = trainer.evaluate() if validation_rows else {}
+    if not settings.should_save:
+        return None
+    scores = {name.removeprefix("eval_"): value for name, value in metrics.items() if _is_score(name)}
+    scores |= {"train_examples": len(train_rows), "validation_examples": len(validation_rows or ()), "train_seconds": seconds}
+    (folder / "validation_scores.json").write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+    logger.info("saved the model in %s", folder)
+    return scores
+
+
+def _starting_point(arguments: Namespace) -> tuple[Method, Any, Any]:
+    """The method, and the model and processor if training goes on from one of our checkpoints."""
+    name = arguments.model_name_or_path
+    if name and (method := method_of(name)):
+        if arguments.method not in (None, method.config_class.method):
+            raise UsageError(f"{name}: this checkpoint is for the method {method.config_class.method}, not {arguments.method}")
+        return load_checkpoint(name, arguments.config_overrides)
+    if arguments.method is None:
+        raise UsageError(f"give a recipe, or --method with one of {', '.join(METHODS)}")
+    return METHODS[arguments.method], None, None
+
+
+def _is_score(name: str) -> bool:
+    return name.startswith("eval_") and not name.endswith(("runtime", "per_second", "preparation_time"))
