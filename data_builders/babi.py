@@ -59,4 +59,6 @@ def _cloze_examples(record: Record) -> Iterator[Example]:
             sentences.append(line.text)
 
 
-CLOZE = Format(name="babi", method="mage", parse=_cloze_examples, text_start=TEXT_START, split=split_stories, credit=CREDIT)
+CLOZE = Format(
+    name="babi", method="mage", parse=_cloze_examples, text_start=TEXT_START, split=split_stories, credit=CREDIT
+)

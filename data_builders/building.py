@@ -92,7 +92,9 @@ def build_dataset(
 
 def count_notes(dataset: Dataset) -> dict[str, int]:
     """How often the builder met each thing worth knowing, such as an answer that is not in the text."""
-    return dict(Counter(note for batch in dataset.select_columns("notes").iter(1024) for row in batch["notes"] for note in row))
+    return dict(
+        Counter(note for batch in dataset.select_columns("notes").iter(1024) for row in batch["notes"] for note in row)
+    )
 
 
 def _log_skipped(messages: list[str]) -> None:
@@ -146,7 +148,7 @@ def _structure(config: Any, item: tuple[str, Example]) -> tuple[str, Example | D
     place, example = item
     schema = schema_of(config.method)
     try:
-        row = {"source": example["source"], **schema.processor.add_structure(example, config)}
+        row = {"source": example.get("source"), **schema.processor.add_structure(example, config)}
         if missing := [name for name in schema.features if name not in row]:
             raise DataError(f"field {missing[0]!r} of a built dataset is missing")
     except ValueError as error:

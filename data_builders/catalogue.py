@@ -1,8 +1,17 @@
 """Every format that the builders read. The first that matches wins, and each method's own layout comes last."""
 
-from . import babi, cloze_tables
+from . import babi, cloze_tables, multihop
 
-FORMATS = (babi.CLOZE, cloze_tables.OWN)
+FORMATS = (
+    multihop.TWO_WIKI,
+    multihop.HOTPOTQA,
+    multihop.HOTPOTQA_HUB,
+    multihop.MUSIQUE,
+    multihop.SHEET,
+    multihop.OWN,
+    babi.CLOZE,
+    cloze_tables.OWN,
+)
 
 COLUMNS = frozenset(name for each in FORMATS for field in each.fields for name in field.split("|"))
 CREDITS = {each.name: each.credit for each in FORMATS if each.credit}

@@ -8,12 +8,9 @@ from .records import Record, list_cell
 
 def _parse(record: Record) -> Iterator[Example]:
     fields = record.fields()
-    if fields.get("format_version") is not None:
-        yield fields
-        return
     lists = {name: list_cell(fields.get(name), name) for name in ("candidates", "clusters", "token_clusters", "edges")}
     story = fields.get("context") or fields.get("context_tokens")
-    yield {**fields, **lists, "group": fields.get("group") or digest(story), "source": OWN.name}
+    yield {**fields, **lists, "group": fields.get("group") or digest(story)}
 
 
 OWN = Format(name="cloze", method="mage", parse=_parse, fields=("context|context_tokens", "query|question"))

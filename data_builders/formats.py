@@ -43,7 +43,9 @@ class Format:
     credit: Credit | None = None
 
     def has_fields_of(self, value: object) -> bool:
-        return bool(self.fields) and isinstance(value, dict) and all(set(f.split("|")) & set(value) for f in self.fields)
+        return (
+            bool(self.fields) and isinstance(value, dict) and all(set(f.split("|")) & set(value) for f in self.fields)
+        )
 
 
 def digest(*texts: object) -> str:

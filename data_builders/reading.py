@@ -59,7 +59,9 @@ def read_table(
         raise DataError(f"{origin}: the format {name} is for text files, and this is a table")
     matching = [each for each in formats if each.has_fields_of(leading[-1].value)]
     # With no match, the method's last format says which field is missing.
-    candidates = [each for each in matching if each.credit] or matching or [f for f in formats if f.method == method][-1:]
+    candidates = (
+        [each for each in matching if each.credit] or matching or [f for f in formats if f.method == method][-1:]
+    )
     chosen = _for_method(candidates, method, origin)
     records = chain(leading, records)
     return _parse(chosen, chosen.group(records) if chosen.group else records, on_invalid)
@@ -87,9 +89,10 @@ def _parse(chosen: Format, records: Iterable[Record], on_invalid: OnInvalid) -> 
         try:
             if record.fault:
                 raise DataError(record.fault)
-            examples = list(chosen.parse(record))
+            is_built = isinstance(record.value, dict) and record.value.get("format_version") is not None
+            examples = [record.value] if is_built else [e | {"source": chosen.name} for e in chosen.parse(record)]
         except ValueError as error:
             on_invalid(placed(record.place, error))
             continue
         for example in examples:
-            yield record.place, {"source": chosen.name, **example}
+            yield record.place, example

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 from datasets import Features, List, Value
 
-from edgewise.modeling import MageProcessor
+from edgewise.modeling import GITProcessor, MageProcessor
 
 from .errors import DataError
 
-_TEXT, _NUMBER = Value("string"), Value("int32")
+_TEXT, _NUMBER, _FLAG = Value("string"), Value("int32"), Value("bool")
+_SPAN = {"paragraph": _NUMBER, "start": _NUMBER, "end": _NUMBER}
 _SHARED = {
     "id": _TEXT,
     "group": _TEXT,
@@ -25,6 +26,30 @@ class Schema(NamedTuple):
 
 
 SCHEMAS = {
+    "git": Schema(
+        GITProcessor,
+        Features(
+            question=_TEXT,
+            context=List(
+                {
+                    "title": _TEXT,
+                    "text": _TEXT,
+                    "sentence_spans": List(List(_NUMBER)),
+                    "came_split": _FLAG,
+                    "is_supporting": _FLAG,
+                    "supporting_sentences": List(_NUMBER),
+                }
+            ),
+            nodes=List(_SPAN),
+            edges=List({"type": _TEXT, "nodes": List(_NUMBER), "entity": _TEXT}),
+            entity_finder=_TEXT,
+            answer=_TEXT,
+            answer_aliases=List(_TEXT),
+            answer_spans=List(_SPAN),
+            supporting_facts=List({"title": _TEXT, "sent_id": _NUMBER}),
+            **_SHARED,
+        ),
+    ),
     "mage": Schema(
         MageProcessor,
         Features(

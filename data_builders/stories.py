@@ -61,7 +61,11 @@ def _next_event(rng: random.Random, world: World, people: list[str], places: lis
     held = [thing for thing in things if world.holder_of(thing) == person]
     company = [other for other in people if other != person and world.place_of(other) == here]
     handling = [
-        *(Event("take", (person,), (t,)) for t in things if not world.holder_of(t) and world.place_of(t) in (None, here)),
+        *(
+            Event("take", (person,), (t,))
+            for t in things
+            if not world.holder_of(t) and world.place_of(t) in (None, here)
+        ),
         *(Event("drop", (person,), (thing,)) for thing in held),
         *(Event("give", (person,), (thing, other)) for thing in held for other in company),
     ]

@@ -3,16 +3,30 @@
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from .configuration_git import GITConfig
 from .configuration_mage import MageConfig
 from .errors import InputError
 from .mage_gru import MageGru
+from .modeling_git import GITForMultiHopQA, GITModel
 from .modeling_mage import MageGruForCloze, MageModel
 from .pipeline_reader import ReaderPipeline
+from .processing_git import GITProcessor
 from .processing_mage import MageProcessor
 
-__all__ = ["InputError", "MageConfig", "MageGru", "MageGruForCloze", "MageModel", "MageProcessor"]
+__all__ = [
+    "GITConfig",
+    "GITForMultiHopQA",
+    "GITModel",
+    "GITProcessor",
+    "InputError",
+    "MageConfig",
+    "MageGru",
+    "MageGruForCloze",
+    "MageModel",
+    "MageProcessor",
+]
 
-for _model, _processor in [(MageGruForCloze, MageProcessor)]:
+for _model, _processor in [(GITForMultiHopQA, GITProcessor), (MageGruForCloze, MageProcessor)]:
     _config = _processor.config_class
     AutoConfig.register(_config.model_type, _config)
     AutoModel.register(_config, _model)

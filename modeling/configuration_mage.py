@@ -46,7 +46,7 @@ class MageConfig(ReaderConfig):
     answer_mode: Literal["both", "extractive", "classification"] = "both"
     answers: tuple[str, ...] = ()
     anonymous_words: int = 64
-    name_dropout: float = 0.2
+    name_dropout: float = 0.5
     dropout: float = 0.1
     shuffle_sequences: bool = False
     query_feature: bool = True
@@ -59,7 +59,9 @@ class MageConfig(ReaderConfig):
         self.require_positive("vocab_size", "embedding_size", "sequential_size", "num_hidden_layers", "anonymous_words")
         self.require_fraction("name_dropout", "dropout")
         if self.edge_sizes and self.edge_types and len(self.edge_sizes) != len(self.edge_types):
-            raise InputError(f"edge_sizes {self.edge_sizes} must have one width for each of edge_types {self.edge_types}")
+            raise InputError(
+                f"edge_sizes {self.edge_sizes} must have one width for each of edge_types {self.edge_types}"
+            )
 
     @property
     def uses_edges(self) -> bool:

@@ -1,9 +1,11 @@
 """What the three readers' configs share: a format version, checked settings, and the keys that load remote code."""
 
+import difflib
 import types
 import typing
 from dataclasses import fields
-from typing import Any, ClassVar, Literal
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
 
 from transformers import PreTrainedConfig
 
@@ -41,6 +43,14 @@ class ReaderConfig(PreTrainedConfig):
             setattr(self, name, _checked(name, getattr(self, name), kind))
         super().__post_init__(**kwargs)
 
+    def updated(self, **settings: Any) -> Self:
+        """A checked copy with other values for some settings."""
+        if unknown := sorted(settings.keys() - self.settings().keys()):
+            close = difflib.get_close_matches(unknown[0], self.settings(), n=1)
+            hint = f"; did you mean {close[0]!r}?" if close else ""
+            raise InputError(f"the {self.method} config has no setting {unknown[0]!r}{hint}")
+        return type(self)(**{**self.to_dict(), "attn_implementation": self._attn_implementation, **settings})
+
     @classmethod
     def settings(cls) -> dict[str, Any]:
         """The type of each of this reader's own settings."""
@@ -50,6 +60,14 @@ class ReaderConfig(PreTrainedConfig):
     def to_dict(self) -> dict[str, Any]:
         pipeline = {"impl": "pipeline_reader.ReaderPipeline", "pt": ["AutoModel"]}
         return {**super().to_dict(), "custom_pipelines": {self.task: pipeline}}
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """What is saved. A backbone in a local folder is recorded by the folder's name, without the path to it."""
+        settings: dict[str, Any] = super().to_diff_dict()
+        for name, value in settings.items():
+            if name.endswith("_name_or_path") and value and Path(value).exists():
+                settings[name] = Path(value).resolve().name
+        return settings
 
     def require_positive(self, *names: str) -> None:
         for name in names:

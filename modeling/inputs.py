@@ -80,3 +80,10 @@ def as_mapping(value: object, field: str) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise InputError(f"field {field!r} must be an object with named fields; got {describe(value)}")
     return value
+
+
+def as_flag(value: object, field: str) -> bool:
+    word = "no" if value is None else str(value).strip().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise InputError(f"field {field!r} must be true or false; got {describe(value)}")
+    return word in ("true", "yes", "1")

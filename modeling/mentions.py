@@ -56,7 +56,9 @@ def find_mentions(tokens: Sequence[str]) -> list[Mention]:
             mentions.append(Mention(index, index + 1, "pronoun"))
         elif word in names and not (tokens[index].islower() and cased and singular(word) in nouns):
             continues = mentions and mentions[-1].kind == "name" and mentions[-1].end == index
-            start = mentions.pop().start if continues and tokens[index][0].isupper() == cased and word[0] != "@" else index
+            start = (
+                mentions.pop().start if continues and tokens[index][0].isupper() == cased and word[0] != "@" else index
+            )
             mentions.append(Mention(start, index + 1, "name"))
         elif singular(word) in nouns:
             mentions.append(Mention(index, index + 1, "noun"))

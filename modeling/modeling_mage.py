@@ -37,7 +37,9 @@ class MageEmbeddings(nn.Module):
         self.words = nn.Embedding(config.vocab_size, config.embedding_size, padding_idx=PAD_ID)
         self.anonymous = nn.Embedding(config.anonymous_words, config.embedding_size)
         self.features = nn.Linear(3, config.embedding_size, bias=False)
-        self.chains = nn.Embedding(config.anonymous_words, config.embedding_size) if config.cell == "chain-ids" else None
+        self.chains = (
+            nn.Embedding(config.anonymous_words, config.embedding_size) if config.cell == "chain-ids" else None
+        )
 
     def forward(self, input_ids: Tensor, word_ids: Tensor, chain_ids: Tensor, features: Tensor) -> Tensor:
         hidden = input_ids == UNKNOWN_ID
@@ -101,7 +103,8 @@ class MageModel(MagePreTrainedModel):
         for index, layer in enumerate(self.layers):
             if index and self.config.reader == "gated-attention":
                 hidden = query.gate(hidden)
-            hidden = self.dropout(hidden)
+            if self.training:  # One mask for all of a row's tokens: drawing one a token costs as much as a scan.
+                hidden = hidden * self.dropout(torch.ones_like(hidden[:, :1]))
             if self.gradient_checkpointing and self.training:
                 hidden = checkpoint(layer, hidden, edges, lengths, use_reentrant=False)
             else:
@@ -126,7 +129,9 @@ class MageGruForCloze(MagePreTrainedModel):
         self.pointer = nn.Linear(width, width)
         self.classifier = None
         if config.answers:
-            self.classifier = nn.Sequential(nn.Linear(2 * width, width), nn.Tanh(), nn.Linear(width, len(config.answers)))
+            self.classifier = nn.Sequential(
+                nn.Linear(2 * width, width), nn.Tanh(), nn.Linear(width, len(config.answers))
+            )
         self.post_init()
 
     def forward(
@@ -178,11 +183,12 @@ class _QueryTokens:
         self.positions = (self.first[:, None] + steps).masked_fill(self.absent, 0)
 
     def gate(self, hidden: Tensor) -> Tensor:
-        """Multiply each passage state by its attention-weighted query vector."""
+        """Multiply each passage state by its attention-weighted query vector, and leave the query's own alone."""
         query = _take(hidden, self.positions)
         # Tokens run along the last axis, since a softmax over a few neighbouring numbers is slow.
         attention = (query @ hidden.mT).masked_fill(self.absent[..., None], -torch.inf).softmax(1)
-        return hidden * (attention.mT @ query).masked_fill(self.is_query[..., None], 1)
+        in_query = self.is_query[..., None].to(hidden.dtype)
+        return hidden * torch.baddbmm(in_query, attention.mT * (1 - in_query), query)
 
     def summary(self, hidden: Tensor, is_placeholder: Tensor) -> Tensor:
         """The state at the placeholder, or without one the last state of each direction."""

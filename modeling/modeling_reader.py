@@ -1,5 +1,7 @@
 """What the three readers' models share."""
 
+from typing import Any
+
 import torch
 from torch import nn
 from transformers import PreTrainedModel
@@ -9,6 +11,15 @@ class ReaderPreTrainedModel(PreTrainedModel):
     _auto_class = "AutoModel"
     # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
     accepts_loss_kwargs = False
+
+    @classmethod
+    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        loaded = super().from_pretrained(*args, **kwargs)
+        (loaded[0] if isinstance(loaded, tuple) else loaded).apply_freezing()  # Loading makes every weight trainable.
+        return loaded
+
+    def apply_freezing(self) -> None:
+        """Keep the layers that the config names fixed in training."""
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

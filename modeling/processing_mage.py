@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import torch
 from tokenizers import Tokenizer, models
 from torch import Tensor
 from transformers import PreTrainedTokenizerFast
@@ -12,7 +13,7 @@ from transformers import PreTrainedTokenizerFast
 from .configuration_mage import MageConfig
 from .errors import InputError
 from .modeling_mage import SPECIAL_WORDS, UNKNOWN_ID
-from .processing_reader import Example, ReaderProcessor, pad
+from .processing_reader import Example, ReaderProcessor, on_device, pad
 from .structure_mage import add_structure, occurrences
 from .words import fold, folded_words, is_content_word
 
@@ -53,8 +54,7 @@ class MageProcessor(ReaderProcessor):
         # CNN's entity markers mean nothing outside their article, so they stay anonymous.
         new = [word for word, count in counts.items() if count >= min_count and not word.startswith("@entity")]
         words += sorted(set(new) - set(words))
-        settings = {**self.config.to_dict(), "vocab_size": len(words), "answers": list(answers.values())}
-        return type(self)(MageConfig(**settings), _word_list(words))
+        return type(self)(self.config.updated(vocab_size=len(words), answers=list(answers.values())), _word_list(words))
 
     @cached_property
     def _word_ids(self) -> dict[str, int]:
@@ -63,6 +63,7 @@ class MageProcessor(ReaderProcessor):
     def encode(self, examples: Sequence[Example]) -> dict[str, Tensor]:
         return self._encode(examples)[0]
 
+    @torch.no_grad()
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
         """`answer` and `score`, with `passage`, `start` and `end` where it was pointed at.
 
@@ -71,7 +72,7 @@ class MageProcessor(ReaderProcessor):
         examples = [add_structure(example, self.config) for example in examples]
         inputs, allowed = self._encode(examples)
         inputs.pop("labels", None)
-        logits = model(**{name: tensor.to(model.device) for name, tensor in inputs.items()}).logits
+        logits = model(**on_device(inputs, model.device)).logits
         results = []
         for example, choices, row in zip(examples, allowed, logits.softmax(-1).tolist(), strict=True):
             result = self._best_answer(example, choices, row)
@@ -166,7 +167,12 @@ class MageProcessor(ReaderProcessor):
         last = first + (key.count(" ") if example["candidates"] else 0)
         passage = bisect_right(example["sequence_starts"], first) - 1
         start, end = example["token_starts"][first], example["token_starts"][last] + len(example["tokens"][last])
-        return result | {"answer": example["context"][passage][start:end], "passage": passage, "start": start, "end": end}
+        return result | {
+            "answer": example["context"][passage][start:end],
+            "passage": passage,
+            "start": start,
+            "end": end,
+        }
 
 
 def _key(answer: str) -> str:

@@ -96,3 +96,7 @@ def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape:
         if len(row):
             target[: len(row)] = row
     return torch.from_numpy(padded)
+
+
+def on_device(inputs: Mapping[str, Tensor], device: torch.device) -> dict[str, Tensor]:
+    return {name: tensor.to(device) for name, tensor in inputs.items()}

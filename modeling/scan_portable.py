@@ -30,7 +30,9 @@ def portable_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Ten
     # A lane that has ended reads token 0, and nothing reads what comes of it.
     token_of_cell = torch.zeros(steps * lanes, dtype=torch.long).index_put_((cells,), torch.arange(len(rows))[:, None])
     by_step = tokens.index_select(0, token_of_cell.to(tokens.device)).view(steps, directions, batch_size, -1)
-    states: Tensor = _Scan.apply(_schedule(graph, cells, lanes, tokens.device), graph.sequential_width, by_step, *weights)
+    states: Tensor = _Scan.apply(
+        _schedule(graph, cells, lanes, tokens.device), graph.sequential_width, by_step, *weights
+    )
     return states.flatten(0, 2).index_select(0, cells.flatten().to(tokens.device)).unflatten(0, cells.shape)
 
 

@@ -9,7 +9,18 @@ from .configuration_mage import MageConfig
 from .configuration_reader import FORMAT_VERSION
 from .coreference import Span, link_by_rules, link_equal_words
 from .errors import InputError
-from .inputs import as_index, as_list, as_mapping, as_text, as_texts, describe, is_built, optional_list, optional_text, require
+from .inputs import (
+    as_index,
+    as_list,
+    as_mapping,
+    as_text,
+    as_texts,
+    describe,
+    is_built,
+    optional_list,
+    optional_text,
+    require,
+)
 from .words import PLACEHOLDER, Word, fold, folded_words, split_words
 
 COREFERENCE = "coreference"
@@ -144,7 +155,9 @@ def _given_edges(example: Mapping[str, Any], text: _JoinedText, config: MageConf
     for index, item in enumerate(given):
         field = f"edges[{index}]"
         edge = as_mapping(item, field)
-        ends = sorted(text.span(edge.get(end), f"{field}.{end}", in_tokens=False)[1] - 1 for end in ("source", "target"))
+        ends = sorted(
+            text.span(edge.get(end), f"{field}.{end}", in_tokens=False)[1] - 1 for end in ("source", "target")
+        )
         if ends[0] == ends[1]:
             raise InputError(f"field {field!r} joins a word to itself")
         edges.append((ends[0], ends[1], as_text(edge.get("type"), f"{field}.type")))

@@ -8,6 +8,7 @@ learning_rate: 3e-3
 num_train_epochs: 30
 per_device_train_batch_size: 16
 per_device_eval_batch_size: 64
+train_sampling_strategy: group_by_length
 eval_strategy: epoch
 save_strategy: epoch
 logging_strategy: epoch
@@ -15,3 +16,5 @@ save_total_limit: 1
 load_best_model_at_end: true
 # Accuracy on 100 held-out questions soon ties at its top; the loss still tells checkpoints apart.
 metric_for_best_model: loss
+early_stopping_patience: 10
+early_stopping_threshold: 0.003

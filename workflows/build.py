@@ -12,7 +12,7 @@ from .data import read_rows
 from .errors import UsageError
 from .methods import METHODS
 from .outputs import staging_folder
-from .settings import overridden, parse_overrides
+from .settings import parse_overrides
 
 
 def build(arguments: Namespace) -> None:
@@ -21,7 +21,7 @@ def build(arguments: Namespace) -> None:
         raise UsageError(f"--split must be letters, digits and underscores; got {arguments.split!r}")
     if folder.is_dir() and any(folder.iterdir()) and not arguments.overwrite_output_dir:
         raise UsageError(f"{folder}: the folder is not empty; choose another, or pass --overwrite_output_dir")
-    config = overridden(METHODS[arguments.method].config_class(), parse_overrides(arguments.config_overrides))
+    config = METHODS[arguments.method].config_class().updated(**parse_overrides(arguments.config_overrides))
     rows = read_rows(arguments.files, ", ".join(arguments.files), config, arguments)
     with staging_folder(folder) as scratch:
         rows.to_parquet(scratch / "data.parquet", batch_size=1000)

@@ -47,12 +47,18 @@ def _parser() -> Parser:
     evaluate = command("evaluate", "print a checkpoint's scores on labelled files, as JSON", "prediction.evaluate")
     predict = command("predict", "write a checkpoint's predictions", "prediction.predict")
     predict.add_argument("--output", help="a file to write; standard output otherwise")
+    predict.add_argument("--json_lines", action="store_true", help="the pipeline's results, not a submission file")
     for subparser in (evaluate, predict):
         subparser.add_argument("checkpoint")
         subparser.add_argument("files", nargs="+", metavar="FILE")
         subparser.add_argument("--batch_size", type=positive, default=16)
         subparser.add_argument("--device", help="such as cpu or cuda:1; the first accelerator otherwise")
         add_reading_flags(subparser)
+
+    score = command("score", "print the scores of anyone's predictions, as JSON", "scoring.score")
+    score.add_argument("metric", choices=("hotpotqa", "trip"))
+    score.add_argument("predictions")
+    score.add_argument("references", nargs="?")
 
     build = command("build", "write a dataset with its structure, as Parquet with a card", "build.build")
     build.add_argument("files", nargs="+", metavar="FILE")

@@ -17,7 +17,9 @@ logger = logging.getLogger(__name__)
 
 
 def read_rows(data: Any, name: str, config: Any, arguments: Namespace) -> Dataset:
-    options = {option: getattr(arguments, option) for option in ("format", "skip_invalid", "num_proc", "max_record_size")}
+    options = {
+        option: getattr(arguments, option) for option in ("format", "skip_invalid", "num_proc", "max_record_size")
+    }
     rows = build_dataset(config.method, data, config=config, **options)
     notes = "".join(f"; {note.replace('_', ' ')}: {count:,}" for note, count in sorted(count_notes(rows).items()))
     logger.info("%s: %s examples%s", name, f"{len(rows):,}", notes)
@@ -55,7 +57,9 @@ def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Da
     if arguments.extra_examples > 0:
         if method.extra_examples is None:
             raise UsageError(f"--extra_examples: {config.method} cannot make examples")
-        extra = build_dataset(config.method, method.extra_examples(train, arguments.extra_examples, seed), config=config)
+        extra = build_dataset(
+            config.method, method.extra_examples(train, arguments.extra_examples, seed), config=config
+        )
         logger.info("made %s extra training examples", f"{len(extra):,}")
         train = concatenate_datasets([train, extra])
     return train, validation and _sample(validation, arguments.max_eval_samples, seed)
@@ -72,7 +76,9 @@ def hold_out(rows: Dataset, fraction: float, seed: int) -> tuple[Dataset, Datase
         if count < fraction * len(rows):
             held.add(group)
             count += sizes[group]
-    train, validation = ([index for index, group in enumerate(groups) if (group in held) == side] for side in (False, True))
+    train, validation = (
+        [index for index, group in enumerate(groups) if (group in held) == side] for side in (False, True)
+    )
     return rows.select(train), rows.select(validation)
 
 

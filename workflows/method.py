@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from .errors import UsageError
+
 Example = dict[str, Any]
 Predictions = Iterator[tuple[Example, dict[str, Any]]]  # each example with the pipeline's result
 
@@ -13,6 +15,12 @@ Predictions = Iterator[tuple[Example, dict[str, Any]]]  # each example with the 
 def write_json_lines(predictions: Predictions, stream: IO[str]) -> None:
     for example, result in predictions:
         print(json.dumps({"id": example["id"], **result}, ensure_ascii=False), file=stream)
+
+
+def backbone_name(arguments: Namespace) -> str:
+    if not arguments.model_name_or_path:
+        raise UsageError("--model_name_or_path is missing: it names the pretrained encoder to start from")
+    return str(arguments.model_name_or_path)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +31,7 @@ class Method:
         extend: Fits a checkpoint's model and processor to new training rows.
         extra_examples: Makes that many more training examples, from the training rows and a seed.
         is_labelled: Whether an example can be trained on and scored.
-        main_score: The key of `score` that picks the best checkpoint.
+        main_scores: Keys of `score`. The first that the data has picks the best checkpoint.
     """
 
     model_class: Any
@@ -31,7 +39,7 @@ class Method:
     create: Callable[[Any, Any, Namespace], tuple[Any, Any]]
     is_labelled: Callable[[Example], bool]
     score: Callable[[Predictions], dict[str, float]]
-    main_score: str
+    main_scores: tuple[str, ...]
     extend: Callable[[Any, Any, Any, Namespace], Any] | None = None
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines

@@ -13,7 +13,9 @@ def _create(config: MageConfig, rows: Any, arguments: Namespace) -> tuple[MageGr
 
 
 def _score(predictions: Predictions) -> dict[str, float]:
-    rows = [(result["answer"], row["answer"], "answer_not_in_passage" not in row["notes"]) for row, result in predictions]
+    rows = [
+        (result["answer"], row["answer"], "answer_not_in_passage" not in row["notes"]) for row, result in predictions
+    ]
     return cloze_scores(*zip(*rows, strict=True))
 
 
@@ -23,5 +25,5 @@ MAGE = Method(
     create=_create,
     is_labelled=lambda example: example["answer"] is not None,
     score=_score,
-    main_score="accuracy",
+    main_scores=("accuracy",),
 )

@@ -1,34 +1,16 @@
 """The methods, and the way from a checkpoint to its own."""
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
-from safetensors import SafetensorError
 from transformers import PreTrainedConfig
 
-from .errors import UsageError
+from .errors import UsageError, loading
 from .method import Method
+from .method_git import GIT
 from .method_mage import MAGE
-from .settings import overridden
 
-METHODS: dict[str, Method] = {method.config_class.method: method for method in (MAGE,)}
-
-
-@contextmanager
-def loading(name: str) -> Iterator[None]:
-    """One line in place of the long errors that transformers gives for a folder or a repository."""
-    try:
-        yield
-    except (OSError, ValueError, SafetensorError) as error:
-        if hasattr(error, "is_user_mistake"):
-            raise UsageError(f"{name}: {error}") from None
-        cause = re.split(r"\n", str(error).strip())[0]
-        if not Path(name).exists():
-            cause = f"there is no such folder, and it could not be downloaded from the Hub ({cause})"
-        raise UsageError(f"{name}: cannot be loaded: {cause}") from None
+METHODS: dict[str, Method] = {method.config_class.method: method for method in (GIT, MAGE)}
 
 
 def method_of(name_or_path: str) -> Method | None:
@@ -45,10 +27,14 @@ def load_checkpoint(name_or_path: str, overrides: Mapping[str, Any]) -> tuple[Me
     if not (method := method_of(name_or_path)):
         raise UsageError(f"{name_or_path}: this is not an edgewise checkpoint; train one with edgewise train")
     with loading(name_or_path):
-        config = overridden(method.config_class.from_pretrained(name_or_path), overrides)
+        config = method.config_class.from_pretrained(name_or_path).updated(**overrides)
         model, report = method.model_class.from_pretrained(
             name_or_path, config=config, use_safetensors=True, ignore_mismatched_sizes=True, output_loading_info=True
         )
-        if unfit := [*report["missing_keys"], *(key[0] for key in report["mismatched_keys"]), *report["unexpected_keys"]]:
+        if unfit := [
+            *report["missing_keys"],
+            *(key[0] for key in report["mismatched_keys"]),
+            *report["unexpected_keys"],
+        ]:
             raise UsageError(f"the weights do not fit the config, starting with {min(unfit)}")
         return method, model, method.processor_class.from_pretrained(name_or_path).with_config(model.config)

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from .data import read_labelled_rows, read_rows
 from .errors import UsageError
-from .method import Example, Predictions
+from .method import Example, Predictions, write_json_lines
 from .methods import load_checkpoint
 from .outputs import output_stream
 from .settings import parse_overrides
@@ -32,8 +32,9 @@ def predict(arguments: Namespace) -> None:
         raise UsageError(f"{arguments.output}: the output would overwrite the input")
     method, model, processor = _load(arguments)
     rows = read_rows(arguments.files, ", ".join(arguments.files), model.config, arguments)
+    write = write_json_lines if arguments.json_lines else method.write_predictions
     with output_stream(arguments.output) as stream:
-        method.write_predictions(predict_rows(model, processor, with_progress(rows), arguments.batch_size), stream)
+        write(predict_rows(model, processor, with_progress(rows), arguments.batch_size), stream)
 
 
 def with_progress(rows: Any) -> Any:

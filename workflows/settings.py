@@ -27,12 +27,6 @@ def parse_overrides(given: object) -> dict[str, Any]:
     return overrides
 
 
-def overridden(config: Any, overrides: Mapping[str, Any]) -> Any:
-    for name in overrides:
-        check_name(name, config.settings(), f"--config_overrides: {config.method} has no setting")
-    return type(config)(**{**config.to_dict(), **overrides})
-
-
 def check_name(name: str, known: Collection[str], complaint: str) -> None:
     if name not in known:
         close = difflib.get_close_matches(str(name), known, n=1)

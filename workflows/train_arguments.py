@@ -18,6 +18,9 @@ from .cli import METHOD_NAMES, Parser, add_reading_flags, positive
 from .errors import UsageError
 from .settings import check_name, parse_overrides
 
+# Each evaluation also reports the score that matters most for its task under this name.
+MAIN_SCORE = "main_score"
+
 
 class _TrainParser(Parser, HfArgumentParser):
     pass
@@ -41,6 +44,7 @@ def _parser() -> _TrainParser:
     own.add_argument("--extra_examples", type=int, default=0, help="examples that the method makes for training")
     own.add_argument("--head_learning_rate", type=float, help="for the layers that are not pretrained")
     own.add_argument("--early_stopping_patience", type=positive, help="evaluations without a better score")
+    own.add_argument("--early_stopping_threshold", type=float, default=0.0, help="the least gain that counts as better")
     own.add_argument("--min_word_count", type=positive, default=1, help="mage: examples that a word must stand in")
     own.add_argument("--overwrite_output_dir", action="store_true")
     add_reading_flags(own)
@@ -74,13 +78,13 @@ def parse_train_arguments(argv: Sequence[str], defaults: dict[str, Any] | None =
     return arguments
 
 
-def training_arguments(arguments: argparse.Namespace, main_score: str) -> TrainingArguments:
+def training_arguments(arguments: argparse.Namespace) -> TrainingArguments:
     given = {each.name: getattr(arguments, each.name) for each in fields(TrainingArguments) if each.init}
     # The collator needs every column, and processes on a CPU find each other only with use_cpu.
     given |= {"remove_unused_columns": False, "use_cpu": arguments.use_cpu or not torch.accelerator.is_available()}
     given["load_best_model_at_end"] |= bool(arguments.early_stopping_patience)
     if given["load_best_model_at_end"]:
-        given["metric_for_best_model"] = given["metric_for_best_model"] or main_score
+        given["metric_for_best_model"] = given["metric_for_best_model"] or MAIN_SCORE
     if given["use_cpu"] and int(os.environ.get("WORLD_SIZE", "1")) > 1:
         given["ddp_backend"] = given["ddp_backend"] or "gloo"
     try:

@@ -7,6 +7,7 @@ from transformers import PreTrainedModel, Trainer
 
 from .method import Method
 from .prediction import predict_rows, with_progress
+from .train_arguments import MAIN_SCORE
 
 
 class ReaderTrainer(Trainer):
@@ -22,6 +23,7 @@ class ReaderTrainer(Trainer):
         model = self.accelerator.unwrap_model(self.model)
         pairs = predict_rows(model, self.processing_class, with_progress(own), self.args.per_device_eval_batch_size)
         scores = self.method.score(iter(gather_object(list(pairs))) if self.args.world_size > 1 else pairs)
+        scores[MAIN_SCORE] = next(scores[name] for name in self.method.main_scores if name in scores)
         output.metrics.update({f"{metric_key_prefix}_{name}": value for name, value in scores.items()})
         return output
 
@@ -37,7 +39,8 @@ class ReaderTrainer(Trainer):
                     groups.setdefault((rate, self.args.weight_decay * (name in decaying)), []).append(parameter)
             optimizer_class, options = self.get_optimizer_cls_and_kwargs(self.args, model)
             self.optimizer: Any = optimizer_class(
-                [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()], **options
+                [{"params": group, "lr": rate, "weight_decay": decay} for (rate, decay), group in groups.items()],
+                **options,
             )
         return super().create_optimizer(model)
 

@@ -16,8 +16,7 @@ from .errors import UsageError
 from .method import Method
 from .methods import METHODS, load_checkpoint, method_of
 from .run_folder import check_output_folder, clear_old_checkpoints
-from .settings import overridden
-from .train_arguments import parse_train_arguments, training_arguments
+from .train_arguments import MAIN_SCORE, parse_train_arguments, training_arguments
 from .trainer import ReaderTrainer
 
 logger = logging.getLogger(__name__)
@@ -41,8 +40,8 @@ def train(arguments: Namespace) -> dict[str, float] | None:
     resume_from = check_output_folder(folder, arguments.resume_from_checkpoint, arguments.overwrite_output_dir)
     set_seed(arguments.seed)
     method, model, processor = _starting_point(arguments)
-    config = model.config if model else overridden(method.config_class(), arguments.config_overrides)
-    settings = training_arguments(arguments, method.main_score)
+    config = model.config if model else method.config_class().updated(**arguments.config_overrides)
+    settings = training_arguments(arguments)
     with settings.main_process_first(desc="building the data"):
         train_rows, validation_rows = training_rows(method, config, arguments)
     if validation_rows is None and settings.eval_strategy != "no":
@@ -61,7 +60,7 @@ def train(arguments: Namespace) -> dict[str, float] | None:
         args=settings,
         train_dataset=train_rows,
         eval_dataset=validation_rows,
-        callbacks=[EarlyStoppingCallback(patience)] if patience else None,
+        callbacks=[EarlyStoppingCallback(patience, arguments.early_stopping_threshold)] if patience else None,
     )
     if settings.should_save and resume_from is None:
         clear_old_checkpoints(folder, keep=arguments.model_name_or_path)
@@ -72,7 +71,11 @@ def train(arguments: Namespace) -> dict[str, float] | None:
     if not settings.should_save:
         return None
     scores = {name.removeprefix("eval_"): value for name, value in metrics.items() if _is_score(name)}
-    scores |= {"train_examples": len(train_rows), "validation_examples": len(validation_rows or ()), "train_seconds": seconds}
+    scores |= {
+        "train_examples": len(train_rows),
+        "validation_examples": len(validation_rows or ()),
+        "train_seconds": seconds,
+    }
     (folder / "validation_scores.json").write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
     logger.info("saved the model in %s", folder)
     return scores
@@ -83,7 +86,9 @@ def _starting_point(arguments: Namespace) -> tuple[Method, Any, Any]:
     name = arguments.model_name_or_path
     if name and (method := method_of(name)):
         if arguments.method not in (None, method.config_class.method):
-            raise UsageError(f"{name}: this checkpoint is for the method {method.config_class.method}, not {arguments.method}")
+            raise UsageError(
+                f"{name}: this checkpoint is for the method {method.config_class.method}, not {arguments.method}"
+            )
         return load_checkpoint(name, arguments.config_overrides)
     if arguments.method is None:
         raise UsageError(f"give a recipe, or --method with one of {', '.join(METHODS)}")
@@ -91,4 +96,4 @@ def _starting_point(arguments: Namespace) -> tuple[Method, Any, Any]:
 
 
 def _is_score(name: str) -> bool:
-    return name.startswith("eval_") and not name.endswith(("runtime", "per_second", "preparation_time"))
+    return name.startswith("eval_") and not name.endswith(("runtime", "per_second", "preparation_time", MAIN_SCORE))
