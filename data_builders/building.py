@@ -19,9 +19,9 @@ from datasets.exceptions import DatasetGenerationError
 
 import edgewise.modeling
 
-from .errors import DataError
+from .errors import DataError, placed
 from .formats import Example
-from .reading import OnInvalid, placed, read_source, read_table, refuse
+from .reading import OnInvalid, read_source, read_table, refuse
 from .records import Record
 from .schemas import schema_of
 from .sources import MAX_RECORD_SIZE, PathLike, find_files, open_sources

@@ -1,6 +1,6 @@
 """Every format that the builders read. The first that matches wins, and each method's own layout comes last."""
 
-from . import babi, cloze_tables, multihop
+from . import babi, babi_beliefs, belief_tables, cloze_tables, clutrr, multihop, trip
 
 FORMATS = (
     multihop.TWO_WIKI,
@@ -9,6 +9,13 @@ FORMATS = (
     multihop.MUSIQUE,
     multihop.SHEET,
     multihop.OWN,
+    babi_beliefs.BELIEFS,
+    clutrr.CLUTRR,
+    trip.CGLI,
+    trip.OFFICIAL,
+    belief_tables.AUTHORS,
+    belief_tables.SHEET,
+    belief_tables.OWN,
     babi.CLOZE,
     cloze_tables.OWN,
 )

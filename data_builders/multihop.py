@@ -1,15 +1,13 @@
 """Multi-hop questions: HotpotQA, 2WikiMultihopQA, MuSiQue, and users' own."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from typing import Any
 
 from edgewise.modeling.inputs import as_index, as_list, as_mapping, as_text, optional_list
 from edgewise.modeling.sentences import sentence_spans
 
 from .errors import DataError
 from .formats import Credit, Example, Format
-from .records import Record, list_cell
+from .records import Record, join_rows, list_cell
 
 _HOTPOTQA = Credit("HotpotQA", "Yang, Qi, Zhang, Bengio, Cohen, Salakhutdinov and Manning (2018)", "cc-by-sa-4.0")
 _TWO_WIKI = Credit("2WikiMultihopQA", "Ho, Nguyen, Sugawara and Aizawa (2020)", "apache-2.0")
@@ -47,31 +45,14 @@ def _musique(record: Record) -> Iterator[Example]:
     yield {**fields, "context": context, "supporting_facts": facts}
 
 
-def _join_rows(records: Iterator[Record]) -> Iterator[Record]:
-    """A row with a blank question goes on with the last one, as people fill in a sheet."""
-    question = None
-
-    def key(record: Record) -> Any:
-        nonlocal question
-        if isinstance(record.value, dict) and (record.value.get("question") or record.value.get("id")):
-            question = record.value.get("id") or record.value["question"]
-        return question
-
-    for _, group in groupby(records, key):
-        rows = list(group)
-        yield Record(rows[0].place, rows)
-
-
 def _sheet(record: Record) -> Iterator[Example]:
     """A row is a paragraph. `supporting_sentences` has their numbers, from 0, between bars."""
     example: Example = {"context": [], "supporting_facts": []}
     for index, row in enumerate(record.value):
-        if row.fault:
-            raise DataError(f"{row.place}: {row.fault}")
-        fields = row.fields()
-        for name in ("id", "question", "answer"):
-            if fields.get(name) is not None and example.setdefault(name, fields[name]) != fields[name]:
-                raise DataError(f"{row.place}: field {name!r} differs from the question's earlier rows")
+        with row.placing() as fields:
+            for name in ("id", "question", "answer"):
+                if fields.get(name) is not None and example.setdefault(name, fields[name]) != fields[name]:
+                    raise DataError(f"field {name!r} differs from the question's earlier rows")
         example["context"].append({name: fields.get(name) for name in ("title", "text", "is_supporting")})
         sentences = list_cell(fields.get("supporting_sentences"), "supporting_sentences")
         sentences = sentences if isinstance(sentences, list) else [] if sentences is None else [sentences]
@@ -91,5 +72,5 @@ HOTPOTQA_HUB = Format(
     credit=_HOTPOTQA,
 )
 MUSIQUE = Format(name="musique", method="git", parse=_musique, fields=("question", "paragraphs"), credit=_MUSIQUE)
-SHEET = Format(name="paragraph-rows", method="git", parse=_sheet, fields=("question", "text"), group=_join_rows)
+SHEET = Format(name="paragraph-rows", method="git", parse=_sheet, fields=("question", "text"), group=join_rows("id", "question"))
 OWN = Format(name="multi-hop", method="git", parse=_as_given, fields=("question", "context"))

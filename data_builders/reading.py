@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from .catalogue import COLUMNS, FORMATS
-from .errors import DataError
+from .errors import DataError, placed
 from .formats import Example, Format
 from .records import Record, is_json, read_records
 from .sources import Source
@@ -14,14 +14,6 @@ OnInvalid = Callable[[DataError], None]
 
 def refuse(error: DataError) -> None:
     raise error from None
-
-
-def placed(place: str, error: Exception) -> DataError:
-    """Our own error with its place in front. Any other is a fault in the code, and is raised as it is."""
-    if not hasattr(error, "is_user_mistake"):
-        raise error
-    cause = str(error)
-    return DataError(cause if cause.startswith(place.rpartition(", line ")[0] or place) else f"{place}: {cause}")
 
 
 def read_source(source: Source, method: str, name: str | None, on_invalid: OnInvalid) -> Iterator[tuple[str, Example]]:

@@ -4,12 +4,13 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
-from .errors import DataError
+from .errors import DataError, placed
 from .sources import Source
 
 _DELIMITERS = ",;\t"
@@ -32,6 +33,34 @@ class Record:
         if not isinstance(self.value, dict):
             raise DataError(f"expected an object with named fields; got {type(self.value).__name__}")
         return self.value
+
+    @contextmanager
+    def placing(self) -> Iterator[dict[str, Any]]:
+        """The fields of one row among an example's several. An error within names this row."""
+        try:
+            yield self.fields()
+        except ValueError as error:
+            raise placed(self.place, error) from None
+
+
+def join_rows(*keys: str) -> Callable[[Iterator[Record]], Iterator[Record]]:
+    """Rows that follow each other with the same key make one record. A blank key goes on, as people fill in sheets."""
+
+    def join(records: Iterator[Record]) -> Iterator[Record]:
+        rows: list[Record] = []
+        current: dict[str, Any] = {}
+        for record in records:
+            fields = record.value if isinstance(record.value, dict) else {}
+            key = next((key for key in keys if fields.get(key) is not None), None)
+            if rows and key and fields[key] != current.get(key):
+                yield Record(rows[0].place, rows)
+                rows = []
+            current = current if rows else fields
+            rows.append(record)
+        if rows:
+            yield Record(rows[0].place, rows)
+
+    return join
 
 
 def is_json(source: Source) -> bool:

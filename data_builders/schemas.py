@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from datasets import Features, List, Value
 
-from edgewise.modeling import GITProcessor, MageProcessor
+from edgewise.modeling import BreakpointProcessor, GITProcessor, MageProcessor
 
 from .errors import DataError
 
@@ -47,6 +47,31 @@ SCHEMAS = {
             answer_aliases=List(_TEXT),
             answer_spans=List(_SPAN),
             supporting_facts=List({"title": _TEXT, "sent_id": _NUMBER}),
+            **_SHARED,
+        ),
+    ),
+    "breakpoint": Schema(
+        BreakpointProcessor,
+        Features(
+            stories=List(
+                {
+                    "sentences": List(_TEXT),
+                    "propositions": List(_TEXT),
+                    "labels": List(List(Value("int8"))),
+                    "constraints": List({"kind": _TEXT, "propositions": List(_NUMBER)}),
+                    "questions": List(
+                        {
+                            "question": _TEXT,
+                            "sentence": _NUMBER,
+                            "answer": _TEXT,
+                            "kind": _TEXT,
+                            "options": List({"answer": _TEXT, "proposition": _NUMBER, "label": Value("int8")}),
+                        }
+                    ),
+                }
+            ),
+            plausible=_NUMBER,
+            conflict=List(_NUMBER),
             **_SHARED,
         ),
     ),

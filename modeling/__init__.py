@@ -3,17 +3,21 @@
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from .configuration_breakpoint import BreakpointConfig
 from .configuration_git import GITConfig
 from .configuration_mage import MageConfig
 from .errors import InputError
 from .mage_gru import MageGru
+from .modeling_breakpoint import BreakpointForPropositionCls
 from .modeling_git import GITForMultiHopQA, GITModel
 from .modeling_mage import MageGruForCloze, MageModel
 from .pipeline_reader import ReaderPipeline
+from .processing_breakpoint import BreakpointProcessor
 from .processing_git import GITProcessor
 from .processing_mage import MageProcessor
 
 __all__ = [
+"BreakpointConfig", "BreakpointForPropositionCls", "BreakpointProcessor",
     "GITConfig",
     "GITForMultiHopQA",
     "GITModel",
@@ -26,7 +30,7 @@ __all__ = [
     "MageProcessor",
 ]
 
-for _model, _processor in [(GITForMultiHopQA, GITProcessor), (MageGruForCloze, MageProcessor)]:
+for _model, _processor in [(GITForMultiHopQA, GITProcessor), (BreakpointForPropositionCls, BreakpointProcessor), (MageGruForCloze, MageProcessor)]:
     _config = _processor.config_class
     AutoConfig.register(_config.model_type, _config)
     AutoModel.register(_config, _model)

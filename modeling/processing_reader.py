@@ -98,5 +98,5 @@ def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape:
     return torch.from_numpy(padded)
 
 
-def on_device(inputs: Mapping[str, Tensor], device: torch.device) -> dict[str, Tensor]:
-    return {name: tensor.to(device) for name, tensor in inputs.items()}
+def on_device(inputs: Mapping[str, Any], device: torch.device) -> dict[str, Any]:
+    return {name: value.to(device) if isinstance(value, Tensor) else on_device(value, device) for name, value in inputs.items()}

@@ -7,10 +7,11 @@ from transformers import PreTrainedConfig
 
 from .errors import UsageError, loading
 from .method import Method
+from .method_breakpoint import BREAKPOINT
 from .method_git import GIT
 from .method_mage import MAGE
 
-METHODS: dict[str, Method] = {method.config_class.method: method for method in (GIT, MAGE)}
+METHODS: dict[str, Method] = {method.config_class.method: method for method in (GIT, BREAKPOINT, MAGE)}
 
 
 def method_of(name_or_path: str) -> Method | None:

@@ -1,0 +1,107 @@
+import json
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
+from typing import IO, Any
+
+from edgewise.data_builders.kinship import generate_kinship_examples
+from edgewise.data_builders.trip import remixed_pairs
+from edgewise.data_builders.trip_states import official_states
+from edgewise.data_builders.world_beliefs import generate_belief_examples
+from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
+from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
+from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling.configuration_breakpoint import LABELS, NO_LABEL
+from edgewise.modeling.processing_breakpoint import is_labelled
+
+from .errors import loading
+from .method import Example, Method, Predictions, backbone_name, write_json_lines
+
+
+_PARTS = ("story", "conflict", "preconditions", "effects")
+
+
+def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[Any, BreakpointProcessor]:
+    if not config.conflict_evidence and any(len(row["stories"]) == 2 for row in rows.select_columns("stories")):
+        config = config.updated(conflict_evidence=["breakpoints", "beliefs"])
+    with loading(name := backbone_name(arguments)):
+        model = BreakpointForPropositionCls.from_backbone(name, config)
+        return model, BreakpointProcessor.from_config(model.config)
+
+
+def _extra_examples(rows: Any, count: int, seed: int) -> Iterable[Example]:
+    if len(rows[0]["stories"]) == 2:
+        return remixed_pairs(rows, count, seed)
+    return (generate_kinship_examples if rows[0]["source"] == "clutrr" else generate_belief_examples)(count, seed)
+
+
+def _gold(story: Example) -> list[list[Any]]:
+    return [[None if code == NO_LABEL else LABELS[code] for code in row] for row in story["labels"]]
+
+
+def _believed(result: dict[str, Any], field: str) -> list[list[Any]]:
+    return [[belief[field] for belief in row] for row in result["beliefs"]]
+
+
+def gold_result(row: Example) -> dict[str, Any]:
+    """A labelled pair in TRIP's results layout."""
+    story = row["stories"][1 - row["plausible"]]
+    states = official_states(story["propositions"], _gold(story)) if row["source"] == "trip" else [{}, {}]
+    values = row["plausible"], row["conflict"], *states
+    return {"example_id": row["id"], **{f"{part}_label": value for part, value in zip(_PARTS, values, strict=True)}}
+
+
+def _official_result(row: Example, result: dict[str, Any]) -> dict[str, Any]:
+    """The states are those of the story that the model found implausible."""
+    faulty, states = 1 - result["plausible"], [dict[str, Any](), {}]
+    if row["source"] == "trip":
+        beliefs = (_believed(result["stories"][faulty], field) for field in ("label", "score"))
+        states = official_states(row["stories"][faulty]["propositions"], *beliefs)
+    values = result["plausible"], result["conflict"], *states
+    record = {"example_id": row["id"], **{f"{part}_pred": value for part, value in zip(_PARTS, values, strict=True)}}
+    record |= {f"story{index}": "\n".join(story["sentences"]) for index, story in enumerate(row["stories"])}
+    return record | (gold_result(row) if row["plausible"] is not None else {})
+
+
+def _score(predictions: Predictions) -> dict[str, float]:
+    tally, pairs, answers = PropositionTally(), [], defaultdict(list)
+    for row, result in predictions:
+        if row["plausible"] is not None:
+            pairs.append(_official_result(row, result))
+        for story, own in zip(row["stories"], result.get("stories", [result]), strict=True):
+            if story["labels"]:
+                tally.add(_believed(own, "label"), _gold(story), story["constraints"])
+            for question, answer in zip(story["questions"], own.get("answers", ()), strict=True):
+                if question["answer"]:
+                    right = (answer or "").casefold() == question["answer"].casefold()
+                    answers["answer_accuracy"].append(right)
+                    answers["questions_answered"].append(answer is not None)
+                    if question["kind"]:
+                        answers[f"answer_accuracy_{question['kind']}"].append(right)
+    scores = {name: sum(values) / len(values) for name, values in sorted(answers.items())}
+    return (trip_scores(pairs) if pairs else {}) | tally.scores() | scores
+
+
+def _write(predictions: Predictions, stream: IO[str]) -> None:
+    """TRIP gets its official array, and anything else a line for each story."""
+    first = next(predictions)
+    if first[0]["source"] != "trip":
+        write_json_lines(chain([first], predictions), stream)
+        return
+    for number, (row, result) in enumerate(chain([first], predictions)):
+        record = _official_result(row, result) if "plausible" in result else {"id": row["id"], **result}
+        stream.write(("," if number else "[") + "\n" + json.dumps(record))
+    stream.write("\n]\n")
+
+
+BREAKPOINT = Method(
+    model_class=BreakpointForPropositionCls,
+    processor_class=BreakpointProcessor,
+    create=_create,
+    is_labelled=is_labelled,
+    score=_score,
+    main_scores=("consistency", "proposition_macro_f1", "answer_accuracy", "constraint_violations"),
+    extra_examples=_extra_examples,
+    write_predictions=_write,
+)
