@@ -51,7 +51,9 @@ def _parse(record: Record) -> Iterator[Example]:
     for line in lines:
         told += not line.is_question
         if line.is_question:
-            questions.append({"question": line.text, "answer": line.answer, "sentence": told - 1, "options": _options(line, cast)})
+            questions.append(
+                {"question": line.text, "answer": line.answer, "sentence": told - 1, "options": _options(line, cast)}
+            )
             replayed = replayed_answer(line.text, events[:told], cast)
             if line.answer and sorted(line.answer.split(",")) != sorted((replayed or "").split(",")):
                 notes.append("answer_differs_from_replay" if replayed else "answer_not_entailed")
@@ -110,4 +112,6 @@ def replayed_answer(question: str, events: Sequence[Event], cast: Cast) -> str |
     return None
 
 
-BELIEFS = Format(name="babi", method="breakpoint", parse=_parse, text_start=TEXT_START, split=split_stories, credit=CREDIT)
+BELIEFS = Format(
+    name="babi", method="breakpoint", parse=_parse, text_start=TEXT_START, split=split_stories, credit=CREDIT
+)

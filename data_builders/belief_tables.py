@@ -15,14 +15,23 @@ from .records import Record, join_rows, list_cell
 def _own(record: Record) -> Iterator[Example]:
     fields = record.fields()
     lists = {name: list_cell(fields.get(name), name) for name in ("propositions", "labels", "questions")}
-    yield {**fields, **lists, "group": fields.get("group") or digest(fields.get("story"), fields.get("sentences"), fields.get("stories"))}
+    yield {
+        **fields,
+        **lists,
+        "group": fields.get("group") or digest(fields.get("story"), fields.get("sentences"), fields.get("stories")),
+    }
 
 
 def _table(sentences: list[str], by_sentence: list[dict[str, Any]]) -> Example:
     propositions = list(dict.fromkeys(text for own in by_sentence for text in own))
     labels = [[own.get(text) for text in propositions] for own in by_sentence]
     is_labelled = any(label is not None for own in by_sentence for label in own.values())
-    return {"story": sentences, "propositions": propositions, "labels": labels if is_labelled else None, "group": digest(sentences)}
+    return {
+        "story": sentences,
+        "propositions": propositions,
+        "labels": labels if is_labelled else None,
+        "group": digest(sentences),
+    }
 
 
 def _put(labels: dict[str, Any], proposition: str, label: Any, field: str) -> None:
@@ -34,15 +43,23 @@ def _authors(record: Record) -> Iterator[Example]:
     fields = record.fields()
     sentences, lists = as_texts(require(fields, "texts"), "texts"), as_list(require(fields, "prop_lists"), "prop_lists")
     lists = [as_texts(texts, f"prop_lists[{index}]") for index, texts in enumerate(lists)]
-    outputs = [[None] * len(texts) for texts in lists] if fields.get("outputs") is None else as_list(fields["outputs"], "outputs")
-    if len(lists) != len(sentences) or [len(as_list(row, "outputs")) for row in outputs] != [len(texts) for texts in lists]:
+    outputs = (
+        [[None] * len(texts) for texts in lists]
+        if fields.get("outputs") is None
+        else as_list(fields["outputs"], "outputs")
+    )
+    if len(lists) != len(sentences) or [len(as_list(row, "outputs")) for row in outputs] != [
+        len(texts) for texts in lists
+    ]:
         raise DataError("fields 'prop_lists' and 'outputs' must have a list for each of 'texts', of equal lengths")
     by_sentence: list[dict[str, Any]] = [{} for _ in sentences]
     for labels, texts, codes in zip(by_sentence, lists, outputs, strict=True):
         for text, code in zip(texts, codes, strict=True):
             is_code = not isinstance(code, bool) and code in (0, 1, 2, "0", "1", "2")
             _put(labels, text, LABELS[int(code)] if is_code else code, "outputs")
-    asked, answers = ([value] if not isinstance(value, list) else value for value in (fields.get("question"), fields.get("answer")))
+    asked, answers = (
+        [value] if not isinstance(value, list) else value for value in (fields.get("question"), fields.get("answer"))
+    )
     if len(answers := answers if answers != [None] else [None] * len(asked)) != len(asked):
         raise DataError("fields 'question' and 'answer' must be of equal lengths")
     questions = [{"question": text, "answer": answer} for text, answer in zip(asked, answers, strict=True) if text]
@@ -67,6 +84,15 @@ def _sheet(record: Record) -> Iterator[Example]:
 
 AUTHORS = Format(name="breakpoint-authors", method="breakpoint", parse=_authors, fields=("texts", "prop_lists"))
 SHEET = Format(
-    name="sentence-rows", method="breakpoint", parse=_sheet, fields=("id", "sentence", "proposition"), group=join_rows("id")
+    name="sentence-rows",
+    method="breakpoint",
+    parse=_sheet,
+    fields=("id", "sentence", "proposition"),
+    group=join_rows("id"),
 )
-OWN = Format(name="beliefs", method="breakpoint", parse=_own, fields=("story|sentences|stories", "propositions|questions|stories"))
+OWN = Format(
+    name="beliefs",
+    method="breakpoint",
+    parse=_own,
+    fields=("story|sentences|stories", "propositions|questions|stories"),
+)

@@ -13,7 +13,9 @@ from .formats import Credit, Example, Format, digest
 from .kinship import RELATION_OF_WORD, Edge, kinship_example
 from .records import Record
 
-_CREDIT = Credit("CLUTRR", "Sinha, Sodhani, Dong, Pineau and Hamilton (2019), with templates by crowd workers", "cc-by-nc-4.0")
+_CREDIT = Credit(
+    "CLUTRR", "Sinha, Sodhani, Dong, Pineau and Hamilton (2019), with templates by crowd workers", "cc-by-nc-4.0"
+)
 _MAX_LITERAL_SIZE = 10_000
 _MAX_PEOPLE = 60
 
@@ -23,13 +25,27 @@ def _parse(record: Record) -> Iterator[Example]:
     is_female = _genders(as_text(require(fields, "genders"), "genders"))
     people, story = list(is_female), as_text(require(fields, "story"), "story")
     links, words, query = (_literal(fields, name) for name in ("story_edges", "edge_types", "query"))
-    _expect(len(query) == 2 and query[0] != query[1] and all(name in people for name in query), fields, "query", "two of the people")
-    _expect(all(isinstance(word, str) and word in RELATION_OF_WORD for word in words), fields, "edge_types", "kinship words")
+    _expect(
+        len(query) == 2 and query[0] != query[1] and all(name in people for name in query),
+        fields,
+        "query",
+        "two of the people",
+    )
+    _expect(
+        all(isinstance(word, str) and word in RELATION_OF_WORD for word in words), fields, "edge_types", "kinship words"
+    )
     are_pairs = all(isinstance(link, list | tuple) and len(link) == 2 for link in links)
     in_range = are_pairs and all(type(end) is int and 0 <= end < len(people) for link in links for end in link)
-    _expect(in_range and len(links) == len(words), fields, "story_edges", "a pair of people's numbers for each edge type")
+    _expect(
+        in_range and len(links) == len(words), fields, "story_edges", "a pair of people's numbers for each edge type"
+    )
     answer = fields.get("target_text") or fields.get("target")
-    _expect(answer is None or (isinstance(answer, str) and answer in RELATION_OF_WORD), {"target": answer}, "target", "a kinship word")
+    _expect(
+        answer is None or (isinstance(answer, str) and answer in RELATION_OF_WORD),
+        {"target": answer},
+        "target",
+        "a kinship word",
+    )
 
     # Some templates have no full stop, and the next one starts with a name.
     marked = [part[a:b] for part in re.split(r"(?<=\])\s+(?=\[)", story) for a, b in sentence_spans(part)]
@@ -44,8 +60,12 @@ def _edge(first: str, second: str, word: str, named: list[set[str]]) -> Edge:
     """Told by the first sentence that names both; failing that, at some point after both have appeared."""
     last = len(named) - 1
     together = next((index for index, names in enumerate(named) if {first, second} <= names), None)
-    appeared = max(next((index for index, names in enumerate(named) if name in names), last) for name in (first, second))
-    return Edge(first, second, RELATION_OF_WORD[word], *((appeared, last) if together is None else (together, together)))
+    appeared = max(
+        next((index for index, names in enumerate(named) if name in names), last) for name in (first, second)
+    )
+    return Edge(
+        first, second, RELATION_OF_WORD[word], *((appeared, last) if together is None else (together, together))
+    )
 
 
 def _genders(cell: str) -> dict[str, bool]:

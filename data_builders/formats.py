@@ -11,6 +11,9 @@ from .sources import Source
 
 Example = dict[str, Any]
 
+# Starts the note on an example from a file that holds several splits.
+SPLIT_NOTE = "from_split_"
+
 
 @dataclass(frozen=True)
 class Credit:

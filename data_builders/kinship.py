@@ -24,11 +24,22 @@ WORDS = {
     "nephew": ("nephew", "niece"),
 }
 RELATION_OF_WORD = {word: relation for relation, words in WORDS.items() for word in words}
-_OPPOSITES = [("child", "parent"), ("grandchild", "grandparent"), ("child-in-law", "parent-in-law"), ("uncle", "nephew")]
+_OPPOSITES = [
+    ("child", "parent"),
+    ("grandchild", "grandparent"),
+    ("child-in-law", "parent-in-law"),
+    ("uncle", "nephew"),
+]
 _INVERSE = {"spouse": "spouse", "sibling": "sibling"} | dict(_OPPOSITES) | {b: a for a, b in _OPPOSITES}
 # B is A's X and C is B's Y, so C is A's _COMPOSED[X][Y].
 _COMPOSED = {
-    "child": {"child": "grandchild", "spouse": "child-in-law", "sibling": "child", "uncle": "sibling", "grandparent": "parent"},
+    "child": {
+        "child": "grandchild",
+        "spouse": "child-in-law",
+        "sibling": "child",
+        "uncle": "sibling",
+        "grandparent": "parent",
+    },
     "parent": {"child": "sibling", "parent": "grandparent", "sibling": "uncle"},
     "spouse": {"parent": "parent-in-law", "grandchild": "grandchild", "child": "child"},
     "sibling": {"sibling": "sibling", "grandparent": "grandparent", "child": "nephew", "parent": "parent"},
@@ -77,7 +88,9 @@ def closure(edges: Iterable[Edge]) -> dict[Pair, str]:
     return known
 
 
-def kinship_example(sentences: list[str], edges: list[Edge], is_female: Mapping[str, bool], query: Pair, answer: str | None) -> Example:
+def kinship_example(
+    sentences: list[str], edges: list[Edge], is_female: Mapping[str, bool], query: Pair, answer: str | None
+) -> Example:
     """Every relation for the pair in question; for a few other pairs the true one, a false one, and their inverses."""
     rng, final = random.Random(" ".join(sentences)), closure(edges)
     asked = [(*query, word) for word in RELATION_OF_WORD]
@@ -87,7 +100,9 @@ def kinship_example(sentences: list[str], edges: list[Edge], is_female: Mapping[
         for relation in dict.fromkeys([final.get((first, second), rng.choice(list(WORDS))), rng.choice(list(WORDS))]):
             forward, backward = WORDS[relation][is_female[second]], WORDS[_INVERSE[relation]][is_female[first]]
             inverses.append([(first, second, forward), (second, first, backward)])
-    index = {triple: number for number, triple in enumerate(dict.fromkeys(asked + [t for both in inverses for t in both]))}
+    index = {
+        triple: number for number, triple in enumerate(dict.fromkeys(asked + [t for both in inverses for t in both]))
+    }
 
     labels = []
     for step in range(len(sentences)):
@@ -132,7 +147,9 @@ def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 4) -> I
             a, b, relation = (a, b, relation) if rng.random() < 0.5 else (b, a, _INVERSE[relation])
             their = "her" if is_female[a] else "his"
             sentences.append(rng.choice(_TEMPLATES).format(a=a, b=b, word=WORDS[relation][is_female[b]], their=their))
-        yield kinship_example(sentences, edges, is_female, (people[0], people[-1]), WORDS[overall][is_female[people[-1]]])
+        yield kinship_example(
+            sentences, edges, is_female, (people[0], people[-1]), WORDS[overall][is_female[people[-1]]]
+        )
 
 
 def _chain(rng: random.Random, hops: int) -> tuple[list[str], str]:
@@ -147,7 +164,12 @@ def _chain(rng: random.Random, hops: int) -> tuple[list[str], str]:
             return relations, overall
 
 
-def _label(triple: tuple[str, str, str], certain: Mapping[Pair, str], possible: Mapping[Pair, str], is_female: Mapping[str, bool]) -> str | None:
+def _label(
+    triple: tuple[str, str, str],
+    certain: Mapping[Pair, str],
+    possible: Mapping[Pair, str],
+    is_female: Mapping[str, bool],
+) -> str | None:
     first, second, word = triple
     if (first, second) in certain:
         return "true" if WORDS[certain[first, second]][is_female[second]] == word else "false"

@@ -72,5 +72,7 @@ HOTPOTQA_HUB = Format(
     credit=_HOTPOTQA,
 )
 MUSIQUE = Format(name="musique", method="git", parse=_musique, fields=("question", "paragraphs"), credit=_MUSIQUE)
-SHEET = Format(name="paragraph-rows", method="git", parse=_sheet, fields=("question", "text"), group=join_rows("id", "question"))
+SHEET = Format(
+    name="paragraph-rows", method="git", parse=_sheet, fields=("question", "text"), group=join_rows("id", "question")
+)
 OWN = Format(name="multi-hop", method="git", parse=_as_given, fields=("question", "context"))

@@ -1,12 +1,8 @@
 """TRIP's physical states as propositions, and back. An effect reads "is", and a precondition "was"."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
-
-from edgewise.modeling.structure_breakpoint import PERSISTS
-
-from .formats import Example
 
 # In the data set's order. A place has a word for each of its values from 1; any other state has its word for true.
 _WORDS = {
@@ -22,10 +18,9 @@ _OF_PEOPLE = ATTRIBUTES[:5]
 _TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
 PRECONDITION, EFFECT = range(2)
 _LABELS = ("unknown", "false", "true")  # TRIP's own order
-_VALUES = {label: value for value, label in enumerate(_LABELS)}
 
 # An entity's values, by sentence, then precondition or effect, then attribute.
-States = Mapping[str, Sequence[Sequence[Sequence[int]]]]
+States = dict[str, list[list[list[int]]]]
 
 
 class Claim(NamedTuple):
@@ -57,41 +52,43 @@ def claims_about(entities: Sequence[str]) -> dict[str, Claim]:
     return claims
 
 
-def entities_of(propositions: Sequence[str]) -> list[str]:
-    pattern = re.compile(r"the (.*) is existent|(.*) is conscious", re.DOTALL)
-    return [match[1] or match[2] for text in propositions if (match := pattern.fullmatch(text))]
+def blank_history(steps: int) -> list[list[list[int]]]:
+    return [[[0] * len(ATTRIBUTES) for _ in (PRECONDITION, EFFECT)] for _ in range(steps)]
 
 
-def story_example(sentences: list[str], entities: Sequence[str], states: States) -> Example:
-    """Without `states`, the story has no labels."""
-    claims = claims_about(entities)
-    index = {claim: number for number, claim in enumerate(claims.values())}
-    labels = [[_label(claim, states[claim.entity][step]) for claim in index] for step in range(len(sentences))] if states else None
-    constraints = [
-        {"kind": PERSISTS, "propositions": [index[claim._replace(phase=EFFECT)], number]}
-        for claim, number in index.items()
-        if claim.phase == PRECONDITION
-    ]
-    return {"story": sentences, "propositions": list(claims), "labels": labels, "constraints": constraints}
-
-
-def official_states(propositions: Sequence[str], labels: Sequence[Sequence[str]], scores: Sequence[Sequence[float]] = ()) -> list[dict[str, Any]]:
-    """Preconditions and effects as `{entity: {sentence: {attribute: value}}}`, without unknown and default values."""
-    entities = entities_of(propositions)
-    claims = claims_about(entities)
-    phases: list[dict[str, Any]] = [{e: {str(step): {} for step in range(len(labels))} for e in entities} for _ in range(2)]
-    for step, row in enumerate(labels):
-        # Of two places that are both believed, the surer is written last.
-        for column in sorted(range(len(row)), key=scores[step].__getitem__) if scores else range(len(row)):
-            claim, value = claims[propositions[column]], _VALUES[row[column]]
-            if claim.value is not None and value == _VALUES["true"]:
-                for phase in phases:
-                    phase[claim.entity][str(step)][claim.attribute] = claim.value
-            elif claim.value is None and value and not (claim.attribute in _TRUE_BY_DEFAULT and value == _VALUES["true"]):
-                phases[claim.phase][claim.entity][str(step)][claim.attribute] = value
-    return phases
-
-
-def _label(claim: Claim, phases: Sequence[Sequence[int]]) -> str:
+def label_of(claim: Claim, phases: Sequence[Sequence[int]]) -> str:
     value = phases[claim.phase][ATTRIBUTES.index(claim.attribute)]
     return _LABELS[value] if claim.value is None else "true" if value == claim.value else "false"
+
+
+def states_from(
+    propositions: Sequence[str], labels: Sequence[Sequence[Any]], scores: Sequence[Sequence[float]] = ()
+) -> States:
+    """The way back from labels [sentence][proposition]. Of two places that are both believed, the surer holds."""
+    pattern = re.compile(r"the (.*) is existent|(.*) is conscious", re.DOTALL)
+    entities = [match[1] or match[2] for text in propositions if (match := pattern.fullmatch(text))]
+    claims, states = claims_about(entities), {entity: blank_history(len(labels)) for entity in entities}
+    for step, row in enumerate(labels):
+        for column in sorted(range(len(row)), key=scores[step].__getitem__) if scores else range(len(row)):
+            entity, phase, attribute, value = claims[propositions[column]]
+            if value is None:
+                states[entity][step][phase][ATTRIBUTES.index(attribute)] = _LABELS.index(row[column] or "unknown")
+            elif row[column] == "true":
+                for values in states[entity][step]:
+                    values[ATTRIBUTES.index(attribute)] = value
+    return states
+
+
+def official_states(states: States) -> dict[str, Any]:
+    """Preconditions and effects as `{entity: {sentence: {attribute: value}}}`, without unknown and default values."""
+
+    def stated(values: list[int]) -> dict[str, int]:
+        pairs = zip(ATTRIBUTES, values, strict=True)
+        return {name: value for name, value in pairs if value and not (name in _TRUE_BY_DEFAULT and value == 2)}
+
+    return {
+        name: {
+            entity: {str(n): stated(step[phase]) for n, step in enumerate(steps)} for entity, steps in states.items()
+        }
+        for name, phase in [("preconditions", PRECONDITION), ("effects", EFFECT)]
+    }

@@ -36,14 +36,18 @@ class Cast:
 
     def constraints(self) -> list[dict[str, Any]]:
         """Each is in one place, and an object has one holder."""
-        owners = [("in", subject) for subject, _ in self.whereabouts] + [("has", thing) for _, thing in self.possessions]
+        owners = [("in", subject) for subject, _ in self.whereabouts] + [
+            ("has", thing) for _, thing in self.possessions
+        ]
         groups: dict[tuple[str, str], list[int]] = {}
         for index, owner in enumerate(owners):
             groups.setdefault(owner, []).append(index)
         return [{"kind": AT_MOST_ONE, "propositions": group} for group in groups.values()]
 
     def place_options(self, subject: str) -> list[dict[str, Any]]:
-        return [{"answer": place, "proposition": i} for i, (who, place) in enumerate(self.whereabouts) if who == subject]
+        return [
+            {"answer": place, "proposition": i} for i, (who, place) in enumerate(self.whereabouts) if who == subject
+        ]
 
 
 def belief_example(sentences: list[str], events: Sequence[Event], cast: Cast) -> Example:
@@ -51,7 +55,12 @@ def belief_example(sentences: list[str], events: Sequence[Event], cast: Cast) ->
     for event in events:
         world.apply(event)
         labels.append(cast.labels(world))
-    return {"story": sentences, "propositions": cast.propositions(), "labels": labels, "constraints": cast.constraints()}
+    return {
+        "story": sentences,
+        "propositions": cast.propositions(),
+        "labels": labels,
+        "constraints": cast.constraints(),
+    }
 
 
 def generate_belief_examples(count: int, seed: int = 0, max_sentences: int = 20) -> Iterator[Example]:

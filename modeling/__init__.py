@@ -17,7 +17,9 @@ from .processing_git import GITProcessor
 from .processing_mage import MageProcessor
 
 __all__ = [
-"BreakpointConfig", "BreakpointForPropositionCls", "BreakpointProcessor",
+    "BreakpointConfig",
+    "BreakpointForPropositionCls",
+    "BreakpointProcessor",
     "GITConfig",
     "GITForMultiHopQA",
     "GITModel",
@@ -30,7 +32,11 @@ __all__ = [
     "MageProcessor",
 ]
 
-for _model, _processor in [(GITForMultiHopQA, GITProcessor), (BreakpointForPropositionCls, BreakpointProcessor), (MageGruForCloze, MageProcessor)]:
+for _model, _processor in [
+    (GITForMultiHopQA, GITProcessor),
+    (BreakpointForPropositionCls, BreakpointProcessor),
+    (MageGruForCloze, MageProcessor),
+]:
     _config = _processor.config_class
     AutoConfig.register(_config.model_type, _config)
     AutoModel.register(_config, _model)

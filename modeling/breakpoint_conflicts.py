@@ -17,8 +17,6 @@ from .structure_breakpoint import PERSISTS
 from .subwords import Subwords
 
 PAIR_FEATURES = 9
-# Hundreds of features from a few hundred pairs must move more slowly than the handful beside them.
-_WIDE_SCALE, _NARROW_SCALE = 0.05, 4.0
 
 
 def candidates_of(stories: Sequence[Mapping[str, Any]]) -> list[tuple[int, int, int]]:
@@ -27,14 +25,18 @@ def candidates_of(stories: Sequence[Mapping[str, Any]]) -> list[tuple[int, int, 
 
 
 def conflict_inputs(
-    examples: Sequence[Mapping[str, Any]], sentences: list[list[Sentence]], subwords: Subwords, window: int, config: BreakpointConfig
+    examples: Sequence[Mapping[str, Any]],
+    sentences: list[list[Sentence]],
+    subwords: Subwords,
+    window: int,
+    config: BreakpointConfig,
 ) -> dict[str, Tensor]:
     """The arguments of `ConflictHead`. `sentences` has the stories of all examples in one run."""
     places, features, framed, first = [], [], [], 0
     for number, example in enumerate(examples):
         stories = example["stories"]
-        for story in stories:
-            config.check_limit("max_beliefs", len(story["sentences"]) ** 2 * window * (len(stories) - 1) // 10, "tokens of sentence pairs")
+        if len(stories) == 2:
+            config.check_limit("max_paired_sentences", max(len(story["sentences"]) for story in stories), "sentences")
         known = [set(combinations(story["sentences"], 2)) for story in stories] if len(stories) == 2 else []
         for story, i, j in candidates_of(stories) if known else ():
             texts, other = stories[story]["sentences"], stories[1 - story]["sentences"]
@@ -50,7 +52,9 @@ def conflict_inputs(
             if is_new and "entailment" in config.conflict_evidence:
                 framed.append(subwords.frame(earlier.ids[:-1], later.ids[:-1]))
                 if len(framed[-1].ids) > window:
-                    raise InputError(f"sentences {i} and {j} together do not fit the encoder's window of {window} tokens")
+                    raise InputError(
+                        f"sentences {i} and {j} together do not fit the encoder's window of {window} tokens"
+                    )
         first += len(stories)
     persisting = [
         [constraint["propositions"] for constraint in story["constraints"] if constraint["kind"] == PERSISTS]
@@ -71,20 +75,24 @@ class ConflictHead(nn.Module):
     def __init__(self, encoder: BreakpointEncoder, config: BreakpointConfig) -> None:
         super().__init__()
         evidence, size = config.conflict_evidence, encoder.size
-        self.position = _Evidence(PAIR_FEATURES, _NARROW_SCALE)
-        self.breakpoints = _Evidence(3 * size, _WIDE_SCALE / 2) if "breakpoints" in evidence else None
-        self.beliefs = _Evidence(2, _NARROW_SCALE) if "beliefs" in evidence else None
+        self.position = _Evidence(PAIR_FEATURES, scale=4)
+        self.breakpoints = _Evidence(3 * size, scale=0.025) if "breakpoints" in evidence else None
+        self.beliefs = _Evidence(2, scale=4) if "beliefs" in evidence else None
         self.entailment = self.pair = None
         if "entailment" in evidence:
-            self.entailment = _Evidence(encoder.backbone.config.num_labels, _NARROW_SCALE / 3)
-            self.pair = _Evidence(size, _WIDE_SCALE)
+            self.entailment = _Evidence(encoder.backbone.config.num_labels, scale=1.3)
+            self.pair = _Evidence(size, scale=1.5)
 
-    def forward(self, encoder: BreakpointEncoder, sentences: Tensor, logits: Tensor, inputs: Mapping[str, Tensor]) -> Tensor:
+    def forward(
+        self, encoder: BreakpointEncoder, sentences: Tensor, logits: Tensor, inputs: Mapping[str, Tensor]
+    ) -> Tensor:
         """A logit for each row of `inputs["places"]`. `sentences` is [B, T, D], and `logits` are the beliefs'."""
         _, stories, earlier, later = inputs["places"].unbind(1)
         scores: Tensor = self.position(inputs["features"])
         if self.breakpoints is not None:
-            first, second = (nn.functional.layer_norm(sentences[stories, i], sentences.shape[-1:]) for i in (earlier, later))
+            first, second = (
+                nn.functional.layer_norm(sentences[stories, i], sentences.shape[-1:]) for i in (earlier, later)
+            )
             scores = scores + self.breakpoints(torch.cat([first, second, first * second], dim=-1))
         if self.beliefs is not None:
             scores = scores + self.beliefs(_clashes(logits.detach(), inputs["persisting"])[stories, earlier, later])
@@ -97,7 +105,7 @@ class ConflictHead(nn.Module):
 
 
 class _Evidence(nn.Module):
-    """A linear score that starts at zero."""
+    """A linear score that starts at zero. `scale` sets how fast it learns, since the features differ in spread."""
 
     def __init__(self, size: int, scale: float) -> None:
         super().__init__()

@@ -77,7 +77,9 @@ class BreakpointEncoder(nn.Module):
             self._cache, self._cached_tokens = {}, 0
         return self
 
-    def forward(self, input_ids: Tensor, steps: Tensor, word_of_token: Tensor, word_counts: Tensor, reuse: bool = False) -> Words:
+    def forward(
+        self, input_ids: Tensor, steps: Tensor, word_of_token: Tensor, word_counts: Tensor, reuse: bool = False
+    ) -> Words:
         """
         Args:
             input_ids: [W, T] windows, with BREAKPOINT_ID after each sentence.
@@ -100,20 +102,30 @@ class BreakpointEncoder(nn.Module):
         """For pairs of sentences [N, T], the NLI head's log-probabilities and then the vector that it read."""
 
         def read(inputs: Tensor, mask: Tensor) -> Tensor:
-            types = {"token_type_ids": inputs[..., 1]} if getattr(self.backbone.config, "type_vocab_size", 0) > 1 else {}
+            types = (
+                {"token_type_ids": inputs[..., 1]} if getattr(self.backbone.config, "type_vocab_size", 0) > 1 else {}
+            )
             outputs = self.backbone(input_ids=inputs[..., 0], attention_mask=mask, output_hidden_states=True, **types)
             return torch.cat([outputs.logits.log_softmax(-1), outputs.hidden_states[-1][:, 0]], dim=-1)[:, None]
 
         return torch.cat(self.cached(read, torch.stack([input_ids, type_ids], dim=-1), lengths.tolist(), reuse=False))
 
-    def cached(self, read: Callable[[Tensor, Tensor], Tensor], inputs: Tensor, lengths: list[int], reuse: bool) -> list[Tensor]:
+    def cached(
+        self, read: Callable[[Tensor, Tensor], Tensor], inputs: Tensor, lengths: list[int], reuse: bool
+    ) -> list[Tensor]:
         """`read` on the rows of `inputs` [N, T, 2] that have not been read before, in groups of like length."""
         keep = self._is_frozen() if self.training else reuse and not torch.is_grad_enabled()
-        weights = (sum(p._version for p in self.parameters()), self.breakpoint.weight.data_ptr(), torch.is_autocast_enabled(inputs.device.type))
+        weights = (
+            sum(p._version for p in self.parameters()),
+            self.breakpoint.weight.data_ptr(),
+            torch.is_autocast_enabled(inputs.device.type),
+        )
         if weights != self._cached_weights:
             self._cache, self._cached_tokens, self._cached_weights = {}, 0, weights
         cache = self._cache if keep or self._is_frozen() else {}
-        keys = [read.__name__.encode() + row[:n].tobytes() for row, n in zip(inputs.cpu().numpy(), lengths, strict=True)]
+        keys = [
+            read.__name__.encode() + row[:n].tobytes() for row, n in zip(inputs.cpu().numpy(), lengths, strict=True)
+        ]
         found = {key: cache[key] for key in keys if key in cache}
         missing = list({key: row for row, key in enumerate(keys) if key not in found}.values())
         for group in like_lengths([lengths[row] for row in missing]):

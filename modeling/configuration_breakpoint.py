@@ -37,6 +37,7 @@ class BreakpointConfig(ReaderConfig):
         cache_tokens: Tokens of encoded propositions to keep between calls; 0 keeps none. A wholly frozen encoder
             uses the cache in training too.
         max_sentences: The most sentences in a story.
+        max_paired_sentences: The most in a story of a pair, where every two sentences are compared.
         max_characters: The most characters in a story and its propositions.
         max_propositions: The most propositions of a story.
         max_beliefs: The most sentences × propositions of a story.
@@ -70,6 +71,7 @@ class BreakpointConfig(ReaderConfig):
     frozen_layers: int | None = None
     cache_tokens: int = 50_000
     max_sentences: int = 10_000
+    max_paired_sentences: int = 100
     max_characters: int = 2_000_000
     max_propositions: int = 10_000
     max_beliefs: int = 2_000_000

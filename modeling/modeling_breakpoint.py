@@ -49,13 +49,17 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         self.head = (MemoryHead if config.head == "memory" else PaperHead)(self.encoder.size, config.head_size)
         self.conflicts = ConflictHead(self.encoder, config) if config.conflict_evidence else None
         self.post_init()
+        # post_init looks for tied weights, such as T5's embeddings, only in direct children.
+        self.all_tied_weights_keys = self.get_expanded_tied_weights_keys(all_submodels=True)
         self.apply_freezing()
 
     @classmethod
     def from_backbone(cls, name_or_path: str, config: BreakpointConfig | None = None, **settings: Any) -> Self:
         """Start from a pretrained T5 or encoder. `settings` are those of `BreakpointConfig`."""
         backbone = backbone_settings(name_or_path)
-        config = (config or BreakpointConfig()).updated(**settings, backbone_name_or_path=str(name_or_path), backbone=backbone)
+        config = (config or BreakpointConfig()).updated(
+            **settings, backbone_name_or_path=str(name_or_path), backbone=backbone
+        )
         model = cls(config)
         copy_weights(auto_class_for(config).from_pretrained(name_or_path), model.encoder.backbone)
         with torch.no_grad():
@@ -113,18 +117,28 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
             return BeliefOutput(logits=logits, conflict_logits=conflict_logits)
 
         config, real = self.config, (sentence_index >= 0)[..., None] & asked[:, None]
-        story_losses = config.proposition_loss_weight * self._belief_losses(logits, labels["beliefs"].masked_fill(~real, NO_LABEL))
+        story_losses = config.proposition_loss_weight * self._belief_losses(
+            logits, labels["beliefs"].masked_fill(~real, NO_LABEL)
+        )
         if config.constraint_loss_weight:
             story_losses = story_losses + config.constraint_loss_weight * _constraint_losses(logits, real, labels)
         loss = (story_losses * labels["weight"]).sum()
         if conflict_logits is not None and conflict_inputs is not None:
-            loss = loss + _conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels["conflicts"]) / labels["examples"]
+            loss = (
+                loss
+                + _conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels["conflicts"])
+                / labels["examples"]
+            )
         if "answer_ids" in labels:
             question = {"input_ids": labels["question_ids"], "attention_mask": labels["question_mask"]}
-            loss = loss + config.answer_loss_weight * self._text_loss(labels["answer_ids"], labels["answer_weight"], question)
+            loss = loss + config.answer_loss_weight * self._text_loss(
+                labels["answer_ids"], labels["answer_weight"], question
+            )
         if "sentence_ids" in labels:
             source = {"encoder_outputs": (sentences.breakpoints[:, None],)}
-            loss = loss + config.generation_loss_weight * self._text_loss(labels["sentence_ids"], labels["sentence_weight"], source)
+            loss = loss + config.generation_loss_weight * self._text_loss(
+                labels["sentence_ids"], labels["sentence_weight"], source
+            )
         return BeliefOutput(loss=loss, logits=logits, conflict_logits=conflict_logits)
 
     def _beliefs(self, sentences: Words, propositions: Inputs, layout: Layout) -> Tensor:
@@ -136,14 +150,24 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
     def _sampled_beliefs(self, sentences: Words, propositions: Inputs, layout: Layout) -> tuple[Tensor, Tensor]:
         """Logits in the full shape, and which propositions were asked. The others are not even encoded."""
         index = layout.proposition_index
-        columns = (torch.rand(index.shape, device=index.device) + (index < 0)).argsort()[:, : self.config.train_propositions]
+        columns = (torch.rand(index.shape, device=index.device) + (index < 0)).argsort()[
+            :, : self.config.train_propositions
+        ]
         kept, renumbered = index.gather(1, columns).clamp(min=0).unique(return_inverse=True)
         counts, words = propositions["word_counts"], propositions["word_of_token"][kept]
         old_width, width = layout.proposition_keys.shape[1], int(counts[kept].max()) if len(kept) else 0
         new_words = words % old_width + width * torch.arange(len(kept), device=index.device)[:, None]
-        part = {name: tensor[kept] for name, tensor in propositions.items()} | {"word_of_token": new_words.where(words >= 0, -1)}
-        logits = self._beliefs(sentences, part, layout._replace(proposition_index=renumbered, proposition_keys=layout.proposition_keys[kept, :width]))
-        full = logits.new_zeros(*logits.shape[:2], index.shape[1], 3).scatter(2, columns[:, None, :, None].expand_as(logits), logits)
+        part = {name: tensor[kept] for name, tensor in propositions.items()} | {
+            "word_of_token": new_words.where(words >= 0, -1)
+        }
+        logits = self._beliefs(
+            sentences,
+            part,
+            layout._replace(proposition_index=renumbered, proposition_keys=layout.proposition_keys[kept, :width]),
+        )
+        full = logits.new_zeros(*logits.shape[:2], index.shape[1], 3).scatter(
+            2, columns[:, None, :, None].expand_as(logits), logits
+        )
         return full, torch.zeros_like(index, dtype=torch.bool).scatter(1, columns, True) & (index >= 0)
 
     def _belief_losses(self, logits: Tensor, labels: Tensor) -> Tensor:
@@ -153,7 +177,9 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
 
     def _text_loss(self, targets: Tensor, weights: Tensor, source: dict[str, Any]) -> Tensor:
         logits = self.encoder.backbone(**source, labels=targets, use_cache=False).logits
-        losses = nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none").view_as(targets)
+        losses = nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none").view_as(
+            targets
+        )
         return (losses.sum(1) / (targets >= 0).sum(1) * weights).sum()
 
 

@@ -43,7 +43,9 @@ class BreakpointProcessor(ReaderProcessor):
     @property
     def _window(self) -> int:
         """T5's positions are relative, so it has no limit of its own."""
-        return int(self.config.window if self.config.has_decoder else min(self.config.window, window_of(self.config.backbone)))
+        return int(
+            self.config.window if self.config.has_decoder else min(self.config.window, window_of(self.config.backbone))
+        )
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         inputs = self._inputs(examples)
@@ -55,8 +57,13 @@ class BreakpointProcessor(ReaderProcessor):
         """The arguments of `generate`, for each pair of sentences and a question on them."""
         rows = self._framed([f"question: {question} context: {' '.join(sentences)}" for sentences, question in asked])
         if (longest := max(map(len, rows))) > self._window:
-            raise InputError(f"a question with its story has {longest} tokens; raise the config's window of {self._window}")
-        return {"input_ids": pad(rows, self._text.subwords.pad_id), "attention_mask": pad([[1] * len(row) for row in rows])}
+            raise InputError(
+                f"a question with its story has {longest} tokens; raise the config's window of {self._window}"
+            )
+        return {
+            "input_ids": pad(rows, self._text.subwords.pad_id),
+            "attention_mask": pad([[1] * len(row) for row in rows]),
+        }
 
     @torch.no_grad()
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
@@ -84,12 +91,16 @@ class BreakpointProcessor(ReaderProcessor):
         stories = [story for example in examples for story in example["stories"]]
         sentences = [[self._text.sentence(text) for text in story["sentences"]] for story in stories]
         numbers: dict[str, int] = {}
-        proposition_index = [[numbers.setdefault(text, len(numbers)) for text in story["propositions"]] for story in stories]
+        proposition_index = [
+            [numbers.setdefault(text, len(numbers)) for text in story["propositions"]] for story in stories
+        ]
         propositions = [self._text.sentence(text) for text in numbers]
         key_numbers: dict[str, int] = {}
 
         def keys(texts: Sequence[Sentence]) -> Tensor:
-            return pad([[key_numbers.setdefault(k, len(key_numbers)) if k else -1 for k in each.keys] for each in texts], -1)
+            return pad(
+                [[key_numbers.setdefault(k, len(key_numbers)) if k else -1 for k in each.keys] for each in texts], -1
+            )
 
         ends = np.cumsum([len(own) for own in sentences])
         inputs = {
@@ -103,7 +114,9 @@ class BreakpointProcessor(ReaderProcessor):
         if len(stories) > len(examples):
             if not self.config.conflict_evidence:
                 raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
-            inputs["conflict_inputs"] = conflict_inputs(examples, sentences, self._text.subwords, self._window, self.config)
+            inputs["conflict_inputs"] = conflict_inputs(
+                examples, sentences, self._text.subwords, self._window, self.config
+            )
         return inputs
 
     def _labels(self, examples: Sequence[Example], inputs: dict[str, Any]) -> dict[str, Tensor]:
@@ -119,7 +132,9 @@ class BreakpointProcessor(ReaderProcessor):
             labels["equivalent"] = _members(stories, EQUIVALENT, beliefs.shape[2])
         if "conflict_inputs" in inputs:
             right = [
-                story == 1 - example["plausible"] and example["conflict"] in ([], pair) if example["plausible"] is not None else False
+                story == 1 - example["plausible"] and example["conflict"] in ([], pair)
+                if example["plausible"] is not None
+                else False
                 for example in examples
                 if len(example["stories"]) == 2
                 for story, *pair in candidates_of(example["stories"])
@@ -139,8 +154,12 @@ class BreakpointProcessor(ReaderProcessor):
             labels["answer_ids"] = pad(self._framed([question["answer"] for *_, question in questions]), _IGNORED)
             labels["answer_weight"] = torch.tensor([weight for _, weight, _ in questions])
         if self.config.generation_loss_weight:
-            labels["sentence_ids"] = pad(self._framed([text for story, _ in stories for text in story["sentences"]]), _IGNORED)
-            labels["sentence_weight"] = torch.tensor([w / len(story["sentences"]) for story, w in stories for _ in story["sentences"]])
+            labels["sentence_ids"] = pad(
+                self._framed([text for story, _ in stories for text in story["sentences"]]), _IGNORED
+            )
+            labels["sentence_weight"] = torch.tensor(
+                [w / len(story["sentences"]) for story, w in stories for _ in story["sentences"]]
+            )
         return labels
 
     def _framed(self, texts: Sequence[str]) -> list[list[int]]:
@@ -151,11 +170,16 @@ class BreakpointProcessor(ReaderProcessor):
         beliefs = beliefs[: len(story["sentences"]), : len(story["propositions"])]
         scores, labels = (part.tolist() for part in beliefs.max(-1))
         rows = [
-            [{"proposition": text, "label": LABELS[label], "score": score} for text, label, score in zip(story["propositions"], *row, strict=True)]
+            [
+                {"proposition": text, "label": LABELS[label], "score": score}
+                for text, label, score in zip(story["propositions"], *row, strict=True)
+            ]
             for row in zip(labels, scores, strict=True)
         ]
         if evidence:
-            for belief, three in zip((belief for row in rows for belief in row), beliefs.flatten(0, 1).tolist(), strict=True):
+            for belief, three in zip(
+                (belief for row in rows for belief in row), beliefs.flatten(0, 1).tolist(), strict=True
+            ):
                 belief["probabilities"] = dict(zip(LABELS, three, strict=True))
         room = self._window - self._text.subwords.overhead(1)
         windows = window_count([self._text.sentence(text) for text in story["sentences"]], room)
@@ -166,7 +190,9 @@ class BreakpointProcessor(ReaderProcessor):
         """None for a question without options, if there is no decoder to answer it."""
         if self.config.generates_answers:
             inputs = self.question_inputs([_asked(story, question) for question in story["questions"]])
-            texts = self.tokenizer.batch_decode(model.generate(**on_device(inputs, model.device)), skip_special_tokens=True)
+            texts = self.tokenizer.batch_decode(
+                model.generate(**on_device(inputs, model.device)), skip_special_tokens=True
+            )
             return [text.strip() for text in texts]
         answers = []
         for question in story["questions"]:

@@ -99,4 +99,7 @@ def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape:
 
 
 def on_device(inputs: Mapping[str, Any], device: torch.device) -> dict[str, Any]:
-    return {name: value.to(device) if isinstance(value, Tensor) else on_device(value, device) for name, value in inputs.items()}
+    return {
+        name: value.to(device) if isinstance(value, Tensor) else on_device(value, device)
+        for name, value in inputs.items()
+    }

@@ -6,7 +6,18 @@ from typing import Any
 from .configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
 from .configuration_reader import FORMAT_VERSION
 from .errors import InputError
-from .inputs import as_index, as_list, as_mapping, as_text, as_texts, describe, is_built, optional_list, optional_text, require
+from .inputs import (
+    as_index,
+    as_list,
+    as_mapping,
+    as_text,
+    as_texts,
+    describe,
+    is_built,
+    optional_list,
+    optional_text,
+    require,
+)
 from .sentences import sentence_spans
 
 AT_MOST_ONE, EQUIVALENT, PERSISTS = CONSTRAINT_KINDS = "at-most-one", "equivalent", "persists"
@@ -27,7 +38,9 @@ def add_structure(example: Mapping[str, Any], config: BreakpointConfig) -> dict[
     plausible, conflict = None, [as_index(index, "conflict") for index in optional_list(example, "conflict")]
     if len(stories) == 2 and example.get("plausible") is not None:
         plausible = _below(2, example["plausible"], "plausible")
-        if conflict and not (len(conflict) == 2 and conflict[0] < conflict[1] < len(stories[1 - plausible]["sentences"])):
+        if conflict and not (
+            len(conflict) == 2 and conflict[0] < conflict[1] < len(stories[1 - plausible]["sentences"])
+        ):
             raise InputError(f"field 'conflict' must be two sentences of the other story, in order; got {conflict}")
     return {
         "id": optional_text(example, "id"),
@@ -91,7 +104,9 @@ def _constraint(item: object, field: str, propositions: int) -> dict[str, Any]:
     members = [_below(propositions, index, field) for index in as_list(constraint.get("propositions"), field)]
     kind = constraint.get("kind")
     if kind not in CONSTRAINT_KINDS or (kind != AT_MOST_ONE and len(members) != 2):
-        raise InputError(f"field {field!r} must be of kind at-most-one, or equivalent or persists with two propositions")
+        raise InputError(
+            f"field {field!r} must be of kind at-most-one, or equivalent or persists with two propositions"
+        )
     return {"kind": kind, "propositions": members}
 
 

@@ -51,6 +51,7 @@ def _parser() -> Parser:
     for subparser in (evaluate, predict):
         subparser.add_argument("checkpoint")
         subparser.add_argument("files", nargs="+", metavar="FILE")
+        subparser.add_argument("--split", help="for a file that holds several, as TRIP's does")
         subparser.add_argument("--batch_size", type=positive, default=16)
         subparser.add_argument("--device", help="such as cpu or cuda:1; the first accelerator otherwise")
         add_reading_flags(subparser)

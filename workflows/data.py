@@ -9,6 +9,7 @@ from typing import Any
 from datasets import Dataset, concatenate_datasets, load_dataset
 
 from edgewise.data_builders.building import build_dataset, count_notes
+from edgewise.data_builders.formats import SPLIT_NOTE
 
 from .errors import UsageError
 from .method import Method
@@ -49,6 +50,9 @@ def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Da
         raise UsageError("there is no training data: give --train_file or --dataset_name")
     built = {split: read_labelled_rows(data, name, method, config, arguments) for split, (data, name) in given.items()}
     train, validation = built["train"], built.get("validation")
+    if any(note.startswith(SPLIT_NOTE) for note in count_notes(train)):
+        logger.info("the training data names its splits: training on train, and validating on dev")
+        train, validation = of_split(train, "train"), of_split(validation or train, "dev")
     # Not --seed, so that runs which differ in it are compared on the same rows.
     seed = arguments.data_seed or 0
     if validation is None and arguments.validation_fraction:
@@ -63,6 +67,16 @@ def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Da
         logger.info("made %s extra training examples", f"{len(extra):,}")
         train = concatenate_datasets([train, extra])
     return train, validation and _sample(validation, arguments.max_eval_samples, seed)
+
+
+def of_split(rows: Dataset, split: str | None) -> Dataset:
+    """The rows of one split, for a file that holds several. Rows that name none are all kept."""
+    notes = rows["notes"][:] if split else []
+    if not any(note.startswith(SPLIT_NOTE) for own in notes for note in own):
+        return rows
+    if not (kept := [index for index, own in enumerate(notes) if f"{SPLIT_NOTE}{split}" in own]):
+        raise UsageError(f"the data has no split named {split!r}")
+    return rows.select(kept)
 
 
 def hold_out(rows: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:

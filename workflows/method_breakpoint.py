@@ -7,7 +7,8 @@ from typing import IO, Any
 
 from edgewise.data_builders.kinship import generate_kinship_examples
 from edgewise.data_builders.trip import remixed_pairs
-from edgewise.data_builders.trip_states import official_states
+from edgewise.data_builders.trip_files import result_fields
+from edgewise.data_builders.trip_states import states_from
 from edgewise.data_builders.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
@@ -17,9 +18,6 @@ from edgewise.modeling.processing_breakpoint import is_labelled
 
 from .errors import loading
 from .method import Example, Method, Predictions, backbone_name, write_json_lines
-
-
-_PARTS = ("story", "conflict", "preconditions", "effects")
 
 
 def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[Any, BreakpointProcessor]:
@@ -44,24 +42,19 @@ def _believed(result: dict[str, Any], field: str) -> list[list[Any]]:
     return [[belief[field] for belief in row] for row in result["beliefs"]]
 
 
-def gold_result(row: Example) -> dict[str, Any]:
-    """A labelled pair in TRIP's results layout."""
-    story = row["stories"][1 - row["plausible"]]
-    states = official_states(story["propositions"], _gold(story)) if row["source"] == "trip" else [{}, {}]
-    values = row["plausible"], row["conflict"], *states
-    return {"example_id": row["id"], **{f"{part}_label": value for part, value in zip(_PARTS, values, strict=True)}}
-
-
 def _official_result(row: Example, result: dict[str, Any]) -> dict[str, Any]:
-    """The states are those of the story that the model found implausible."""
-    faulty, states = 1 - result["plausible"], [dict[str, Any](), {}]
-    if row["source"] == "trip":
-        beliefs = (_believed(result["stories"][faulty], field) for field in ("label", "score"))
-        states = official_states(row["stories"][faulty]["propositions"], *beliefs)
-    values = result["plausible"], result["conflict"], *states
-    record = {"example_id": row["id"], **{f"{part}_pred": value for part, value in zip(_PARTS, values, strict=True)}}
-    record |= {f"story{index}": "\n".join(story["sentences"]) for index, story in enumerate(row["stories"])}
-    return record | (gold_result(row) if row["plausible"] is not None else {})
+    """Each side's states are those of the story that it takes as implausible."""
+
+    def side(suffix: str, verdict: dict[str, Any], *tables: list[list[Any]]) -> dict[str, Any]:
+        story = row["stories"][1 - verdict["plausible"]]
+        states = states_from(story["propositions"], *tables) if row["source"] == "trip" else {}
+        return result_fields(row["id"], suffix, verdict["plausible"], verdict["conflict"], states)
+
+    faulty = result["stories"][1 - result["plausible"]]
+    record = side("pred", result, _believed(faulty, "label"), _believed(faulty, "score"))
+    if row["plausible"] is not None:
+        record |= side("label", row, _gold(row["stories"][1 - row["plausible"]]))
+    return record | {f"story{index}": "\n".join(story["sentences"]) for index, story in enumerate(row["stories"])}
 
 
 def _score(predictions: Predictions) -> dict[str, float]:

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
-from .data import read_labelled_rows, read_rows
+from .data import of_split, read_labelled_rows, read_rows
 from .errors import UsageError
 from .method import Example, Predictions, write_json_lines
 from .methods import load_checkpoint
@@ -23,6 +23,7 @@ _SORTED_BATCHES = 16
 def evaluate(arguments: Namespace) -> None:
     method, model, processor = _load(arguments)
     rows = read_labelled_rows(arguments.files, ", ".join(arguments.files), method, model.config, arguments)
+    rows = of_split(rows, arguments.split)
     scores = method.score(predict_rows(model, processor, with_progress(rows), arguments.batch_size))
     print(json.dumps({**scores, "examples": len(rows)}, indent=2))
 
@@ -32,6 +33,7 @@ def predict(arguments: Namespace) -> None:
         raise UsageError(f"{arguments.output}: the output would overwrite the input")
     method, model, processor = _load(arguments)
     rows = read_rows(arguments.files, ", ".join(arguments.files), model.config, arguments)
+    rows = of_split(rows, arguments.split)
     write = write_json_lines if arguments.json_lines else method.write_predictions
     with output_stream(arguments.output) as stream:
         write(predict_rows(model, processor, with_progress(rows), arguments.batch_size), stream)

@@ -24,15 +24,21 @@ class PropositionTally:
         """Cells are "true", "false" or "unknown". A gold cell of None is left out."""
         place = f"story {self.stories}"
         if not _is_table(predicted) or not _is_table(gold) or list(map(len, predicted)) != list(map(len, gold)):
-            raise ScoringError(f"{place}: expected predictions and references as [sentence][proposition], alike in shape")
+            raise ScoringError(
+                f"{place}: expected predictions and references as [sentence][proposition], alike in shape"
+            )
         for guesses, truths in zip(predicted, gold, strict=True):
             if odd := [x for x in guesses if x not in LABELS] + [x for x in truths if x not in (*LABELS, None)]:
                 raise ScoringError(f"{place}: a label must be one of {', '.join(LABELS)}; got {odd[0]!r}")
             self.confusion.update(pair for pair in zip(guesses, truths, strict=True) if pair[1] is not None)
         for constraint in constraints:
             kind, members = constraint.get("kind"), constraint.get("propositions") or ()
-            if kind not in ("at-most-one", "equivalent", "persists") or not all(i in range(len(row)) for row in predicted[:1] for i in members):
-                raise ScoringError(f"{place}: expected a constraint's kind and its propositions' numbers; got {constraint}")
+            if kind not in ("at-most-one", "equivalent", "persists") or not all(
+                i in range(len(row)) for row in predicted[:1] for i in members
+            ):
+                raise ScoringError(
+                    f"{place}: expected a constraint's kind and its propositions' numbers; got {constraint}"
+                )
             for row in predicted if kind != "persists" else ():  # A story that breaks `persists` is at fault itself.
                 beliefs = [row[index] for index in members]
                 self.checked += 1

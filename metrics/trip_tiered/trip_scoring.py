@@ -43,7 +43,11 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
         guess = predicted.get(key, _Side(-1, [], set()))
         accurate = guess.story == truth.story
         consistent = accurate and len(guess.conflict) == 2 and guess.conflict == truth.conflict
-        counts.update(accuracy=int(accurate), consistency=int(consistent), verifiability=int(consistent and _verified(guess, truth)))
+        counts.update(
+            accuracy=int(accurate),
+            consistency=int(consistent),
+            verifiability=int(consistent and _verified(guess, truth)),
+        )
         # States describe the story that was taken as implausible, so with the wrong story none can be right.
         counts.update(right=len(guess.states & truth.states) * accurate, states=len(guess.states) + len(truth.states))
     scores = {tier: counts[tier] / len(gold) for tier in ("accuracy", "consistency", "verifiability")}

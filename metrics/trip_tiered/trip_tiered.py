@@ -1,0 +1,43 @@
+"""TRIP's tiers, for `evaluate.load`."""
+
+import json
+from typing import Any
+
+import datasets
+import evaluate
+
+from .trip_scoring import trip_scores
+
+_INPUTS = """
+Args:
+    predictions: A record a pair in the official results layout, with example_id, story_pred, conflict_pred,
+        preconditions_pred and effects_pred.
+    references: Records with the same fields in _label. Without them, the predictions must have those too.
+Returns:
+    accuracy, consistency, verifiability and state_f1, from 0 to 1.
+"""
+
+
+class TripTiered(evaluate.Metric):
+    def _info(self) -> Any:
+        as_json = datasets.Value("large_string")  # Entities are keys, which no Arrow schema can hold.
+        return evaluate.MetricInfo(
+            description="Whether the plausible story, its rival's conflict and the states behind that were all found.",
+            citation="Storks, Gao, Zhang and Chai (2021). Tiered Reasoning for Intuitive Physics.",
+            inputs_description=_INPUTS,
+            features=datasets.Features(predictions=as_json, references=as_json),
+        )
+
+    def add(self, *, prediction: Any = None, reference: Any = None) -> None:
+        """Add one pair."""
+        self.add_batch(predictions=[prediction], references=[reference or prediction])
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
+        """Add some pairs."""
+        gold = predictions if references is None else references
+        super().add_batch(predictions=[json.dumps(list(predictions))], references=[json.dumps(list(gold))])
+
+    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
+        return trip_scores(
+            *([row for batch in side for row in json.loads(batch)] for side in (predictions, references))
+        )

@@ -1,0 +1,18 @@
+# All three tiers of TRIP from one model, on a CPU. Give the pairs with --train_file.
+# The encoder was already tuned on NLI. It stays frozen, so each text is encoded once for the whole run.
+method: breakpoint
+model_name_or_path: cross-encoder/nli-deberta-v3-xsmall
+config_overrides:
+  frozen_layers: 12
+  conflict_evidence: [entailment, beliefs]
+  cache_tokens: 500000
+learning_rate: 4e-3
+warmup_steps: 10
+num_train_epochs: 5
+per_device_train_batch_size: 2
+per_device_eval_batch_size: 4
+validation_fraction: 0.15
+eval_strategy: epoch
+logging_strategy: epoch
+save_strategy: epoch
+save_total_limit: 1

@@ -1,0 +1,171 @@
+import pytest
+import tiny
+import torch
+
+from edgewise.data_builders import generate_belief_examples
+from edgewise.modeling import BreakpointForPropositionCls, InputError
+
+STORY = ["Ana went to the barn.", "Ana took the key.", "Omar went to the yard.", "Ana went to the attic."]
+EXAMPLE = {"story": STORY, "propositions": ["Ana is in the barn", "the key is in the attic", "Omar has the key"]}
+each_head = pytest.mark.parametrize("head", ["memory", "paper"])
+
+
+def logits(reader, *examples):
+    model, processor = reader
+    return model(**processor(list(examples))).logits
+
+
+@each_head
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+@pytest.mark.parametrize("kind", [*tiny.ENCODERS, "t5"])
+def test_in_strict_mode_later_sentences_change_no_earlier_belief(kind, attention, head, backbone):
+    reader = tiny.reader("breakpoint", backbone(kind), head=head)
+    if attention == "eager":
+        reader[0].set_attn_implementation("eager")
+    one, other = (
+        logits(reader, EXAMPLE | {"story": story})[0] for story in (STORY, [*STORY[:2], "Omar took the key!"])
+    )
+    torch.testing.assert_close(one[:2], other[:2], atol=1e-5, rtol=0)
+    assert not torch.allclose(one[2], other[2], atol=1e-4)
+
+
+def test_with_lookahead_they_do(backbone):
+    reader = tiny.reader("breakpoint", backbone(), lookahead=True)
+    assert not torch.allclose(
+        logits(reader, EXAMPLE)[0, :2], logits(reader, EXAMPLE | {"story": STORY[:2]})[0], atol=1e-4
+    )
+
+
+def test_multi_pass_encodes_each_prefix_afresh(backbone):
+    (model, processor), (_, whole) = (
+        tiny.reader("breakpoint", backbone(), **{key: True}) for key in ("multi_pass", "lookahead")
+    )
+    together = model.encoder(**processor(EXAMPLE)["stories"]).breakpoints
+    apart = [model.encoder(**whole(EXAMPLE | {"story": STORY[:n]})["stories"]).breakpoints[-1] for n in range(1, 5)]
+    torch.testing.assert_close(together, torch.stack(apart), atol=1e-5, rtol=0)
+
+
+@each_head
+@pytest.mark.parametrize("kind", ["bert", "t5"])
+def test_a_belief_does_not_depend_on_other_propositions_or_stories(kind, head, backbone):
+    reader = tiny.reader("breakpoint", backbone(kind), head=head)
+    crowded = logits(reader, *generate_belief_examples(2), EXAMPLE)[2, :4, 1]
+    alone = logits(reader, EXAMPLE | {"propositions": EXAMPLE["propositions"][1:2]})[0, :, 0]
+    torch.testing.assert_close(crowded, alone, atol=1e-5, rtol=0)
+
+
+def test_a_proposition_is_encoded_once_and_the_cache_follows_the_weights(backbone):
+    model, processor = tiny.reader("breakpoint", backbone())
+    rows = []
+    model.encoder.stack.register_forward_hook(lambda _, __, output: rows.append(len(output[0])))
+
+    def encoded():
+        rows.clear()
+        return processor.predict(model, [EXAMPLE, EXAMPLE | {"story": STORY[1:]}]), sum(rows)
+
+    first, second = encoded(), encoded()
+    assert (first[1], second[1]) == (2 + 3, 2) and first[0] == second[0]
+    with torch.no_grad():
+        model.encoder.breakpoint.weight.normal_()
+    assert encoded()[1] == 2 + 3
+
+
+def test_sampled_propositions_get_the_logits_they_would_have_had(backbone):
+    model, processor = tiny.reader("breakpoint", backbone(), train_propositions=2, dropout=0)
+    inputs = processor([EXAMPLE, *generate_belief_examples(1, max_sentences=4)])
+    everything, sampled = model(**inputs).logits, model.train()(**inputs).logits
+    asked = sampled.any(-1)
+    assert asked.any(1).sum(1).tolist() == [2, 2]
+    torch.testing.assert_close(sampled[asked], everything[asked], atol=1e-5, rtol=0)
+
+
+def test_a_typed_marker_stays_text(backbone):
+    model, processor = tiny.reader("breakpoint", backbone())
+    example = EXAMPLE | {"story": "Ana wrote [B] and [SEP] twice."}
+    assert [token for token in processor(example)["stories"]["input_ids"][0].tolist() if token < 4] == [2, -1, 3]
+    assert processor.predict(model, [example])[0]["sentences"] == [example["story"]]
+
+
+def test_a_long_story_is_read_in_windows_and_a_long_sentence_refused(backbone):
+    model, processor = tiny.reader("breakpoint", backbone(), window=32)
+    result = processor.predict(model, [EXAMPLE | {"story": STORY * 10}])[0]
+    assert len(result["beliefs"]) == 40 and result["windows"] >= 10
+    tiny.assert_same(result["beliefs"][:4], processor.predict(model, [EXAMPLE])[0]["beliefs"])
+    with pytest.raises(InputError, match=r"1 has \d+ tokens, and the encoder's window has room for 30"):
+        processor.predict(model, [EXAMPLE | {"story": [STORY[0], "Ana went " * 20]}])
+
+
+def test_the_constraint_loss_is_what_the_constraints_say(backbone):
+    constraints = [{"kind": "at-most-one", "propositions": [0, 1, 2]}, {"kind": "equivalent", "propositions": [0, 2]}]
+    example = EXAMPLE | {"labels": [["true"] * 3] * 4, "constraints": constraints}
+    model, processor = tiny.reader("breakpoint", backbone(), proposition_loss_weight=0, constraint_loss_weight=1)
+    model.head.decide[-1].bias.data[2] = 1
+    outputs = model(**processor(example))
+    beliefs = outputs.logits[0].softmax(-1)
+    expected = (beliefs[..., 2].sum(1) - 1).mean() + (beliefs[:, 0] - beliefs[:, 2]).square().sum(-1).mean()
+    assert expected > 0.3 and outputs.loss.item() == pytest.approx(expected.item())
+
+
+def fit(model, batches, rate):
+    optimizer = torch.optim.Adam(model.train().parameters(), rate)
+    for batch in batches:
+        optimizer.zero_grad()
+        model(**batch).loss.backward()
+        optimizer.step()
+    return model.eval()
+
+
+def test_a_small_model_learns_true(backbone):
+    model, processor = tiny.reader("breakpoint", backbone(), head_size=32, encoder_layers=1, frozen_layers=1)
+    stories = list(generate_belief_examples(1040, max_sentences=4))
+    fit(model, (processor(stories[start : start + 8]) for start in range(40, 1040, 8)), 5e-3)
+    inputs = processor(stories[:40])
+    gold = inputs["labels"]["beliefs"]
+    said, truth = model(**inputs).logits.argmax(-1)[gold >= 0] == 2, gold[gold >= 0] == 2
+    assert 2 * (said & truth).sum() / (said.sum() + truth.sum()) > 0.75
+
+
+def test_t5_learns_to_answer_and_to_retell_a_sentence_from_its_breakpoint(backbone, tmp_path):
+    model, processor = tiny.reader("breakpoint", backbone("t5"), generation_loss_weight=1, dropout=0)
+    questions = [
+        {"question": "Where is Ana?", "answer": "barn", "sentence": 0},
+        {"question": "Where is Ana?", "answer": "attic"},
+    ]
+    inputs = processor(example := EXAMPLE | {"questions": questions})
+    fit(model, [inputs] * 120, 1e-2).save_pretrained(tmp_path)
+    model = BreakpointForPropositionCls.from_pretrained(tmp_path)
+    assert processor.predict(model, [example])[0]["answers"] == ["barn", "attic"]
+    source = (model.encoder(**inputs["stories"]).breakpoints[:, None],)
+    targets = inputs["labels"]["sentence_ids"]
+    retold = model.encoder.backbone(encoder_outputs=source, labels=targets).logits.argmax(-1)
+    assert torch.equal(retold[targets >= 0], targets[targets >= 0])
+
+
+@pytest.mark.parametrize("evidence", ["breakpoints", "entailment"])
+def test_pairs_of_stories_learn_their_conflict(evidence, backbone):
+    model, processor = tiny.reader("breakpoint", backbone(), conflict_evidence=[evidence, "beliefs"], dropout=0)
+    pairs = [
+        {"stories": [EXAMPLE, EXAMPLE | {"story": [*STORY[:3], "Omar took the key."]}][::side], "conflict": [1, 3]}
+        | {"plausible": int(side < 0)}
+        for side in (1, -1)
+    ]
+    results = processor.predict(
+        fit(model, [processor(pairs)] * 30, 1e-2), [{"stories": pair["stories"]} for pair in pairs]
+    )
+    assert [(result["plausible"], result["conflict"]) for result in results] == [(0, [1, 3]), (1, [1, 3])]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"story": []}, "has no sentences"),
+        ({"labels": [["true"] * 3]}, "has 1 rows, and the story has 4 sentences"),
+        ({"labels": [[2, 0, 1]] * 4}, "layouts number their labels differently"),
+        ({"constraints": [{"kind": "equivalent", "propositions": [0, 3]}]}, "names number 3"),
+        ({"stories": [EXAMPLE, EXAMPLE]}, "need a model trained with the config's conflict_evidence"),
+        ({"story": ["Hi."] * 10_001}, "raise the config's max_sentences"),
+    ],
+)
+def test_bad_examples_are_explained(fields, message, backbone):
+    with pytest.raises(InputError, match=message):
+        tiny.reader("breakpoint", backbone())[1](EXAMPLE | fields)
