@@ -41,6 +41,16 @@ class TextEncoder:
         keys = [singular(word) if is_content_word(word) or word.isdecimal() else None for word in folded]
         return Sentence([*pieces.ids, BREAKPOINT_ID], [*word_of_token, len(words)], [*keys, None])
 
+    def framed(self, texts: Sequence[str]) -> list[list[int]]:
+        return [self.subwords.frame(pieces.ids).ids for pieces in self.subwords.split(texts)]
+
+    def questions(self, asked: Sequence[tuple[Sequence[str], str]], window: int) -> dict[str, Tensor]:
+        """T5's inputs, in the wording that it was pretrained on."""
+        rows = self.framed([f"question: {question} context: {' '.join(sentences)}" for sentences, question in asked])
+        if (longest := max(map(len, rows))) > window:
+            raise InputError(f"a question with its story has {longest} tokens; raise the config's window of {window}")
+        return {"input_ids": pad(rows, self.subwords.pad_id), "attention_mask": pad([[1] * len(row) for row in rows])}
+
     def windows(self, texts: Sequence[Sequence[Sentence]], window: int, multi_pass: bool = False) -> dict[str, Tensor]:
         """The arguments of `BreakpointEncoder`, with the sentences of all texts numbered in one run."""
         room, first = window - self.subwords.overhead(1), 0

@@ -29,7 +29,8 @@ class BreakpointConfig(ReaderConfig):
         true_weight: Weight of true labels in the loss, since they are few.
         proposition_loss_weight: Weight of the loss on beliefs.
         constraint_loss_weight: Weight of the loss on the data's logical constraints.
-        answer_loss_weight: With T5, weight of the loss on generated answers. At 0, answers come from the beliefs.
+        answer_loss_weight: Weight of the loss on answers. T5 generates them, unless this is 0; otherwise the beliefs
+            choose among each question's options.
         generation_loss_weight: With T5, weight of the loss on regenerating a sentence from its breakpoint.
         max_answer_tokens: The longest generated answer.
         dropout: Replaces the backbone's own dropout.

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers.utils import ModelOutput
 
 from .backbones import backbone_settings, copy_weights
 from .breakpoint_conflicts import ConflictHead
 from .breakpoint_encoder import BreakpointEncoder, Words, auto_class_for
 from .breakpoint_heads import Layout, MemoryHead, PaperHead
-from .configuration_breakpoint import NO_LABEL, TRUE, BreakpointConfig
+from .breakpoint_losses import belief_loss, conflict_loss, constraint_loss, option_loss, text_loss
+from .configuration_breakpoint import BreakpointConfig
 from .errors import InputError
 from .modeling_reader import ReaderPreTrainedModel
 
@@ -101,44 +102,21 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
                 distinct propositions.
             sentence_index: With the next three, the fields of `breakpoint_heads.Layout`.
             conflict_inputs: For pairs of stories, from `breakpoint_conflicts.conflict_inputs`.
-            labels: `beliefs` [B, T, P], with -1 for no label; `weight` [B], a story's share of the batch; and where
-                they apply, constraints, conflicts, questions and sentences. See `BreakpointProcessor`.
+            labels: From `breakpoint_labels.batch_labels`.
         """
         layout = Layout(sentence_index, proposition_index, sentence_keys, proposition_keys)
         sentences = self.encoder(**stories)
-        if self.training and self.config.train_propositions:
-            logits, asked = self._sampled_beliefs(sentences, propositions, layout)
+        if self.training and self.config.train_propositions and labels is not None and proposition_index.numel():
+            logits, asked = self._sampled_beliefs(sentences, propositions, layout, labels.get("options"))
         else:
             logits, asked = self._beliefs(sentences, propositions, layout), proposition_index >= 0
-        conflict_logits = None
+        loss = conflict_logits = None
+        if labels is not None:
+            loss = self._loss(sentences, logits, (sentence_index >= 0)[..., None] & asked[:, None], labels)
         if self.conflicts is not None and conflict_inputs is not None:
             conflict_logits = self.conflicts(self.encoder, sentences.means[sentence_index], logits, conflict_inputs)
-        if labels is None:
-            return BeliefOutput(logits=logits, conflict_logits=conflict_logits)
-
-        config, real = self.config, (sentence_index >= 0)[..., None] & asked[:, None]
-        story_losses = config.proposition_loss_weight * self._belief_losses(
-            logits, labels["beliefs"].masked_fill(~real, NO_LABEL)
-        )
-        if config.constraint_loss_weight:
-            story_losses = story_losses + config.constraint_loss_weight * _constraint_losses(logits, real, labels)
-        loss = (story_losses * labels["weight"]).sum()
-        if conflict_logits is not None and conflict_inputs is not None:
-            loss = (
-                loss
-                + _conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels["conflicts"])
-                / labels["examples"]
-            )
-        if "answer_ids" in labels:
-            question = {"input_ids": labels["question_ids"], "attention_mask": labels["question_mask"]}
-            loss = loss + config.answer_loss_weight * self._text_loss(
-                labels["answer_ids"], labels["answer_weight"], question
-            )
-        if "sentence_ids" in labels:
-            source = {"encoder_outputs": (sentences.breakpoints[:, None],)}
-            loss = loss + config.generation_loss_weight * self._text_loss(
-                labels["sentence_ids"], labels["sentence_weight"], source
-            )
+            if loss is not None and labels is not None:
+                loss = loss + conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels)
         return BeliefOutput(loss=loss, logits=logits, conflict_logits=conflict_logits)
 
     def _beliefs(self, sentences: Words, propositions: Inputs, layout: Layout) -> Tensor:
@@ -147,54 +125,41 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         logits: Tensor = self.head(sentences, self.encoder(**propositions, reuse=True), layout)
         return logits.float()
 
-    def _sampled_beliefs(self, sentences: Words, propositions: Inputs, layout: Layout) -> tuple[Tensor, Tensor]:
+    def _sampled_beliefs(
+        self, sentences: Words, propositions: Inputs, layout: Layout, options: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         """Logits in the full shape, and which propositions were asked. The others are not even encoded."""
         index = layout.proposition_index
-        columns = (torch.rand(index.shape, device=index.device) + (index < 0)).argsort()[
-            :, : self.config.train_propositions
-        ]
+        draws = torch.rand(index.shape, device=index.device) + (index < 0)
+        if options is not None:  # A question teaches nothing without its right answer.
+            draws[options[:, 0, 0], options[:, 0, 2]] -= 1
+        columns = draws.argsort()[:, : self.config.train_propositions]
         kept, renumbered = index.gather(1, columns).clamp(min=0).unique(return_inverse=True)
-        counts, words = propositions["word_counts"], propositions["word_of_token"][kept]
-        old_width, width = layout.proposition_keys.shape[1], int(counts[kept].max()) if len(kept) else 0
-        new_words = words % old_width + width * torch.arange(len(kept), device=index.device)[:, None]
-        part = {name: tensor[kept] for name, tensor in propositions.items()} | {
-            "word_of_token": new_words.where(words >= 0, -1)
-        }
-        logits = self._beliefs(
-            sentences,
-            part,
-            layout._replace(proposition_index=renumbered, proposition_keys=layout.proposition_keys[kept, :width]),
-        )
-        full = logits.new_zeros(*logits.shape[:2], index.shape[1], 3).scatter(
-            2, columns[:, None, :, None].expand_as(logits), logits
-        )
-        return full, torch.zeros_like(index, dtype=torch.bool).scatter(1, columns, True) & (index >= 0)
 
-    def _belief_losses(self, logits: Tensor, labels: Tensor) -> Tensor:
-        losses = -logits.log_softmax(-1).gather(-1, labels.clamp(min=0)[..., None])[..., 0]
-        weights = (labels != NO_LABEL) * torch.where(labels == TRUE, self.config.true_weight, 1.0)
-        return (losses * weights).sum((1, 2)) / weights.sum((1, 2)).clamp(min=1e-6)
+        part = {name: tensor[kept] for name, tensor in propositions.items()}
+        words, width = part["word_of_token"], int(part["word_counts"].max())
+        rows = torch.arange(len(kept), device=index.device)[:, None]
+        part["word_of_token"] = (words % layout.proposition_keys.shape[1] + width * rows).where(words >= 0, -1)
+        layout = layout._replace(proposition_index=renumbered, proposition_keys=layout.proposition_keys[kept, :width])
+        logits = self._beliefs(sentences, part, layout)
 
-    def _text_loss(self, targets: Tensor, weights: Tensor, source: dict[str, Any]) -> Tensor:
-        logits = self.encoder.backbone(**source, labels=targets, use_cache=False).logits
-        losses = nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none").view_as(
-            targets
-        )
-        return (losses.sum(1) / (targets >= 0).sum(1) * weights).sum()
+        full = logits.new_zeros(*logits.shape[:2], index.shape[1], 3)
+        asked = torch.zeros_like(index, dtype=torch.bool).scatter(1, columns, True) & (index >= 0)
+        return full.scatter(2, columns[:, None, :, None].expand_as(logits), logits), asked
 
-
-def _constraint_losses(logits: Tensor, real: Tensor, labels: Inputs) -> Tensor:
-    """For each story: how far truth adds up past 1 where one may be true, and how far equivalent beliefs differ."""
-    beliefs = logits.softmax(-1) * real[..., None]
-    excess = (torch.einsum("btp,bkp->btk", beliefs[..., TRUE], labels["at_most_one"].float()) - 1).relu()
-    signs = labels["equivalent"].float()
-    both_asked = torch.einsum("btp,bkp->btk", real.float(), signs.abs()) == 2
-    differences = torch.einsum("btpc,bkp->btkc", beliefs, signs).square().sum(-1) * both_asked
-    groups = labels["at_most_one"].any(-1).sum(-1) * real.any(-1).sum(-1)
-    return excess.sum((1, 2)) / groups.clamp(min=1) + differences.sum((1, 2)) / both_asked.sum((1, 2)).clamp(min=1)
-
-
-def _conflict_loss(logits: Tensor, examples: Tensor, right: Tensor) -> Tensor:
-    """One softmax over the sentence pairs of both stories."""
-    parts = zip(logits.split(sizes := examples.bincount().tolist()), right.split(sizes), strict=True)
-    return sum((own.logsumexp(0) - own[wanted].logsumexp(0) for own, wanted in parts if wanted.any()), logits.sum() * 0)
+    def _loss(self, sentences: Words, logits: Tensor, real: Tensor, labels: Inputs) -> Tensor:
+        config, t5 = self.config, self.encoder.backbone
+        loss: Tensor = config.proposition_loss_weight * belief_loss(logits, real, labels, config.true_weight)
+        if "at_most_one" in labels:
+            loss = loss + config.constraint_loss_weight * constraint_loss(logits, real, labels)
+        if "options" in labels:
+            loss = loss + config.answer_loss_weight * option_loss(logits, real, labels)
+        if "answer_ids" in labels:
+            question = {"input_ids": labels["question_ids"], "attention_mask": labels["question_mask"]}
+            answering = text_loss(t5, labels["answer_ids"], labels["answer_weight"], **question)
+            loss = loss + config.answer_loss_weight * answering
+        if "sentence_ids" in labels:
+            breakpoints = (sentences.breakpoints[:, None],)
+            retelling = text_loss(t5, labels["sentence_ids"], labels["sentence_weight"], encoder_outputs=breakpoints)
+            loss = loss + config.generation_loss_weight * retelling
+        return loss

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,16 +9,13 @@ from transformers import AutoTokenizer
 
 from .backbones import window_of
 from .breakpoint_conflicts import candidates_of, conflict_inputs
+from .breakpoint_labels import Story, batch_labels, is_labelled
 from .breakpoint_text import Sentence, TextEncoder, window_count
-from .configuration_breakpoint import LABELS, NO_LABEL, BreakpointConfig
+from .configuration_breakpoint import LABELS, BreakpointConfig
 from .errors import InputError
 from .processing_reader import Example, ReaderProcessor, on_device, pad
-from .structure_breakpoint import AT_MOST_ONE, EQUIVALENT, add_structure
+from .structure_breakpoint import add_structure
 from .subwords import Subwords
-
-Story = Mapping[str, Any]
-
-_IGNORED = -100
 
 
 class BreakpointProcessor(ReaderProcessor):
@@ -50,20 +47,12 @@ class BreakpointProcessor(ReaderProcessor):
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         inputs = self._inputs(examples)
         if any(map(is_labelled, examples)):
-            inputs["labels"] = self._labels(examples, inputs)
+            inputs["labels"] = batch_labels(examples, self._text, self.config)
         return inputs
 
     def question_inputs(self, asked: Sequence[tuple[Sequence[str], str]]) -> dict[str, Tensor]:
         """The arguments of `generate`, for each pair of sentences and a question on them."""
-        rows = self._framed([f"question: {question} context: {' '.join(sentences)}" for sentences, question in asked])
-        if (longest := max(map(len, rows))) > self._window:
-            raise InputError(
-                f"a question with its story has {longest} tokens; raise the config's window of {self._window}"
-            )
-        return {
-            "input_ids": pad(rows, self._text.subwords.pad_id),
-            "attention_mask": pad([[1] * len(row) for row in rows]),
-        }
+        return self._text.questions(asked, self._window)
 
     @torch.no_grad()
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
@@ -119,53 +108,6 @@ class BreakpointProcessor(ReaderProcessor):
             )
         return inputs
 
-    def _labels(self, examples: Sequence[Example], inputs: dict[str, Any]) -> dict[str, Tensor]:
-        stories = [story for example in examples for story in example["stories"]]
-        weights = [1 / len(example["stories"]) / len(examples) for example in examples for _ in example["stories"]]
-        beliefs = np.full((*inputs["sentence_index"].shape, inputs["proposition_index"].shape[1]), NO_LABEL)
-        for table, story in zip(beliefs, stories, strict=True):
-            if story["labels"]:
-                table[: len(story["sentences"]), : len(story["propositions"])] = story["labels"]
-        labels = {"beliefs": torch.from_numpy(beliefs), "weight": torch.tensor(weights)}
-        if self.config.constraint_loss_weight:
-            labels["at_most_one"] = _members(stories, AT_MOST_ONE, beliefs.shape[2])
-            labels["equivalent"] = _members(stories, EQUIVALENT, beliefs.shape[2])
-        if "conflict_inputs" in inputs:
-            right = [
-                story == 1 - example["plausible"] and example["conflict"] in ([], pair)
-                if example["plausible"] is not None
-                else False
-                for example in examples
-                if len(example["stories"]) == 2
-                for story, *pair in candidates_of(example["stories"])
-            ]
-            labels |= {"conflicts": torch.tensor(right), "examples": torch.tensor(len(examples))}
-        if self.config.has_decoder:
-            labels |= self._decoder_labels(list(zip(stories, weights, strict=True)))
-        return labels
-
-    def _decoder_labels(self, stories: list[tuple[Story, float]]) -> dict[str, Tensor]:
-        labels = {}
-        answered = [(story, weight, [q for q in story["questions"] if q["answer"]]) for story, weight in stories]
-        questions = [(story, weight / len(own), question) for story, weight, own in answered for question in own]
-        if questions and self.config.answer_loss_weight:
-            inputs = self.question_inputs([_asked(story, question) for story, _, question in questions])
-            labels["question_ids"], labels["question_mask"] = inputs["input_ids"], inputs["attention_mask"]
-            labels["answer_ids"] = pad(self._framed([question["answer"] for *_, question in questions]), _IGNORED)
-            labels["answer_weight"] = torch.tensor([weight for _, weight, _ in questions])
-        if self.config.generation_loss_weight:
-            labels["sentence_ids"] = pad(
-                self._framed([text for story, _ in stories for text in story["sentences"]]), _IGNORED
-            )
-            labels["sentence_weight"] = torch.tensor(
-                [w / len(story["sentences"]) for story, w in stories for _ in story["sentences"]]
-            )
-        return labels
-
-    def _framed(self, texts: Sequence[str]) -> list[list[int]]:
-        subwords = self._text.subwords
-        return [subwords.frame(pieces.ids).ids for pieces in subwords.split(texts)]
-
     def _story_result(self, model: Any, story: Story, beliefs: Tensor, evidence: bool) -> dict[str, Any]:
         beliefs = beliefs[: len(story["sentences"]), : len(story["propositions"])]
         scores, labels = (part.tolist() for part in beliefs.max(-1))
@@ -189,7 +131,9 @@ class BreakpointProcessor(ReaderProcessor):
     def _answers(self, model: Any, story: Story, beliefs: Tensor) -> list[str | None]:
         """None for a question without options, if there is no decoder to answer it."""
         if self.config.generates_answers:
-            inputs = self.question_inputs([_asked(story, question) for question in story["questions"]])
+            inputs = self.question_inputs(
+                [(story["sentences"][: q["sentence"] + 1], q["question"]) for q in story["questions"]]
+            )
             texts = self.tokenizer.batch_decode(
                 model.generate(**on_device(inputs, model.device)), skip_special_tokens=True
             )
@@ -200,26 +144,6 @@ class BreakpointProcessor(ReaderProcessor):
             scored = [(now[option["proposition"]][option["label"]], option["answer"]) for option in question["options"]]
             answers.append(max(scored)[1] if scored else None)
         return answers
-
-
-def is_labelled(example: Example) -> bool:
-    return example["plausible"] is not None or any(
-        story["labels"] or any(question["answer"] for question in story["questions"]) for story in example["stories"]
-    )
-
-
-def _asked(story: Story, question: Mapping[str, Any]) -> tuple[list[str], str]:
-    return story["sentences"][: question["sentence"] + 1], question["question"]
-
-
-def _members(stories: Sequence[Story], kind: str, width: int) -> Tensor:
-    """[B, K, P] with 1 at each constraint's propositions, except -1 at the second of an equivalent pair."""
-    groups = [[each["propositions"] for each in story["constraints"] if each["kind"] == kind] for story in stories]
-    members = np.zeros((len(stories), max(map(len, groups)), width), np.int8)
-    for table, own in zip(members, groups, strict=True):
-        for row, group in zip(table, own, strict=False):
-            row[group] = [1, -1] if kind == EQUIVALENT else 1
-    return torch.from_numpy(members)
 
 
 def _pair_result(candidates: list[tuple[int, int, int]], probabilities: list[float]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from .structure_git import sentences_of, subject_of
 from .words import FUNCTION_WORDS, folded_words, singular
 
 PARAGRAPH_FEATURES, LINK_FEATURES = 14, 6
-_COMPARING = frozenset("both or same common between and".split())
+_COMPARING = frozenset(["both", "or", "same", "common", "between", "and"])
 
 
 class SelectionFeatures(NamedTuple):

@@ -4,7 +4,7 @@ model_name_or_path: sentence-transformers/all-MiniLM-L6-v2
 config_overrides:
   encoder_layers: 1
   frozen_layers: 1
-  train_propositions: 20
+  train_propositions: 16
   true_weight: 2.0
   constraint_loss_weight: 0.2
   cache_tokens: 1000000

@@ -13,8 +13,8 @@ from edgewise.data_builders.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling.breakpoint_labels import is_labelled
 from edgewise.modeling.configuration_breakpoint import LABELS, NO_LABEL
-from edgewise.modeling.processing_breakpoint import is_labelled
 
 from .errors import loading
 from .method import Example, Method, Predictions, backbone_name, write_json_lines

@@ -94,7 +94,7 @@ def training_arguments(arguments: argparse.Namespace) -> TrainingArguments:
 
 
 def _read_recipe(path: str) -> dict[str, Any]:
-    with Source(path, lambda: Path(path).open("rb")).open_text() as stream:  # noqa: SIM115
+    with Source(path, lambda: Path(path).open("rb")).open_text() as stream:
         try:
             recipe = yaml.safe_load(stream)
         except yaml.YAMLError as error:
