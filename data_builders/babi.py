@@ -32,13 +32,19 @@ def split_stories(source: Source) -> Iterator[Record]:
     yield Record(lines[0][0], lines)
 
 
-def parse_story(record: Record) -> list[Line]:
-    story = []
+def numbered_lines(record: Record) -> Iterator[tuple[str, str]]:
+    """Each line's place, and its text after the number."""
     for expected, (place, line) in enumerate(record.value, start=1):
         if not (match := _NUMBERED.fullmatch(line)) or int(match[1]) != expected:
             number = f"{expected}, or 1 for a new story," if expected > 1 else "1"
             raise DataError(f"{place}: expected the number {number} and then a sentence; found {line[:60]!r}")
-        text, *rest = (part.strip() for part in match[2].split("\t"))
+        yield place, match[2]
+
+
+def parse_story(record: Record) -> list[Line]:
+    story: list[Line] = []
+    for place, line in numbered_lines(record):
+        text, *rest = (part.strip() for part in line.split("\t"))
         if "?" in text[:-1] or (rest and not (text.endswith("?") and rest[0])):
             raise DataError(f"{place}: expected a question, a tab and its answer; found {line[:60]!r}")
         if text.endswith("?") and not story:

@@ -1,6 +1,6 @@
 """Every format that the builders read. The first that matches wins, and each method's own layout comes last."""
 
-from . import babi, babi_beliefs, belief_tables, cloze_tables, clutrr, multihop, trip
+from . import babi, babi_beliefs, belief_tables, cloze_corpora, cloze_tables, clutrr, conll, multihop, text_cloze, trip
 
 FORMATS = (
     multihop.TWO_WIKI,
@@ -9,6 +9,7 @@ FORMATS = (
     multihop.MUSIQUE,
     multihop.SHEET,
     multihop.OWN,
+    cloze_corpora.CBT,
     babi_beliefs.BELIEFS,
     clutrr.CLUTRR,
     trip.TRIP,
@@ -16,6 +17,10 @@ FORMATS = (
     belief_tables.SHEET,
     belief_tables.OWN,
     babi.CLOZE,
+    cloze_corpora.CNN,
+    conll.CONLL,
+    text_cloze.LAMBADA,
+    text_cloze.TEXT,
     cloze_tables.OWN,
 )
 

@@ -13,4 +13,6 @@ def _parse(record: Record) -> Iterator[Example]:
     yield {**fields, **lists, "group": fields.get("group") or digest(story)}
 
 
-OWN = Format(name="cloze", method="mage", parse=_parse, fields=("context|context_tokens", "query|question"))
+OWN = Format(
+    name="cloze", method="mage", parse=_parse, fields=("context|context_tokens", "query|question|query_tokens")
+)

@@ -30,9 +30,11 @@ class Format:
     Args:
         parse: From one record to plain examples, as the method's pipeline takes them.
         fields: A table is of this format if its first record has all these. `a|b` means either.
+        only_fields: And, if these are given, no others.
         text_start: A text file is of this format if it starts so.
         split: From a text file to its records.
         group: Joins rows of a table that make up one example.
+        by_name_only: Never chosen from the content, since any file would match.
         credit: For a public data set. The format without one is the layout for users' own data.
     """
 
@@ -40,15 +42,21 @@ class Format:
     method: str
     parse: Callable[[Record], Iterable[Example]]
     fields: tuple[str, ...] = ()
+    only_fields: tuple[str, ...] = ()
     text_start: re.Pattern[str] | None = None
     split: Callable[[Source], Iterator[Record]] | None = None
     group: Callable[[Iterator[Record]], Iterator[Record]] | None = None
+    by_name_only: bool = False
     credit: Credit | None = None
 
     def has_fields_of(self, value: object) -> bool:
-        return (
-            bool(self.fields) and isinstance(value, dict) and all(set(f.split("|")) & set(value) for f in self.fields)
-        )
+        names = set(value) if isinstance(value, dict) else set()
+        has_all = all(names.intersection(field.split("|")) for field in self.fields)
+        return has_all and names.issubset(self.only_fields or names)
+
+
+def split_note(split: str) -> str:
+    return SPLIT_NOTE + {"training": "train", "dev": "validation"}.get(split, split)
 
 
 def digest(*texts: object) -> str:

@@ -20,7 +20,7 @@ def read_source(source: Source, method: str, name: str | None, on_invalid: OnInv
     """Each example with its place. `name` overrides the format that the content suggests."""
     formats = _formats(method, name)
     if not source.is_parquet and not is_json(source):
-        text_formats = [each for each in formats if each.text_start and (name or each.text_start.match(source.head))]
+        text_formats = [each for each in formats if each.split and (name or _starts_as(each, source))]
         has_header = next(read_records(source, COLUMNS), None) is not None
         if text_formats and not has_header:
             chosen = _for_method(text_formats, method, source.name)
@@ -61,11 +61,15 @@ def read_table(
 
 def _formats(method: str, name: str | None) -> list[Format]:
     if name is None:
-        return list(FORMATS)
+        return [each for each in FORMATS if not each.by_name_only]
     own = [each for each in FORMATS if each.method == method]
     if not (named := [each for each in own if each.name == name]):
         raise DataError(f"{method} has no format {name!r}; it reads {', '.join(dict.fromkeys(f.name for f in own))}")
     return named
+
+
+def _starts_as(candidate: Format, source: Source) -> bool:
+    return bool(candidate.text_start and candidate.text_start.match(source.head))
 
 
 def _for_method(candidates: list[Format], method: str, origin: str) -> Format:

@@ -6,7 +6,7 @@ from typing import Any
 
 from edgewise.modeling.structure_breakpoint import PERSISTS
 
-from .formats import SPLIT_NOTE, Credit, Example, Format
+from .formats import Credit, Example, Format, split_note
 from .records import Record
 from .trip_files import Story, pair_records, read_pair
 from .trip_states import ATTRIBUTES, EFFECT, PRECONDITION, claims_about, label_of
@@ -24,7 +24,7 @@ def _parse(record: Record) -> Iterator[Example]:
         "stories": [_story(story) for story in pair.stories],
         "plausible": pair.plausible,
         "conflict": pair.conflict,
-        "builder_notes": notes + ([f"{SPLIT_NOTE}{pair.split}"] if pair.split else []),
+        "builder_notes": notes + ([split_note(str(pair.split))] if pair.split else []),
     }
 
 

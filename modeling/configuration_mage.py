@@ -10,6 +10,7 @@ class MageConfig(ReaderConfig):
     Args:
         vocab_size: Words with an embedding of their own, counting the three special ones.
         embedding_size: Width of a word's embedding.
+        freeze_words: Keep the words' embeddings fixed, as suits pretrained vectors.
         sequential_size: Width of the state's slice that follows word order.
         edge_types: Names of the edge types. The linker and `clusters` give `"coreference"`.
         edge_sizes: Width of each edge type's slice. With none, the reader is a plain GRU.
@@ -37,6 +38,7 @@ class MageConfig(ReaderConfig):
 
     vocab_size: int = 3
     embedding_size: int = 64
+    freeze_words: bool = False
     sequential_size: int = 48
     edge_types: tuple[str, ...] = ("coreference",)
     edge_sizes: tuple[int, ...] = (16,)

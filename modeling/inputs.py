@@ -87,3 +87,8 @@ def as_flag(value: object, field: str) -> bool:
     if word not in ("true", "yes", "1", "false", "no", "0"):
         raise InputError(f"field {field!r} must be true or false; got {describe(value)}")
     return word in ("true", "yes", "1")
+
+
+def builder_notes(example: Mapping[str, Any]) -> list[str]:
+    """What a file's reader found worth counting."""
+    return as_texts(optional_list(example, "builder_notes"), "builder_notes")

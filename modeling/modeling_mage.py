@@ -133,6 +133,18 @@ class MageGruForCloze(MagePreTrainedModel):
                 nn.Linear(2 * width, width), nn.Tanh(), nn.Linear(width, len(config.answers))
             )
         self.post_init()
+        self.apply_freezing()
+
+    def apply_freezing(self) -> None:
+        self.mage.embeddings.words.requires_grad_(not self.config.freeze_words)
+
+    @torch.no_grad()
+    def grown(self, config: MageConfig) -> "MageGruForCloze":
+        """A model for the config of `MageProcessor.extended`, which keeps all that this one has learned."""
+        model = type(self)(config)
+        for name, weight in self.state_dict().items():
+            model.get_parameter(name)[: len(weight)] = weight
+        return model
 
     def forward(
         self,

@@ -47,17 +47,20 @@ class MageProcessor(ReaderProcessor):
         for raw in examples:
             example = add_structure(raw, self.config)
             counts.update(set(map(fold, example["tokens"])))
-            mode, cannot_point = self.config.answer_mode, bool(example["notes"])
+            mode, cannot_point = self.config.answer_mode, any(note.startswith("answer_") for note in example["notes"])
             if example["answer"] and (mode == "classification" or (mode == "both" and cannot_point)):
                 answers.setdefault(_key(example["answer"]), example["answer"])
-        words = sorted(self._word_ids, key=self._word_ids.__getitem__)
         # CNN's entity markers mean nothing outside their article, so they stay anonymous.
         new = [word for word, count in counts.items() if count >= min_count and not word.startswith("@entity")]
+        return self.with_words(new, answers=list(answers.values()))
+
+    def with_words(self, new: Iterable[str], **settings: Any) -> Self:
+        words = sorted(self.word_ids, key=self.word_ids.__getitem__)
         words += sorted(set(new) - set(words))
-        return type(self)(self.config.updated(vocab_size=len(words), answers=list(answers.values())), _word_list(words))
+        return type(self)(self.config.updated(vocab_size=len(words), **settings), _word_list(words))
 
     @cached_property
-    def _word_ids(self) -> dict[str, int]:
+    def word_ids(self) -> dict[str, int]:
         return dict(self.tokenizer.get_vocab())
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Tensor]:
@@ -118,7 +121,7 @@ class MageProcessor(ReaderProcessor):
             np.array([is_content_word(word) for word in numbers])[word_ids],
         ]
         return {
-            "input_ids": np.array([self._word_ids.get(word, UNKNOWN_ID) for word in numbers])[word_ids],
+            "input_ids": np.array([self.word_ids.get(word, UNKNOWN_ID) for word in numbers])[word_ids],
             "word_ids": word_ids,
             "sequence_ids": sequence_ids,
             "chain_ids": chain_ids,

@@ -12,6 +12,7 @@ from .inputs import (
     as_mapping,
     as_text,
     as_texts,
+    builder_notes,
     describe,
     is_built,
     optional_list,
@@ -49,7 +50,7 @@ def add_structure(example: Mapping[str, Any], config: BreakpointConfig) -> dict[
         "plausible": plausible,
         "conflict": conflict,
         "length": sum(len(story["sentences"]) for story in stories),
-        "notes": as_texts(optional_list(example, "builder_notes"), "builder_notes"),
+        "notes": builder_notes(example),
         "format_version": FORMAT_VERSION,
     }
 

@@ -1,7 +1,7 @@
 """From a cloze example's text to its tokens, coreference chains and edges."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -15,6 +15,7 @@ from .inputs import (
     as_mapping,
     as_text,
     as_texts,
+    builder_notes,
     describe,
     is_built,
     optional_list,
@@ -31,9 +32,8 @@ def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, A
     """Tokens are numbered through the passages and then the query. The answer plays no part in the structure."""
     if is_built(example, "chains"):
         return dict(example)
-    passages, passage_words = _passages(example, config)
-    query = as_text(require(example, "query", "question"), "query")
-    text = _JoinedText([*passage_words, _split(query, "query", config)], [*passages, query])
+    text = _JoinedText([*_sequences(example, "context", config), *_sequences(example, "query", config)])
+    *passages, query = text.texts
     tokens = [word.text for word in text.words]
     config.check_limit("max_tokens", len(tokens), "tokens")
     if tokens[text.starts[-2] :].count(PLACEHOLDER) > 1:
@@ -63,7 +63,7 @@ def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, A
         "chains": [[list(span) for span in chain] for chain in chains],
         "edges": {name: [edge[part] for edge in edges] for part, name in enumerate(["source", "target", "type"])},
         "length": len(tokens),
-        "notes": _notes(answer, candidates, context_words),
+        "notes": _notes(answer, candidates, context_words) + builder_notes(example),
         "format_version": FORMAT_VERSION,
     }
 
@@ -86,34 +86,30 @@ def _notes(answer: str | None, candidates: list[str], context_words: list[str]) 
     return ["answer_of_several_words"] if not candidates and len(folded_words(answer)) > 1 else []
 
 
-def _split(text: str, field: str, config: MageConfig) -> list[Word]:
-    words = split_words(text, limit=config.max_tokens + 1)
-    config.check_limit("max_tokens", len(words), "or more tokens")
-    if not words:
-        raise InputError(f"field {field!r} has no words")
-    return words
-
-
-def _passages(example: Mapping[str, Any], config: MageConfig) -> tuple[list[str], list[list[Word]]]:
-    if example.get("context") is None and example.get("context_tokens") is not None:
-        tokens = as_texts(example["context_tokens"], "context_tokens")
+def _sequences(example: Mapping[str, Any], field: str, config: MageConfig) -> Iterator[tuple[str, list[Word]]]:
+    """The text and words of the query, or of each passage. Under `{field}_tokens`, the user has split it."""
+    if example.get(field) is None and example.get(f"{field}_tokens") is not None:
+        tokens = as_texts(example[f"{field}_tokens"], f"{field}_tokens")
         starts = accumulate((len(token) + 1 for token in tokens), initial=0)
         words = [Word(token, start, start + len(token)) for token, start in zip(tokens, starts, strict=False)]
-        return [as_text(" ".join(tokens), "context_tokens")], [words]
-    context = require(example, "context")
-    passages = as_texts(context, "context") if isinstance(context, list | tuple) else [as_text(context, "context")]
-    if not passages:
-        raise InputError("field 'context' is empty")
-    return passages, [_split(passage, "context", config) for passage in passages]
+        yield as_text(" ".join(tokens), f"{field}_tokens"), words
+        return
+    given, count = require(example, "query", "question") if field == "query" else require(example, field), 0
+    is_list = field == "context" and isinstance(given, list | tuple)
+    for text in as_texts(given or [""], field) if is_list else [as_text(given, field)]:
+        if not (words := split_words(text, limit=config.max_tokens + 1)):
+            raise InputError(f"field {field!r} has no words")
+        config.check_limit("max_tokens", count := count + len(words), "or more tokens")
+        yield text, words
 
 
 class _JoinedText:
     """Passages and query end to end, and the way from a user's spans to their tokens."""
 
-    def __init__(self, sequences: list[list[Word]], texts: list[str]) -> None:
-        self.sequences, self.texts = sequences, texts
-        self.words = [word for sequence in sequences for word in sequence]
-        self.starts = list(accumulate(map(len, sequences), initial=0))
+    def __init__(self, sequences: list[tuple[str, list[Word]]]) -> None:
+        self.texts, self.sequences = [text for text, _ in sequences], [words for _, words in sequences]
+        self.words = [word for words in self.sequences for word in words]
+        self.starts = list(accumulate(map(len, self.sequences), initial=0))
 
     def span(self, given: object, field: str, in_tokens: bool) -> Span:
         """`given` is [start, end] in the first passage, or [passage index or "query", start, end]; end is exclusive."""

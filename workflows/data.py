@@ -9,7 +9,7 @@ from typing import Any
 from datasets import Dataset, concatenate_datasets, load_dataset
 
 from edgewise.data_builders.building import build_dataset, count_notes
-from edgewise.data_builders.formats import SPLIT_NOTE
+from edgewise.data_builders.formats import SPLIT_NOTE, split_note
 
 from .errors import UsageError
 from .method import Method
@@ -50,9 +50,13 @@ def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Da
         raise UsageError("there is no training data: give --train_file or --dataset_name")
     built = {split: read_labelled_rows(data, name, method, config, arguments) for split, (data, name) in given.items()}
     train, validation = built["train"], built.get("validation")
-    if any(note.startswith(SPLIT_NOTE) for note in count_notes(train)):
-        logger.info("the training data names its splits: training on train, and validating on dev")
-        train, validation = of_split(train, "train"), of_split(validation or train, "dev")
+    if len(splits := _splits(train)) > 1:
+        logger.info("the training data holds several splits: training on train alone")
+        if validation is None and "validation" in splits:
+            validation = of_split(train, "validation")
+        train = of_split(train, "train")
+    if validation is not None and len(_splits(validation)) > 1:
+        validation = of_split(validation, "validation")
     # Not --seed, so that runs which differ in it are compared on the same rows.
     seed = arguments.data_seed or 0
     if validation is None and arguments.validation_fraction:
@@ -70,13 +74,20 @@ def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Da
 
 
 def of_split(rows: Dataset, split: str | None) -> Dataset:
-    """The rows of one split, for a file that holds several. Rows that name none are all kept."""
-    notes = rows["notes"][:] if split else []
-    if not any(note.startswith(SPLIT_NOTE) for own in notes for note in own):
+    """The rows of one split, for a file or an archive that holds several."""
+    splits = _splits(rows)
+    if split is None:
+        if len(splits) > 1:
+            logger.warning("all of the splits %s are read together; choose one with --split", ", ".join(splits))
         return rows
-    if not (kept := [index for index, own in enumerate(notes) if f"{SPLIT_NOTE}{split}" in own]):
-        raise UsageError(f"the data has no split named {split!r}")
+    note = split_note(split)
+    if not (kept := [index for index, notes in enumerate(rows["notes"]) if note in notes]):
+        raise UsageError(f"the data has no split named {split!r}; it names {', '.join(splits) or 'none'}")
     return rows.select(kept)
+
+
+def _splits(rows: Dataset) -> list[str]:
+    return [note.removeprefix(SPLIT_NOTE) for note in count_notes(rows) if note.startswith(SPLIT_NOTE)]
 
 
 def hold_out(rows: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:

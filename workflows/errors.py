@@ -19,7 +19,7 @@ def loading(*names: str) -> Iterator[None]:
     except (OSError, ValueError, SafetensorError) as error:
         name = next((name for name in reversed(names) if name in str(error)), names[0])
         if hasattr(error, "is_user_mistake"):
-            raise UsageError(f"{name}: {error}") from None
+            raise UsageError(str(error) if str(error).startswith(name) else f"{name}: {error}") from None
         cause = str(error).strip().partition("\n")[0]
         if not Path(name).exists():
             cause = f"there is no such folder, and it could not be downloaded from the Hub ({cause})"

@@ -40,7 +40,7 @@ class Method:
     is_labelled: Callable[[Example], bool]
     score: Callable[[Predictions], dict[str, float]]
     main_scores: tuple[str, ...]
-    extend: Callable[[Any, Any, Any, Namespace], Any] | None = None
+    extend: Callable[[Any, Any, Any, Namespace], tuple[Any, Any]] | None = None
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
 

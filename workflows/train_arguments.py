@@ -46,6 +46,7 @@ def _parser() -> _TrainParser:
     own.add_argument("--early_stopping_patience", type=positive, help="evaluations without a better score")
     own.add_argument("--early_stopping_threshold", type=float, default=0.0, help="the least gain that counts as better")
     own.add_argument("--min_word_count", type=positive, default=1, help="mage: examples that a word must stand in")
+    own.add_argument("--word_vectors", help="mage: a GloVe or word2vec text file, or a pretrained model")
     own.add_argument("--overwrite_output_dir", action="store_true")
     add_reading_flags(own)
     parser.set_defaults(report_to="none", dataloader_pin_memory=torch.cuda.is_available())

@@ -49,7 +49,7 @@ def train(arguments: Namespace) -> dict[str, float] | None:
     if model is None:
         model, processor = method.create(config, train_rows, arguments)
     elif method.extend:
-        processor = method.extend(model, processor, train_rows, arguments)
+        model, processor = method.extend(model, processor, train_rows, arguments)
 
     patience = arguments.early_stopping_patience
     trainer = ReaderTrainer(
