@@ -32,7 +32,9 @@ setup(
         "transformers>=5.27.1",
     ],
     extras_require={
-        "dev": ["build", "hypothesis", "mypy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
+        "peft": ["peft>=0.22.0"],
+        "spacy": ["spacy>=3.8.21"],
+        "dev": ["build", "hypothesis", "mypy", "peft", "spacy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
     },
     entry_points={"console_scripts": ["edgewise = edgewise.workflows.cli:main"]},
 )

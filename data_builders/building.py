@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import pyarrow
 import torch
 from datasets import Dataset
 from datasets.exceptions import DatasetGenerationError
@@ -88,6 +89,21 @@ def build_dataset(
         record.write_text(json.dumps(skipped), encoding="utf-8")
     _log_skipped(json.loads(record.read_text(encoding="utf-8")) if record.exists() else [])
     return dataset
+
+
+def stream_batches(dataset: Dataset) -> Iterator[Any]:
+    """Arrow batches read from the cache file. Through the dataset's memory map, every page read would stay resident."""
+    is_whole = dataset._indices is None and len(dataset) == dataset.info.splits["train"].num_examples
+    if not is_whole:
+        yield from dataset.with_format("arrow").iter(_CHUNK)
+        return
+    for file in dataset.cache_files:
+        with pyarrow.OSFile(file["filename"]) as stream:
+            yield from pyarrow.ipc.open_stream(stream)
+
+
+def stream_rows(dataset: Dataset) -> Iterator[Example]:
+    return (row for batch in stream_batches(dataset) for row in batch.to_pylist())
 
 
 def count_notes(dataset: Dataset) -> dict[str, int]:

@@ -11,7 +11,7 @@ from .backbones import LAYER_PATHS, build_backbone, check_supported, freeze, lik
 from .breakpoint_text import BREAKPOINT_ID
 from .configuration_breakpoint import BreakpointConfig
 from .errors import InputError
-from .graph_attention import allowed_by, as_mask, install_hooks, steered
+from .graph_attention import DeepEnough, allowed_by, as_mask, install_hooks, steered
 
 
 class Words(NamedTuple):
@@ -55,6 +55,7 @@ class BreakpointEncoder(nn.Module):
         install_hooks(self.backbone)
         self.size: int = self.backbone.config.hidden_size
         self.breakpoint = nn.Embedding(1, self.backbone.get_input_embeddings().embedding_dim)
+        self.belief_layers = config.belief_layers
         self.frozen_layers, self.cache_tokens = config.frozen_layers, config.cache_tokens
         self._cache: dict[bytes, Tensor] = {}
         self._cached_tokens, self._cached_weights = 0, ()  # type: int, tuple[Any, ...]
@@ -143,16 +144,20 @@ class BreakpointEncoder(nn.Module):
         input_ids, steps = inputs.unbind(-1)
         embedded = self.backbone.get_input_embeddings()(input_ids.clamp(min=0))
         embedded = torch.where((input_ids == BREAKPOINT_ID)[..., None], self.breakpoint.weight[0], embedded)
-        if not self.is_strict:
-            return self.stack(inputs_embeds=embedded, attention_mask=mask).last_hidden_state  # type: ignore[no-any-return]
         visible = (steps[:, None] <= steps[:, :, None]) & (steps[:, None] >= 0)
         itself = torch.eye(steps.shape[1], dtype=torch.bool, device=steps.device)
 
-        def steer(_: int, usual: Tensor | None) -> tuple[Tensor, dict[str, Any]]:
+        def steer(_: int, usual: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
+            if not self.is_strict:
+                return usual, {}
             return as_mask((visible & allowed_by(usual, visible) | itself)[:, None], self.backbone), {}
 
-        with steered(self.backbone, steer):
-            return self.stack(inputs_embeds=embedded, attention_mask=mask).last_hidden_state  # type: ignore[no-any-return]
+        try:
+            with steered(self.backbone, steer, self.belief_layers):
+                states: Tensor = self.stack(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
+        except DeepEnough as early:
+            states = early.args[0]
+        return states
 
     def _is_frozen(self) -> bool:
         return not any(weight.requires_grad for weight in (self.breakpoint.weight, *self.stack.parameters()))

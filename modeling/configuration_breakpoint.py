@@ -14,6 +14,7 @@ class BreakpointConfig(ReaderConfig):
         backbone_name_or_path: The pretrained T5 or encoder that the model started from.
         backbone: That model's own settings. `from_backbone` fills this in.
         encoder_layers: Keep only this many of the encoder's layers.
+        belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
         head: `"memory"` keeps a state for each word of the story, for each proposition. `"paper"` is the published
             future-masked attention over the breakpoints, with a bilinear form.
         head_size: Width of the head.
@@ -54,6 +55,7 @@ class BreakpointConfig(ReaderConfig):
     backbone_name_or_path: str | None = None
     backbone: dict[str, Any] | None = None
     encoder_layers: int | None = None
+    belief_layers: int | None = None
     head: Literal["memory", "paper"] = "memory"
     head_size: int = 64
     lookahead: bool = False

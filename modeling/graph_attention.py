@@ -29,7 +29,12 @@ Steering = Callable[[int, Tensor | None], tuple[Tensor | None, dict[str, Any]]]
 @dataclass
 class _Call:
     steer: Steering
+    depth: int | None
     layers_run: int = 0  # ALBERT runs one module many times, so a module cannot know its own number.
+
+
+class DeepEnough(Exception):
+    """Ends a backbone's forward pass early, with the hidden states so far."""
 
 
 _CALL: ContextVar[_Call | None] = ContextVar("edgewise_call", default=None)
@@ -41,24 +46,25 @@ def install_hooks(backbone: Any) -> None:
 
 
 @contextmanager
-def steered(backbone: Any, steer: Steering) -> Iterator[None]:
+def steered(backbone: Any, steer: Steering, depth: int | None = None) -> Iterator[None]:
+    """With `depth`, the backbone raises `DeepEnough` after that many layers, if it has more."""
     if (attention := backbone.config._attn_implementation) not in ("eager", "sdpa", SDPA_BY_HEAD):
         raise InputError(f"{attention} attention cannot take a mask of token pairs; use eager or sdpa")
-    call = _Call(steer)
+    call = _Call(steer, depth)
     token = _CALL.set(call)
     try:
         yield
     finally:
         _CALL.reset(token)
     if call.layers_run != backbone.config.num_hidden_layers:
-        raise RuntimeError(
-            f"only {call.layers_run} layers of the {backbone.config.model_type} backbone got their masks"
-        )
+        raise RuntimeError(f"only {call.layers_run} layers of the {backbone.config.model_type} backbone got masks")
 
 
 def _swap_mask(_: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
     if (call := _CALL.get()) is None:
         return None
+    if call.layers_run == call.depth:
+        raise DeepEnough(args[0])
     mask, extra = call.steer(call.layers_run, args[1] if len(args) > 1 else kwargs["attention_mask"])
     call.layers_run += 1
     if len(args) > 1:

@@ -36,6 +36,11 @@ def test_with_lookahead_they_do(backbone):
     )
 
 
+def test_belief_layers_stop_the_encoder_early(backbone):
+    shallow, cut = (tiny.reader("breakpoint", backbone(), **{name: 1}) for name in ("belief_layers", "encoder_layers"))
+    torch.testing.assert_close(*(model.encoder(**processor(EXAMPLE)["stories"]) for model, processor in (shallow, cut)))
+
+
 def test_multi_pass_encodes_each_prefix_afresh(backbone):
     (model, processor), (_, whole) = (
         tiny.reader("breakpoint", backbone(), **{key: True}) for key in ("multi_pass", "lookahead")

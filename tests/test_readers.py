@@ -1,8 +1,6 @@
 """What holds for every method: saving, loading, batching, and training with a stock Trainer."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 import tiny
@@ -10,6 +8,7 @@ import torch
 from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
+from stranger import run_python
 from transformers import AutoConfig, AutoModel, AutoProcessor, Trainer, TrainingArguments, pipeline
 
 from edgewise.data_builders import build_dataset
@@ -20,15 +19,7 @@ NO_DROPOUT = {"git": {"dropout": 0}, "breakpoint": {"dropout": 0}, "mage": {"dro
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
 
 WITHOUT_THE_PACKAGE = """
-import json, sys
-
-class Absent:
-    def find_spec(self, name, *_):
-        if name.partition(".")[0] in ("edgewise", "llvmlite") or name.startswith("numba."):
-            raise ModuleNotFoundError(name)
-
-sys.meta_path.insert(0, Absent())
-sys.modules["numba"] = None
+import json
 from transformers import AutoModel, AutoProcessor, pipeline
 
 for task, folder, examples, copy in json.load(sys.stdin):
@@ -53,10 +44,8 @@ def test_save_and_load_is_exact(method, backbone, tmp_path):
 
 def test_checkpoints_run_without_the_package_or_numba(checkpoint, tmp_path):
     jobs = [(TASKS[m], checkpoint(m), tiny.examples(m, 3), str(tmp_path / m)) for m in tiny.METHODS]
-    command = [sys.executable, "-c", WITHOUT_THE_PACKAGE]
-    done = subprocess.run(command, input=json.dumps(jobs), capture_output=True, text=True, cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    for (task, folder, examples, _), line in zip(jobs, done.stdout.splitlines(), strict=True):
+    output = run_python(WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(jobs))
+    for (task, folder, examples, _), line in zip(jobs, output.splitlines(), strict=True):
         tiny.assert_same(json.loads(line), [pipeline(task, model=folder)(examples)] * 2)
 
 

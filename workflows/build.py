@@ -5,7 +5,9 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from edgewise.data_builders.building import count_notes
+from pyarrow.parquet import ParquetWriter
+
+from edgewise.data_builders.building import count_notes, stream_batches
 
 from .cards import dataset_card
 from .data import read_rows
@@ -24,7 +26,9 @@ def build(arguments: Namespace) -> None:
     config = METHODS[arguments.method].config_class().updated(**parse_overrides(arguments.config_overrides))
     rows = read_rows(arguments.files, ", ".join(arguments.files), config, arguments)
     with staging_folder(folder) as scratch:
-        rows.to_parquet(scratch / "data.parquet", batch_size=1000)
+        with ParquetWriter(scratch / "data.parquet", rows.features.arrow_schema) as writer:
+            for batch in stream_batches(rows):
+                writer.write(batch)
         dataset_card(rows, config, arguments.split).save(scratch / "README.md")
         for name in ("data.parquet", "README.md"):
             (scratch / name).replace(folder / name)

@@ -68,6 +68,14 @@ def _parser() -> Parser:
     build.add_argument("--split", default="train", help="the name that load_dataset gives the rows")
     build.add_argument("--overwrite_output_dir", action="store_true")
     add_reading_flags(build)
+
+    push = command("push", "publish a checkpoint, a built dataset or a metric's folder on the Hub", "push.push")
+    push.add_argument("path")
+    push.add_argument("repo_id")
+    push.add_argument("--private", action="store_true")
+    push.add_argument("--revision", help="a branch, made if need be")
+    push.add_argument("--create_pr", action="store_true")
+    push.add_argument("--dry_run", action="store_true", help="check and list the files, without the network")
     return parser
 
 

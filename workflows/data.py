@@ -8,7 +8,7 @@ from typing import Any
 
 from datasets import Dataset, concatenate_datasets, load_dataset
 
-from edgewise.data_builders.building import build_dataset, count_notes
+from edgewise.data_builders.building import build_dataset, count_notes, stream_rows
 from edgewise.data_builders.formats import SPLIT_NOTE, split_note
 
 from .errors import UsageError
@@ -29,7 +29,7 @@ def read_rows(data: Any, name: str, config: Any, arguments: Namespace) -> Datase
 
 def read_labelled_rows(data: Any, name: str, method: Method, config: Any, arguments: Namespace) -> Dataset:
     rows = read_rows(data, name, config, arguments)
-    unlabelled = {index: row["id"] for index, row in enumerate(rows) if not method.is_labelled(row)}
+    unlabelled = {index: row["id"] for index, row in enumerate(stream_rows(rows)) if not method.is_labelled(row)}
     if unlabelled and (not arguments.skip_invalid or len(unlabelled) == len(rows)):
         raise UsageError(
             f"{name}: {len(unlabelled):,} of {len(rows):,} examples have no answer or labels, starting with number "

@@ -23,6 +23,16 @@ def backbone_name(arguments: Namespace) -> str:
     return str(arguments.model_name_or_path)
 
 
+@dataclass(frozen=True)
+class CardText:
+    """What a model card says of the method. `example` is an input for the pipeline."""
+
+    summary: str
+    example: Example
+    limits: str
+    citation: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Method:
     """
@@ -40,6 +50,7 @@ class Method:
     is_labelled: Callable[[Example], bool]
     score: Callable[[Predictions], dict[str, float]]
     main_scores: tuple[str, ...]
+    card: CardText
     extend: Callable[[Any, Any, Any, Namespace], tuple[Any, Any]] | None = None
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines

@@ -17,7 +17,7 @@ from edgewise.modeling.breakpoint_labels import is_labelled
 from edgewise.modeling.configuration_breakpoint import LABELS, NO_LABEL
 
 from .errors import loading
-from .method import Example, Method, Predictions, backbone_name, write_json_lines
+from .method import CardText, Example, Method, Predictions, backbone_name, write_json_lines
 
 
 def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[Any, BreakpointProcessor]:
@@ -96,5 +96,12 @@ BREAKPOINT = Method(
     score=_score,
     main_scores=("consistency", "proposition_macro_f1", "answer_accuracy", "constraint_violations"),
     extra_examples=_extra_examples,
+    card=CardText(
+        "A reader that says what is true, false or unknown after each sentence of a story.",
+        {"story": ["Ana went to the barn.", "Ana went to the yard."], "propositions": ["Ana is in the barn"]},
+        "It judges only propositions worded like those that it was trained on, and its scores are not calibrated. "
+        "Splitting sentences as in training needs `pip install sentencex`.",
+        "Richardson, Tamari et al. (2022). Breakpoint Transformers for Modeling and Tracking Intermediate Beliefs.",
+    ),
     write_predictions=_write,
 )

@@ -13,7 +13,7 @@ from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
 from edgewise.modeling.structure_git import title_of
 
 from .errors import loading
-from .method import Example, Method, Predictions, backbone_name
+from .method import CardText, Example, Method, Predictions, backbone_name
 
 
 def _create(config: GITConfig, rows: Any, arguments: Namespace) -> tuple[GITForMultiHopQA, GITProcessor]:
@@ -62,5 +62,18 @@ GIT = Method(
     is_labelled=lambda row: row["answer"] is not None and any(each["is_supporting"] for each in row["context"]),
     score=lambda predictions: mean_scores(_question_scores(*pair) for pair in predictions),
     main_scores=("joint_f1", "answer_f1"),
+    card=CardText(
+        "A reader that answers across documents and cites its sentences, with a text graph inside the attention.",
+        {
+            "question": "Where was the author of Blue Tide born?",
+            "context": [
+                {"title": "Blue Tide", "text": "Blue Tide is a novel by Ines Roca."},
+                {"title": "Ines Roca", "text": "Ines Roca is a writer. She was born in Porto."},
+            ],
+        },
+        "The answer is yes, no, or a span of one sentence, and there always is one: it cannot say that the paragraphs "
+        "lack it. Its word features are for English. Splitting sentences as in training needs `pip install sentencex`.",
+        "Hong et al. (2022), the Graph-Induced Transformer, on Tu et al. (2020), Select, Answer and Explain.",
+    ),
     write_predictions=_write_submission,
 )

@@ -9,7 +9,7 @@ from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
 from edgewise.modeling.modeling_mage import SPECIAL_WORDS
 
 from .errors import UsageError, loading
-from .method import Method, Predictions
+from .method import CardText, Method, Predictions
 
 logger = logging.getLogger(__name__)
 
@@ -63,4 +63,12 @@ MAGE = Method(
     is_labelled=lambda example: example["answer"] is not None,
     score=_score,
     main_scores=("accuracy",),
+    card=CardText(
+        "A reader that answers a question or fills a gap, with coreference as its memory.",
+        {"context": "Ana took the key. Then she went to the barn.", "query": "Where is the key?"},
+        "It answers with a word of the passage, one of the candidates, or an answer seen in training. Coreference is "
+        "found by rules for English unless you give clusters. It has no pretrained encoder, so it knows only text like "
+        "its training data.",
+        "Dhingra et al. (2017). Linguistic Knowledge as Memory for Recurrent Neural Networks.",
+    ),
 )

@@ -10,6 +10,8 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
+from edgewise.data_builders.building import stream_rows
+
 from .data import of_split, read_labelled_rows, read_rows
 from .errors import UsageError
 from .method import Example, Predictions, write_json_lines
@@ -40,7 +42,7 @@ def predict(arguments: Namespace) -> None:
 
 
 def with_progress(rows: Any) -> Any:
-    return tqdm(rows, desc="reading", unit=" examples", delay=2, leave=False)
+    return tqdm(stream_rows(rows), total=len(rows), desc="reading", unit=" examples", delay=2, leave=False)
 
 
 def predict_rows(model: Any, processor: Any, rows: Iterable[Example], batch_size: int, **options: Any) -> Predictions:

@@ -47,9 +47,12 @@ def _parser() -> _TrainParser:
     own.add_argument("--early_stopping_threshold", type=float, default=0.0, help="the least gain that counts as better")
     own.add_argument("--min_word_count", type=positive, default=1, help="mage: examples that a word must stand in")
     own.add_argument("--word_vectors", help="mage: a GloVe or word2vec text file, or a pretrained model")
+    own.add_argument("--lora_rank", type=positive, help="train the backbones through LoRA, merged in at the end")
     own.add_argument("--overwrite_output_dir", action="store_true")
     add_reading_flags(own)
-    parser.set_defaults(report_to="none", dataloader_pin_memory=torch.cuda.is_available())
+    parser.set_defaults(
+        report_to="none", restore_callback_states_from_checkpoint=True, dataloader_pin_memory=torch.cuda.is_available()
+    )
     return parser
 
 
@@ -83,6 +86,8 @@ def training_arguments(arguments: argparse.Namespace) -> TrainingArguments:
     given = {each.name: getattr(arguments, each.name) for each in fields(TrainingArguments) if each.init}
     # The collator needs every column, and processes on a CPU find each other only with use_cpu.
     given |= {"remove_unused_columns": False, "use_cpu": arguments.use_cpu or not torch.accelerator.is_available()}
+    given["push_to_hub"] = False  # `edgewise push` sends the result, checked and in one commit.
+    given["hub_token"] = None  # The Trainer would pickle it into each checkpoint.
     given["load_best_model_at_end"] |= bool(arguments.early_stopping_patience)
     if given["load_best_model_at_end"]:
         given["metric_for_best_model"] = given["metric_for_best_model"] or MAIN_SCORE

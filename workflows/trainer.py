@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import torch
 from accelerate.utils import gather_object
-from transformers import PreTrainedModel, Trainer
+from transformers import Trainer
+from transformers.trainer_pt_utils import LengthGroupedSampler, get_length_grouped_indices
 
+from .lora import backbones_of
 from .method import Method
 from .prediction import predict_rows, with_progress
 from .train_arguments import MAIN_SCORE
@@ -27,10 +30,21 @@ class ReaderTrainer(Trainer):
         output.metrics.update({f"{metric_key_prefix}_{name}": value for name, value in scores.items()})
         return output
 
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        if self.args.train_sampling_strategy != "group_by_length":
+            return super()._get_train_sampler(train_dataset)
+        batch_size = self.args.train_batch_size * self.args.gradient_accumulation_steps
+        return _LengthGroups(batch_size, self.train_dataset["length"][:], self.args.seed)
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        """The state file comes next and marks the checkpoint as whole, so every process must be done first."""
+        super()._save_rng_state(output_dir)
+        self.accelerator.wait_for_everyone()
+
     def create_optimizer(self, model: Any = None) -> Any:
         if self.optimizer is None and self.head_learning_rate is not None:
             model = model or self.model
-            pretrained = {id(parameter) for backbone in _backbones(model) for parameter in backbone.parameters()}
+            pretrained = {id(parameter) for backbone in backbones_of(model) for parameter in backbone.parameters()}
             decaying = set(self.get_decay_parameter_names(model))
             groups: dict[tuple[float, float], list[Any]] = {}
             for name, parameter in model.named_parameters():
@@ -45,6 +59,16 @@ class ReaderTrainer(Trainer):
         return super().create_optimizer(model)
 
 
-def _backbones(model: Any) -> list[Any]:
-    models = [module for module in model.modules() if isinstance(module, PreTrainedModel)]
-    return [module for module in models if not module.config.model_type.startswith("edgewise-")]
+class _LengthGroups(LengthGroupedSampler):
+    """The stock sampler draws on the global generator, so a resumed epoch would come in another order."""
+
+    def __init__(self, batch_size: int, lengths: list[int], seed: int) -> None:
+        super().__init__(batch_size, lengths=lengths)
+        self.seed, self.epoch = seed, 0
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __iter__(self) -> Any:
+        generator = torch.Generator().manual_seed(self.seed + self.epoch)
+        return iter(get_length_grouped_indices(self.lengths, self.batch_size, generator=generator))
