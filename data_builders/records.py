@@ -183,13 +183,21 @@ def _find_header(source: Source, columns: Collection[str]) -> tuple[int, str] | 
     return header
 
 
+def _csv_lines(source: Source, first: int) -> Iterator[str]:
+    """Spaces after a row's last quotation mark would be an error. Line ends inside a quoted cell stay as they are."""
+    quotes = 0
+    for number, line in source.lines(newline=""):
+        if number >= first:
+            quotes += line.count('"')
+            yield line if quotes % 2 else line.rstrip(" \r\n") + "\n"
+
+
 def _csv_records(source: Source, columns: Collection[str]) -> Iterator[Record]:
     if not (header := _find_header(source, columns)):
         return
     header_line, delimiter = header
     csv.field_size_limit(max(csv.field_size_limit(), min(source.max_record_size, 2**31 - 1)))
-    lines = (line.rstrip(" \n") + "\n" for number, line in source.lines() if number >= header_line)
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    reader = csv.reader(_csv_lines(source, header_line), delimiter=delimiter, strict=True, skipinitialspace=True)
     place = f"{source.name}, line {header_line}"
     try:
         names = [_column_name(cell) for cell in next(reader)]

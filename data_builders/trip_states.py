@@ -1,7 +1,7 @@
 """TRIP's physical states as propositions, and back. An effect reads "is", and a precondition "was"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 # In the data set's order. A place has a word for each of its values from 1; any other state has its word for true.
@@ -61,22 +61,50 @@ def label_of(claim: Claim, phases: Sequence[Sequence[int]]) -> str:
     return _LABELS[value] if claim.value is None else "true" if value == claim.value else "false"
 
 
-def states_from(
-    propositions: Sequence[str], labels: Sequence[Sequence[Any]], scores: Sequence[Sequence[float]] = ()
-) -> States:
-    """The way back from labels [sentence][proposition]. Of two places that are both believed, the surer holds."""
+def states_from(propositions: Sequence[str], labels: Sequence[Sequence[str | None]]) -> States:
+    """The way back from labels [sentence][proposition]."""
+    claims, states = _unknown_states(propositions, len(labels))
+    for step, row in enumerate(labels):
+        for text, label in zip(propositions, row, strict=True):
+            _put(states, step, claims[text], label or "unknown")
+    return states
+
+
+def believed_states(beliefs: Sequence[Sequence[Mapping[str, Any]]], conflict: Sequence[int]) -> States:
+    """From the pipeline's beliefs. Of two places that are both believed, the surer holds.
+
+    A conflict needs a reason, so the likeliest state that could be one is always given, even below even odds.
+    """
+    claims, states = _unknown_states([belief["proposition"] for belief in beliefs[0]], len(beliefs))
+    for step, row in enumerate(beliefs):
+        for belief in sorted(row, key=lambda belief: belief["score"]):
+            _put(states, step, claims[belief["proposition"]], belief["label"])
+    reasons = [
+        (belief["probabilities"][label], step, claim, label)
+        for step, phase in zip(conflict, (EFFECT, PRECONDITION), strict=True)
+        for belief in beliefs[step]
+        if (claim := claims[belief["proposition"]]).phase == phase or claim.value
+        for label in (
+            ["true"] if claim.value else ["false"] if claim.attribute in _TRUE_BY_DEFAULT else ["false", "true"]
+        )
+    ]
+    if reasons:
+        _put(states, *max(reasons, key=lambda reason: reason[0])[1:])
+    return states
+
+
+def _unknown_states(propositions: Sequence[str], steps: int) -> tuple[dict[str, Claim], States]:
     pattern = re.compile(r"the (.*) is existent|(.*) is conscious", re.DOTALL)
     entities = [match[1] or match[2] for text in propositions if (match := pattern.fullmatch(text))]
-    claims, states = claims_about(entities), {entity: blank_history(len(labels)) for entity in entities}
-    for step, row in enumerate(labels):
-        for column in sorted(range(len(row)), key=scores[step].__getitem__) if scores else range(len(row)):
-            entity, phase, attribute, value = claims[propositions[column]]
-            if value is None:
-                states[entity][step][phase][ATTRIBUTES.index(attribute)] = _LABELS.index(row[column] or "unknown")
-            elif row[column] == "true":
-                for values in states[entity][step]:
-                    values[ATTRIBUTES.index(attribute)] = value
-    return states
+    return claims_about(entities), {entity: blank_history(steps) for entity in entities}
+
+
+def _put(states: States, step: int, claim: Claim, label: str) -> None:
+    phases, column = states[claim.entity][step], ATTRIBUTES.index(claim.attribute)
+    if claim.value is None:
+        phases[claim.phase][column] = _LABELS.index(label)
+    elif label == "true":
+        phases[PRECONDITION][column] = phases[EFFECT][column] = claim.value
 
 
 def official_states(states: States) -> dict[str, Any]:

@@ -78,30 +78,30 @@ class ConflictHead(nn.Module):
         self.position = _Evidence(PAIR_FEATURES, scale=4)
         self.breakpoints = _Evidence(3 * size, scale=0.025) if "breakpoints" in evidence else None
         self.beliefs = _Evidence(2, scale=4) if "beliefs" in evidence else None
-        self.entailment = self.pair = None
+        self.entailment = None
         if "entailment" in evidence:
-            self.entailment = _Evidence(encoder.backbone.config.num_labels, scale=1.3)
-            self.pair = _Evidence(size, scale=1.5)
+            self.entailment = _Evidence(encoder.backbone.config.num_labels + size, scale=1.5)
 
-    def forward(
+    def features(
         self, encoder: BreakpointEncoder, sentences: Tensor, logits: Tensor, inputs: Mapping[str, Tensor]
-    ) -> Tensor:
-        """A logit for each row of `inputs["places"]`. `sentences` is [B, T, D], and `logits` are the beliefs'."""
+    ) -> dict[str, Tensor]:
+        """Each kind of evidence, a row for each of `inputs["places"]`. `sentences` is [B, T, D]."""
         _, stories, earlier, later = inputs["places"].unbind(1)
-        scores: Tensor = self.position(inputs["features"])
+        features = {"position": inputs["features"]}
         if self.breakpoints is not None:
-            first, second = (
-                nn.functional.layer_norm(sentences[stories, i], sentences.shape[-1:]) for i in (earlier, later)
-            )
-            scores = scores + self.breakpoints(torch.cat([first, second, first * second], dim=-1))
+            first, second = (nn.functional.layer_norm(sentences[stories, i], (encoder.size,)) for i in (earlier, later))
+            features["breakpoints"] = torch.cat([first, second, first * second], dim=-1)
         if self.beliefs is not None:
-            scores = scores + self.beliefs(_clashes(logits.detach(), inputs["persisting"])[stories, earlier, later])
-        if self.entailment is not None and self.pair is not None and len(inputs["lengths"]):
+            features["beliefs"] = _clashes(logits.detach(), inputs["persisting"])[stories, earlier, later]
+        if self.entailment is not None and len(inputs["lengths"]):
             read = encoder.entailment(inputs["input_ids"], inputs["type_ids"], inputs["lengths"])
-            judged, vectors = read.split([read.shape[-1] - encoder.size, encoder.size], dim=-1)
             new_pairs = inputs["features"][:, 0].nonzero()[:, 0]
-            scores = scores.index_add(0, new_pairs, self.entailment(judged) + self.pair(vectors))
-        return scores
+            features["entailment"] = read.new_zeros(len(stories), read.shape[-1]).index_copy(0, new_pairs, read)
+        return features
+
+    def forward(self, features: Mapping[str, Tensor]) -> Tensor:
+        """A logit for each pair of sentences."""
+        return torch.stack([getattr(self, kind)(values) for kind, values in features.items()]).sum(0)
 
 
 class _Evidence(nn.Module):

@@ -114,7 +114,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         if labels is not None:
             loss = self._loss(sentences, logits, (sentence_index >= 0)[..., None] & asked[:, None], labels)
         if self.conflicts is not None and conflict_inputs is not None:
-            conflict_logits = self.conflicts(self.encoder, sentences.means[sentence_index], logits, conflict_inputs)
+            evidence = self.conflicts.features(self.encoder, sentences.means[sentence_index], logits, conflict_inputs)
+            conflict_logits = self.conflicts(evidence)
             if loss is not None and labels is not None:
                 loss = loss + conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels)
         return BeliefOutput(loss=loss, logits=logits, conflict_logits=conflict_logits)

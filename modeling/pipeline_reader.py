@@ -1,13 +1,13 @@
 """The `cloze`, `multi-hop-qa` and `belief-tracking` pipelines. What differs between them is in their processors."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
 from transformers import Pipeline
 
-from .errors import InputError
+from .errors import InputError, naming_the_example
 
 
 class ReaderPipeline(Pipeline):
@@ -38,17 +38,13 @@ class ReaderPipeline(Pipeline):
         return list(results) if isinstance(inputs, list | tuple) else results
 
     def _results(self, inputs: Iterable[Any], batch_size: int, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        examples = (self._numbered(index, example) for index, example in enumerate(inputs))
-        while batch := list(islice(examples, batch_size)):
-            yield from self.forward(batch, **options)
+        def read(batch: Sequence[Any]) -> Any:
+            return self.forward([self.preprocess(example) for example in batch], **options)
 
-    def _numbered(self, index: int, example: Any) -> Any:
-        try:
-            return self.preprocess(example)
-        except ValueError as error:
-            if not hasattr(error, "is_user_mistake"):  # Remote code has a class of its own for this error.
-                raise
-            raise type(error)(f"example {index}: {error}") from None
+        remaining, done = iter(inputs), 0
+        while batch := list(islice(remaining, batch_size)):
+            yield from naming_the_example(read, batch, done)
+            done += len(batch)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         if unknown := sorted(options.keys() - set(self.processor.options)):

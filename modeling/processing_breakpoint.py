@@ -58,8 +58,8 @@ class BreakpointProcessor(ReaderProcessor):
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
         """`sentences`, `beliefs`, `windows`, and `answers` if there are questions.
 
-        A pair gives `plausible`, `conflict`, `score` and its two `stories`. With `evidence`, each belief also has its
-        three `probabilities`.
+        A pair gives `plausible`, `conflict`, `score` and its two `stories`. In a pair, or with `evidence`, each belief also
+        has its three `probabilities`.
         """
         examples = [add_structure(example, self.config) for example in examples]
         outputs = model(**on_device(self._inputs(examples), model.device))
@@ -67,8 +67,11 @@ class BreakpointProcessor(ReaderProcessor):
         conflict_logits = outputs.conflict_logits
         results = []
         for example in examples:
-            stories = [self._story_result(model, story, next(beliefs), evidence) for story in example["stories"]]
-            if len(stories) == 1:
+            is_pair = len(example["stories"]) == 2
+            stories = [
+                self._story_result(model, story, next(beliefs), evidence or is_pair) for story in example["stories"]
+            ]
+            if not is_pair:
                 results.append(stories[0])
                 continue
             candidates = candidates_of(example["stories"])

@@ -15,6 +15,7 @@ from transformers.dynamic_module_utils import custom_object_save
 from transformers.utils import PROCESSOR_NAME, cached_file
 
 from .configuration_reader import ReaderConfig
+from .errors import naming_the_example
 from .pipeline_reader import ReaderPipeline
 
 Example = dict[str, Any]
@@ -41,8 +42,13 @@ class ReaderProcessor(ProcessorMixin):
 
     def __call__(self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> BatchFeature:
         """Padded tensors for raw or built examples, with labels if they have them."""
-        examples = [examples] if isinstance(examples, Mapping) else examples
-        return BatchFeature(self.encode([self.add_structure(example, self.config) for example in examples]))
+
+        def encode(batch: Sequence[Mapping[str, Any]]) -> dict[str, Tensor]:
+            return self.encode([self.add_structure(example, self.config) for example in batch])
+
+        return BatchFeature(
+            encode([examples]) if isinstance(examples, Mapping) else naming_the_example(encode, examples)
+        )
 
     @staticmethod
     def add_structure(example: Mapping[str, Any], config: Any) -> Example:

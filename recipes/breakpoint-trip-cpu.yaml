@@ -10,7 +10,7 @@ config_overrides:
   cache_tokens: 500000
 learning_rate: 4e-3
 warmup_steps: 10
-num_train_epochs: 6
+num_train_epochs: 8
 per_device_train_batch_size: 4
 per_device_eval_batch_size: 4
 validation_fraction: 0.15

@@ -11,12 +11,14 @@ os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_OFFLINE": "1", "HF_UPDATE_DOWNLOAD
 os.environ |= {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_DATASETS_DISABLE_PROGRESS_BARS": "1"}
 
 import pytest
+import stranger
 import tiny
 import torch
 from hypothesis import HealthCheck, settings
 
 from edgewise.workflows.cli import main
 
+exec(stranger.LOOPBACK_ONLY, {})
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -87,7 +87,7 @@ def test_flags_override_the_recipe(tmp_path):
         ("learning_rat: 1", [], "recipe.yaml: there is no key 'learning_rat'; did you mean 'learning_rate'?"),
         ("learning_rate: fast", [], "recipe.yaml: argument --learning_rate"),
         ("seed: 1\nmethod: [", [], "recipe.yaml, line 2: not valid YAML"),
-        ("seed: 1", ["--num_epochs", "1"], "there is no flag 'num_epochs'; did you mean 'num_train_epochs'?"),
+        ("seed: 1", ["--train_epochs", "1"], "there is no flag 'train_epochs'; did you mean 'num_train_epochs'?"),
         ("seed: 1", ["--config_overrides", "dropuot=0"], "no setting 'dropuot'; did you mean 'dropout'?"),
         ("seed: 1", ["--config_overrides", "cell=lstm"], "cell must be one of mage, shared"),
         ("seed: 1", ["--model_name_or_path", "nobody/nothing"], "nobody/nothing: cannot be loaded: there is no such"),

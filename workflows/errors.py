@@ -12,6 +12,17 @@ class UsageError(ValueError):
 
 
 @contextmanager
+def naming(origin: str) -> Iterator[None]:
+    """Put the files' names in front of a user's mistake that was found after they were read."""
+    try:
+        yield
+    except ValueError as error:
+        if not hasattr(error, "is_user_mistake") or isinstance(error, UsageError):
+            raise
+        raise UsageError(f"{origin}: {error}") from None
+
+
+@contextmanager
 def loading(*names: str) -> Iterator[None]:
     """One line in place of the long errors that transformers gives for a folder or a repository."""
     try:

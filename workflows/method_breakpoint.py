@@ -8,7 +8,7 @@ from typing import IO, Any
 from edgewise.data_builders.kinship import generate_kinship_examples
 from edgewise.data_builders.trip import remixed_pairs
 from edgewise.data_builders.trip_files import result_fields
-from edgewise.data_builders.trip_states import states_from
+from edgewise.data_builders.trip_states import believed_states, states_from
 from edgewise.data_builders.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
@@ -38,22 +38,16 @@ def _gold(story: Example) -> list[list[Any]]:
     return [[None if code == NO_LABEL else LABELS[code] for code in row] for row in story["labels"]]
 
 
-def _believed(result: dict[str, Any], field: str) -> list[list[Any]]:
-    return [[belief[field] for belief in row] for row in result["beliefs"]]
-
-
 def _official_result(row: Example, result: dict[str, Any]) -> dict[str, Any]:
     """Each side's states are those of the story that it takes as implausible."""
-
-    def side(suffix: str, verdict: dict[str, Any], *tables: list[list[Any]]) -> dict[str, Any]:
-        story = row["stories"][1 - verdict["plausible"]]
-        states = states_from(story["propositions"], *tables) if row["source"] == "trip" else {}
-        return result_fields(row["id"], suffix, verdict["plausible"], verdict["conflict"], states)
-
-    faulty = result["stories"][1 - result["plausible"]]
-    record = side("pred", result, _believed(faulty, "label"), _believed(faulty, "score"))
+    has_states = row["source"] == "trip"
+    beliefs = result["stories"][1 - result["plausible"]]["beliefs"]
+    states = believed_states(beliefs, result["conflict"]) if has_states else {}
+    record = result_fields(row["id"], "pred", result["plausible"], result["conflict"], states)
     if row["plausible"] is not None:
-        record |= side("label", row, _gold(row["stories"][1 - row["plausible"]]))
+        story = row["stories"][1 - row["plausible"]]
+        states = states_from(story["propositions"], _gold(story)) if has_states else {}
+        record |= result_fields(row["id"], "label", row["plausible"], row["conflict"], states)
     return record | {f"story{index}": "\n".join(story["sentences"]) for index, story in enumerate(row["stories"])}
 
 
@@ -64,7 +58,9 @@ def _score(predictions: Predictions) -> dict[str, float]:
             pairs.append(_official_result(row, result))
         for story, own in zip(row["stories"], result.get("stories", [result]), strict=True):
             if story["labels"]:
-                tally.add(_believed(own, "label"), _gold(story), story["constraints"])
+                tally.add(
+                    [[each["label"] for each in now] for now in own["beliefs"]], _gold(story), story["constraints"]
+                )
             for question, answer in zip(story["questions"], own.get("answers", ()), strict=True):
                 if question["answer"]:
                     right = (answer or "").casefold() == question["answer"].casefold()

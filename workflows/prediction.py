@@ -13,7 +13,7 @@ from tqdm.auto import tqdm
 from edgewise.data_builders.building import stream_rows
 
 from .data import of_split, read_labelled_rows, read_rows
-from .errors import UsageError
+from .errors import UsageError, naming
 from .method import Example, Predictions, write_json_lines
 from .methods import load_checkpoint
 from .outputs import output_stream
@@ -26,7 +26,8 @@ def evaluate(arguments: Namespace) -> None:
     method, model, processor = _load(arguments)
     rows = read_labelled_rows(arguments.files, ", ".join(arguments.files), method, model.config, arguments)
     rows = of_split(rows, arguments.split)
-    scores = method.score(predict_rows(model, processor, with_progress(rows), arguments.batch_size))
+    with naming(", ".join(arguments.files)):
+        scores = method.score(predict_rows(model, processor, with_progress(rows), arguments.batch_size))
     print(json.dumps({**scores, "examples": len(rows)}, indent=2))
 
 
@@ -37,7 +38,7 @@ def predict(arguments: Namespace) -> None:
     rows = read_rows(arguments.files, ", ".join(arguments.files), model.config, arguments)
     rows = of_split(rows, arguments.split)
     write = write_json_lines if arguments.json_lines else method.write_predictions
-    with output_stream(arguments.output) as stream:
+    with naming(", ".join(arguments.files)), output_stream(arguments.output) as stream:
         write(predict_rows(model, processor, with_progress(rows), arguments.batch_size), stream)
 
 

@@ -12,7 +12,7 @@ from edgewise.data_builders.trip_files import pair_records, read_pair
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import hotpotqa_scores
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 
-from .errors import UsageError
+from .errors import UsageError, naming
 
 
 def score(arguments: Namespace) -> None:
@@ -22,18 +22,12 @@ def score(arguments: Namespace) -> None:
     references = _records(arguments.references) if arguments.references else None
     if arguments.metric == "trip" and references and "story_label" not in references[0]:
         references = _trip_references(arguments.references)
-    try:
+    with naming(" against ".join(filter(None, [arguments.predictions, arguments.references]))):
         if arguments.metric == "trip":
             scores = trip_scores(predictions, references)
         else:
             is_submission = len(predictions) == 1 and not predictions[0].keys() & {"id", "_id"}
             scores = hotpotqa_scores(predictions[0] if is_submission else predictions, references or ())
-    except ValueError as error:
-        if not hasattr(error, "is_user_mistake"):
-            raise
-        raise UsageError(
-            f"{' against '.join(filter(None, [arguments.predictions, arguments.references]))}: {error}"
-        ) from None
     print(json.dumps(scores, indent=2))
 
 

@@ -13,7 +13,7 @@ from transformers import EarlyStoppingCallback, set_seed
 
 from .cards import Run, credits_of, model_card
 from .data import training_rows
-from .errors import UsageError
+from .errors import UsageError, naming
 from .lora import add_lora
 from .method import Method
 from .methods import METHODS, load_checkpoint, method_of
@@ -53,7 +53,8 @@ def train(arguments: Namespace) -> dict[str, float] | None:
     adapters = add_lora(trainer.model, arguments.lora_rank) if arguments.lora_rank else []
     if trainer.args.should_save and resume_from is None:
         clear_old_checkpoints(folder, keep=arguments.model_name_or_path)
-    with redirect_stdout(sys.stderr):  # The Trainer prints its logs, and standard output is for the result.
+    # The Trainer prints its logs, and standard output is for the result.
+    with naming("the training data"), redirect_stdout(sys.stderr):
         seconds = trainer.train(resume_from_checkpoint=resume_from).metrics["train_runtime"]
         for adapter in adapters:
             adapter.merge_and_unload()
