@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -53,6 +54,10 @@ _TEMPLATES = [
     "{a}'s {word}, {b}, made dinner.",
     "{b} is the {word} of {a}.",
     "{a} wrote a letter to {b}, {their} {word}.",
+    "{a} and {their} {word} {b} planted beans.",
+    "{a} took {their} {word}, {b}, to see the boats.",
+    "{a} was glad that {their} {word} {b} could come.",
+    "{b}, who is {a}'s {word}, lost a glove.",
 ]
 
 Pair = tuple[str, str]
@@ -104,10 +109,10 @@ def kinship_example(
         triple: number for number, triple in enumerate(dict.fromkeys(asked + [t for both in inverses for t in both]))
     }
 
-    labels = []
+    labels, closure_of = [], cache(closure)
     for step in range(len(sentences)):
-        certain = closure(edge for edge in edges if edge.latest <= step)
-        possible = closure(edge for edge in edges if edge.earliest <= step)
+        certain = closure_of(tuple(edge for edge in edges if edge.latest <= step))
+        possible = closure_of(tuple(edge for edge in edges if edge.earliest <= step))
         labels.append([_label(triple, certain, possible, is_female) for triple in index])
     by_pair: dict[Pair, list[int]] = {}
     for (first, second, _), number in index.items():
@@ -130,7 +135,7 @@ def kinship_example(
     }
 
 
-def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 4) -> Iterator[Example]:
+def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 10) -> Iterator[Example]:
     """Chains of relatives told in random order, with a question on the two at the ends."""
     rng = random.Random(seed)
     for _ in range(count):
@@ -153,14 +158,17 @@ def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 4) -> I
 
 
 def _chain(rng: random.Random, hops: int) -> tuple[list[str], str]:
+    """Start from the answer, and keep replacing a relation by two that compose to it."""
+    rules = [(first, second, result) for first, steps in _COMPOSED.items() for second, result in steps.items()]
     while True:
-        relations = [overall := rng.choice(list(_COMPOSED))]
-        while len(relations) < hops and overall in _COMPOSED:
-            relations.append(rng.choice(list(_COMPOSED[overall])))
-            overall = _COMPOSED[overall][relations[-1]]
+        relations = [overall := rng.choice(rules)[2]]
+        while len(relations) < hops:
+            choices = [(at, rule) for at, relation in enumerate(relations) for rule in rules if rule[2] == relation]
+            at, (first, second, _) = rng.choice(choices)
+            relations[at : at + 1] = first, second
         people = [str(number) for number in range(hops + 1)]
         edges = [Edge(a, b, relation, 0, 0) for a, b, relation in zip(people, people[1:], relations, strict=False)]
-        if len(relations) == hops and closure(edges).get((people[0], people[-1])) == overall:
+        if closure(edges).get((people[0], people[-1])) == overall:
             return relations, overall
 
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from .configuration_git import QUESTION_ENTITY, SAME_PARAGRAPH, SHARED_ENTITY, GITConfig
@@ -24,7 +25,7 @@ from .inputs import (
     require,
 )
 from .sentences import sentence_spans
-from .words import FUNCTION_WORDS, folded_words
+from .words import FUNCTION_WORDS, fold_text, folded_words
 
 Paragraph = dict[str, Any]
 
@@ -145,8 +146,11 @@ def _sentence_graph(question: str, paragraphs: list[Paragraph], config: GITConfi
             by_entity[key].append(number)
 
     asked_keys = list(dict.fromkeys(filter(None, map(_key, asked))))
-    worded = (f" {' '.join(folded_words(text))} " for text in texts)
-    holders = {number for number, words in enumerate(worded) if any(f" {key} " in words for key in asked_keys)}
+    # Splitting into words is the slow part, and most sentences have no word of the question's entities.
+    first_words = [key.partition(" ")[0] for key in asked_keys]
+    likely = (n for n, text in enumerate(map(fold_text, texts)) if any(word in text for word in first_words))
+    worded = ((number, f" {' '.join(folded_words(texts[number]))} ") for number in likely)
+    holders = {number for number, words in worded if any(f" {key} " in words for key in asked_keys)}
     holders.update(number for key in asked_keys for number in by_entity.get(key, ()))
     edges = [{"type": SAME_PARAGRAPH, "nodes": group, "entity": None} for group in by_paragraph.values() if group[1:]]
     for kind, entity, group in [
@@ -158,6 +162,7 @@ def _sentence_graph(question: str, paragraphs: list[Paragraph], config: GITConfi
     return {"nodes": nodes, "edges": edges, "entity_finder": config.entity_finder}
 
 
+@lru_cache(maxsize=1 << 14)
 def _key(phrase: str) -> str:
     words = folded_words(phrase)
     first = next((index for index, word in enumerate(words) if word not in FUNCTION_WORDS), len(words))

@@ -11,7 +11,8 @@ PLACEHOLDER = "@placeholder"
 
 _WORD = regex.compile(
     r"""
-    @placeholder | @entity\d+
+    [A-Za-z]++(?=[ ,]) | [,()]                   # most words, without trying all that follows
+    | @placeholder | @entity\d+
     | (?i:n['’]t|['’](?:s|d|m|ll|re|ve))\b       # clitics, so that "Mary's" and "Mary" share a word
     | (?i:mrs?|ms|dr|st|prof)\.
     | [\p{Han}\p{Hiragana}]\p{M}*                # scripts without spaces
@@ -34,10 +35,14 @@ def split_words(text: str, limit: int | None = None) -> list[Word]:
     return [Word(match[0], *match.span()) for match in islice(_WORD.finditer(text), limit)]
 
 
+def fold_text(text: str) -> str:
+    """One spelling in any case, with composed or decomposed accents, and with curly or straight quotes."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_QUOTES)
+
+
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
-    """One spelling for a word in any case, with composed or decomposed accents, and with curly or straight quotes."""
-    return '"' if word in ("``", "''") else unicodedata.normalize("NFKC", word).casefold().translate(_PLAIN_QUOTES)
+    return '"' if word in ("``", "''") else fold_text(word)
 
 
 def folded_words(text: str) -> list[str]:

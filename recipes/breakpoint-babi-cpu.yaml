@@ -10,7 +10,7 @@ config_overrides:
 extra_examples: 1200
 learning_rate: 4e-3
 warmup_steps: 30
-num_train_epochs: 5
+num_train_epochs: 3
 per_device_train_batch_size: 8
 train_sampling_strategy: group_by_length
 eval_strategy: epoch

@@ -47,7 +47,8 @@ def test_litbank(real_data):
 def test_the_replayed_state_agrees_with_babis_answers(task, real_data):
     rows = build_dataset("breakpoint", real_data / f"babi/qa{task}_*.txt")
     assert sum(len(stories[0]["questions"]) for stories in rows["stories"]) == 2000
-    assert count_notes(rows) == {}
+    # Task 5 asks what was given where two things were, and task 10 says maybe of "either the park or the park".
+    assert count_notes(rows) == ({"answer_differs_from_replay": {5: 4, 10: 29}[task]} if task in (5, 10) else {})
 
 
 def test_hotpotqa_equals_the_official_script(real_data, run):

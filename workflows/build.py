@@ -1,5 +1,6 @@
 """`edgewise build`."""
 
+import hashlib
 import json
 import re
 from argparse import Namespace
@@ -9,7 +10,7 @@ from pyarrow.parquet import ParquetWriter
 
 from edgewise.data_builders.building import count_notes, stream_batches
 
-from .cards import dataset_card
+from .cards import DATA_FILE, dataset_card
 from .data import read_rows
 from .errors import UsageError
 from .methods import METHODS
@@ -29,7 +30,13 @@ def build(arguments: Namespace) -> None:
         with ParquetWriter(scratch / "data.parquet", rows.features.arrow_schema) as writer:
             for batch in stream_batches(rows):
                 writer.write(batch)
-        dataset_card(rows, config, arguments.split).save(scratch / "README.md")
-        for name in ("data.parquet", "README.md"):
-            (scratch / name).replace(folder / name)
+        # load_dataset keys its cache on the card and not on the data, so the card must change with the data.
+        with (scratch / "data.parquet").open("rb") as stream:
+            name = f"data-{hashlib.file_digest(stream, 'sha256').hexdigest()[:16]}.parquet"
+        dataset_card(rows, config, arguments.split, name).save(scratch / "README.md")
+        (scratch / "data.parquet").replace(folder / name)
+        (scratch / "README.md").replace(folder / "README.md")
+    for path in folder.iterdir():
+        if re.fullmatch(DATA_FILE, path.name) and path.name != name:
+            path.unlink()
     print(json.dumps({"examples": len(rows), **count_notes(rows)}, indent=2))

@@ -16,6 +16,7 @@ from edgewise.data_builders.formats import Credit
 
 from .method import Method
 
+DATA_FILE = r"data-[0-9a-f]{16}\.parquet"
 _LIBRARIES = ("edgewise", "transformers", "torch", "datasets")
 _UNPUBLISHED = "path/to/this/folder"
 _NOT_SCORES = ("loss", "examples", "seconds")
@@ -48,12 +49,12 @@ def _table(rows: dict[str, Any], headings: tuple[str, str]) -> str:
     return "\n".join(f"| {name} | {value} |" for name, value in lines)
 
 
-def dataset_card(rows: Any, config: Any, split: str) -> DatasetCard:
+def dataset_card(rows: Any, config: Any, split: str, data_file: str) -> DatasetCard:
     credits = credits_of(rows)
     data = DatasetCardData(
         license=sorted({credit.licence for credit in credits}) or None,
         tags=["edgewise", config.task],
-        configs=[{"config_name": "default", "data_files": [{"split": split, "path": "data.parquet"}]}],
+        configs=[{"config_name": "default", "data_files": [{"split": split, "path": data_file}]}],
     )
     facts = {"examples": len(rows), "format_version": config.format_version, **count_notes(rows)}
     facts |= {name: config.to_diff_dict()[name] for name in config.structure_settings}

@@ -1,6 +1,7 @@
 """`edgewise push`."""
 
 import logging
+import re
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ge
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
+from .cards import DATA_FILE
 from .errors import UsageError
 from .parcels import Parcel, pack
 
@@ -66,9 +68,9 @@ def _commit(api: HfApi, parcel: Parcel, repo_id: str, private: bool, revision: s
         raise UsageError(f"{repo_id} exists and is public, so nothing was sent; make it private, or drop --private")
     if revision and not create_pr and not revision.startswith("refs/"):
         api.create_branch(repo_id, branch=revision, repo_type=kind, exist_ok=True)
-    # Weights of an earlier push under other names would be loaded in place of these.
+    # Weights or rows of an earlier push, under other names, would be loaded in place of these or beside them.
     present = api.list_repo_files(repo_id, repo_type=kind, revision=revision)
-    stale = [name for name in present if name.startswith("model") and ".safetensors" in name and "/" not in name]
+    stale = [name for name in present if re.fullmatch(rf"model[-\w]*\.safetensors(\.index\.json)?|{DATA_FILE}", name)]
     operations: list[CommitOperationAdd | CommitOperationDelete] = [
         *(CommitOperationAdd(name, parcel.folder / name) for name in parcel.files),
         *(CommitOperationDelete(name) for name in stale if name not in parcel.files),

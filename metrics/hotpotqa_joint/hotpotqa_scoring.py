@@ -43,7 +43,8 @@ def hotpotqa_scores(predictions: Any, references: Iterable[Any]) -> dict[str, fl
         references: Records with `id` or `_id`, `answer` and `supporting_facts`, in the official or the Hub's layout.
     """
     reader = _Reader()
-    predicted, gold = reader.predictions(predictions), reader.records(references, "reference")
+    gold = reader.records(references, "reference")
+    predicted = reader.predictions(predictions, list(gold))
     if not gold:
         raise ScoringError("there are no references")
     if unlabelled := [key for key, entry in gold.items() if None in entry]:
@@ -116,9 +117,17 @@ class _Reader:
     def __init__(self) -> None:
         self.retyped = 0
 
-    def predictions(self, given: Any) -> dict[str, Entry]:
+    def predictions(self, given: Any, ids: list[str]) -> dict[str, Entry]:
+        """A pipeline's results have no ids, and go with the references in order."""
         if not isinstance(given, Mapping):
-            return self.records(given, "prediction")
+            records = list(given)
+            if any(isinstance(record, Mapping) and record.keys() & {"id", "_id"} for record in records):
+                return self.records(records, "prediction")
+            if len(records) != len(ids):
+                raise ScoringError(
+                    f"{len(records)} predictions without ids cannot be paired with {len(ids)} references"
+                )
+            return dict(zip(ids, self.records(records, "prediction").values(), strict=True))
         answers, facts = given.get("answer", {}), given.get("sp", {})
         if not isinstance(answers, Mapping) or not isinstance(facts, Mapping):
             raise ScoringError("predictions: expected 'answer' and 'sp', each an object from ids to predictions")
