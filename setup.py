@@ -14,7 +14,7 @@ setup(
     python_requires=">=3.11",
     packages=[f"edgewise.{folder}" for folder in FOLDERS],
     package_dir={f"edgewise.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["py.typed"], "edgewise.metrics": ["*/*.py"]},
+    package_data={"": ["py.typed"], "edgewise.metrics": ["*/*.py"], "edgewise.workflows": ["*.css", "*.js"]},
     install_requires=[
         "accelerate>=1.16.0",
         "datasets>=5.2.0",

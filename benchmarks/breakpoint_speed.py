@@ -5,6 +5,7 @@ Both of our modes encode each proposition once. They are timed without the cache
 
 import json
 import random
+from collections.abc import Callable
 from functools import partial
 
 import torch
@@ -30,7 +31,7 @@ def main() -> None:
     stories = (generate_story(random.Random(seed), SENTENCES) for seed in range(1000))
     story = next(story for story in stories if len(Cast(story.events).propositions()) >= PROPOSITIONS)
     propositions = Cast(story.events).propositions()[:PROPOSITIONS]
-    calls = {}
+    calls: dict[str, Callable[[], object]] = {}
     for multi_pass in (False, True):
         for cached in (False, True):
             model = BreakpointForPropositionCls.from_backbone(

@@ -1,6 +1,7 @@
 """Where a whole training step of the cloze reader goes, on bAbI task 2 at batch 16, with each scan."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 
 import torch
@@ -8,7 +9,7 @@ from runs import parser
 from timing import median_seconds
 
 from edgewise.data_builders import build_dataset
-from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
+from edgewise.modeling import MageConfig, MageGru, MageGruForCloze, MageProcessor
 
 
 def main() -> None:
@@ -20,13 +21,14 @@ def main() -> None:
     batch = processor(rows.__getitems__(typical))
 
     def step(scan: str) -> None:
-        for layer in model.mage.layers:
-            layer.scan = scan
+        for layer in model.modules():
+            if isinstance(layer, MageGru):
+                layer.scan = scan
         optimizer.zero_grad()
         model(**batch).loss.backward()
         optimizer.step()
 
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "portable step": partial(step, "portable"),
         "compiled step": partial(step, "auto"),
         "fetch and collate": lambda: processor(rows.__getitems__(typical)),

@@ -24,4 +24,4 @@ def peak_bytes(task: Callable[[], object]) -> int:
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         task()
     changes = [event for event in profiler.profiler.kineto_results.events() if event.name() == "[memory]"]
-    return max(accumulate(event.nbytes() for event in sorted(changes, key=lambda event: event.start_ns())))
+    return max(accumulate(int(event.nbytes()) for event in sorted(changes, key=lambda event: event.start_ns())))

@@ -57,7 +57,7 @@ def _cloze_examples(record: Record) -> Iterator[Example]:
     story = parse_story(record)
     if not any(line.is_question for line in story):
         raise DataError(f"{story[-1].place}: expected a question before the story ends")
-    group, sentences = digest([line.text for line in story]), []
+    group, sentences = digest([line.text for line in story]), list[str]()
     for line in story:
         if line.is_question:
             yield {"group": group, "context": " ".join(sentences), "query": line.text, "answer": line.answer}

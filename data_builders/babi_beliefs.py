@@ -35,7 +35,7 @@ _GIVING = {
     re.compile(r"Who received the (?P<thing>\S+)\?"): "receiver",
 }
 _ANSWER_OF_TRUTH = {True: "yes", False: "no", None: "maybe"}
-_COUNTS = ["none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+_COUNTS = "none one two three four five six seven eight nine".split()
 
 
 def _parse(record: Record) -> Iterator[Example]:

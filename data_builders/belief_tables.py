@@ -56,7 +56,7 @@ def _authors(record: Record) -> Iterator[Example]:
     for labels, texts, codes in zip(by_sentence, lists, outputs, strict=True):
         for text, code in zip(texts, codes, strict=True):
             is_code = not isinstance(code, bool) and code in (0, 1, 2, "0", "1", "2")
-            _put(labels, text, LABELS[int(code)] if is_code else code, "outputs")
+            _put(labels, text, LABELS[int(float(str(code)))] if is_code else code, "outputs")
     asked, answers = (
         [value] if not isinstance(value, list) else value for value in (fields.get("question"), fields.get("answer"))
     )

@@ -140,7 +140,7 @@ def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 10) -> 
     rng = random.Random(seed)
     for _ in range(count):
         relations, overall = _chain(rng, rng.randint(2, max_hops))
-        people, is_female = [], dict[str, bool]()
+        people, is_female = list[str](), dict[str, bool]()
         for relation in [None, *relations]:
             female = not is_female[people[-1]] if relation == "spouse" else rng.random() < 0.5
             people.append(rng.choice([name for name in (FEMALE_NAMES if female else MALE_NAMES) if name not in people]))

@@ -25,7 +25,7 @@ def _as_given(record: Record) -> Iterator[Example]:
 
 def _musique(record: Record) -> Iterator[Example]:
     """It marks paragraphs. The sentences that hold each step's answer stand in for supporting sentences."""
-    fields, context = record.fields(), []
+    fields, context = record.fields(), list[Example]()
     for index, item in enumerate(as_list(fields.get("paragraphs"), "paragraphs")):
         paragraph = as_mapping(item, f"paragraphs[{index}]")
         if as_index(paragraph.get("idx", index), f"paragraphs[{index}].idx") != index:

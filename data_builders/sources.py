@@ -149,10 +149,14 @@ def find_files(paths: Iterable[PathLike]) -> list[Path]:
     return files
 
 
+def file_source(path: Path, max_record_size: int = MAX_RECORD_SIZE) -> Source:
+    return Source(str(path), lambda: path.open("rb"), max_record_size)
+
+
 def open_sources(files: Iterable[Path], max_record_size: int = MAX_RECORD_SIZE) -> Iterator[Source]:
     """Members of archives are read where they lie, and never extracted."""
     for path in files:
-        source = Source(str(path), partial(path.open, "rb"), max_record_size)
+        source = file_source(path, max_record_size)
         if source.first_bytes.startswith(b"PK\x03\x04"):
             yield from _zip_members(path, max_record_size)
         elif source.first_bytes[257:262] == b"ustar":
@@ -169,7 +173,8 @@ def _zip_members(path: Path, max_record_size: int) -> Iterator[Source]:
             if member.flag_bits & 1:
                 raise DataError(f"{path}: the archive is encrypted")
             if not member.is_dir() and _is_data(PurePath(member.filename)):
-                yield Source(f"{path}/{member.filename}", partial(archive.open, member), max_record_size)
+                opener: Callable[[], Any] = partial(archive.open, member)
+                yield Source(f"{path}/{member.filename}", opener, max_record_size)
 
 
 def _tar_members(path: Path, max_record_size: int) -> Iterator[Source]:

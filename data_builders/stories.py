@@ -8,21 +8,8 @@ from .formats import Example
 from .names import FEMALE_NAMES, MALE_NAMES
 from .world import Event, World
 
-PLACES = [
-    "attic",
-    "barn",
-    "cellar",
-    "garage",
-    "garden",
-    "hallway",
-    "kitchen",
-    "library",
-    "office",
-    "porch",
-    "studio",
-    "yard",
-]
-THINGS = ["apple", "basket", "book", "candle", "hammer", "kettle", "key", "lantern", "map", "scarf"]
+PLACES = "attic barn cellar garage garden hallway kitchen library office porch studio yard".split()
+THINGS = "apple basket book candle hammer kettle key lantern map scarf".split()
 _VERBS = {
     "go": ["went to", "walked to", "moved to", "hurried to", "went back to", "travelled to"],
     "take": ["took", "picked up", "grabbed", "got"],

@@ -59,7 +59,7 @@ def _notes(story: Story) -> Iterator[str]:
 
 
 def remixed_pairs(rows: Iterable[Mapping[str, Any]], count: int, seed: int) -> Iterator[Example]:
-    """More pairs, without states: a conflict kept, and the other sentences reordered or spliced in from another story."""
+    """More pairs, without states: a conflict kept, and the other sentences reordered or spliced in from elsewhere."""
     rng, pairs = random.Random(seed), []
     for row in rows:
         if row["conflict"]:

@@ -1,4 +1,4 @@
-"""TRIP's pairs of stories, from the official layout and from CGLI's. Scoring reads these too, so no torch is imported."""
+"""TRIP's pairs of stories, from the official layout and CGLI's. Scoring reads these too, so this needs no torch."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple

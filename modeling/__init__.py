@@ -1,5 +1,7 @@
 """Models, configs and processors. Importing this registers them with the Auto classes and `pipeline`."""
 
+from typing import Any
+
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
@@ -32,12 +34,13 @@ __all__ = [
     "MageProcessor",
 ]
 
-for _model, _processor in [
+_READERS: list[tuple[Any, Any]] = [
     (GITForMultiHopQA, GITProcessor),
     (BreakpointForPropositionCls, BreakpointProcessor),
     (MageGruForCloze, MageProcessor),
-]:
-    _config = _processor.config_class
+]
+for _model, _processor in _READERS:
+    _config = _model.config_class
     AutoConfig.register(_config.model_type, _config)
     AutoModel.register(_config, _model)
     AutoProcessor.register(_config, _processor)

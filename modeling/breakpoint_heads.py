@@ -30,11 +30,12 @@ class PaperHead(nn.Module):
 
     def forward(self, sentences: Words, propositions: Words, layout: Layout) -> Tensor:
         breakpoints = self.breakpoint(sentences.breakpoints)[layout.sentence_index]
-        past = nn.functional.scaled_dot_product_attention(*self.attend(breakpoints).chunk(3, -1), is_causal=True)
+        queries, keys, values = self.attend(breakpoints).chunk(3, -1)
+        past = nn.functional.scaled_dot_product_attention(queries, keys, values, is_causal=True)
         breakpoints = self.norm(breakpoints + self.attended(past))
         asked = self.proposition(propositions.breakpoints)[layout.proposition_index]
-        scale = breakpoints.shape[-1] ** -0.5
-        return torch.einsum("btd,cde,bpe->btpc", breakpoints, self.bilinear.weight, asked) * scale + self.bilinear.bias
+        forms = torch.einsum("btd,cde,bpe->btpc", breakpoints, self.bilinear.weight, asked)
+        return self.bilinear.bias.add(forms, alpha=breakpoints.shape[-1] ** -0.5)
 
 
 class MemoryHead(nn.Module):
@@ -99,5 +100,7 @@ class MemoryHead(nn.Module):
         own = layout.proposition_index[stories]
         slot, column, position = (layout.proposition_keys[own] == keys[:, None, None]).nonzero(as_tuple=True)
         found = self.match(propositions.states[own[slot, column], position])
-        matches = found.new_zeros(own.numel(), found.shape[-1]).index_add_(0, slot * own.shape[1] + column, found)
+        matches: Tensor = found.new_zeros(own.numel(), found.shape[-1]).index_add_(
+            0, slot * own.shape[1] + column, found
+        )
         return matches.view(*own.shape, found.shape[-1])

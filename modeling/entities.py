@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from .errors import InputError
 from .words import DETERMINERS, fold, is_content_word, split_words
@@ -70,7 +71,7 @@ def _token_classifier(model: str) -> Finder:
     tagger.tokenizer.model_max_length = window
 
     def find(texts: Sequence[str]) -> list[list[str]]:
-        found = (tagger(text, stride=window // 8) if text.strip() else [] for text in texts)
+        found: list[Any] = [tagger(text, stride=window // 8) if text.strip() else [] for text in texts]
         return [[text[span["start"] : span["end"]] for span in spans] for text, spans in zip(texts, found, strict=True)]
 
     return find

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from .backbones import window_of
-from .configuration_git import QUESTION_ENTITY, SHARED_ENTITY, GITConfig
+from .configuration_git import GITConfig
 from .errors import InputError
 from .processing_reader import pad
-from .structure_git import answer_type, sentences_of
+from .structure_git import answer_type, edge_pairs, sentences_of
 from .subwords import Subwords
 
 Flags = NDArray[np.bool_]
@@ -117,16 +116,11 @@ def _graph(window: Window, config: GITConfig) -> tuple[list[Flags], list[tuple[i
     masks = {number: window.tokens_in(node) for number, node in enumerate(nodes) if node["paragraph"] in paragraphs}
     local = {number: index for index, number in enumerate(number for number, mask in masks.items() if mask.any())}
     edges = set()
-    for edge in window.example["edges"]:
-        found_by_rule = window.example["entity_finder"] is not None
-        if edge["type"] not in config.edge_types:
-            if found_by_rule:  # The config leaves this kind of SAE's edges out.
-                continue
-            raise InputError(f"edge type {edge['type']!r} is not among the config's: {', '.join(config.edge_types)}")
-        only_across = found_by_rule and edge["type"] in (QUESTION_ENTITY, SHARED_ENTITY)
-        for source, target in combinations([number for number in edge["nodes"] if number in local], 2):
-            if not only_across or nodes[source]["paragraph"] != nodes[target]["paragraph"]:
-                edges.add((local[source], local[target], config.edge_types.index(edge["type"])))
+    for source, target, kind in edge_pairs(window.example, local):
+        if kind in config.edge_types:
+            edges.add((local[source], local[target], config.edge_types.index(kind)))
+        elif window.example["entity_finder"] is None:  # SAE's own kinds may be left out of the config, the user's not.
+            raise InputError(f"edge type {kind!r} is not among the config's: {', '.join(config.edge_types)}")
     return [masks[number] for number in local], sorted(edges)
 
 

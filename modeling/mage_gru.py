@@ -107,7 +107,7 @@ class MageGru(nn.Module):
             real = (torch.arange(steps) < lengths[:, None]).flatten().nonzero()[:, 0].to(inputs.device)
             states = self._read(tokens.index_select(0, real), graph)
             states = states.new_zeros(len(tokens), states.shape[-1]).index_copy_(0, real, states)
-        return states.unflatten(0, (batch_size, steps))
+        return states.view(batch_size, steps, -1)
 
     def _read(self, tokens: Tensor, graph: ScanGraph) -> Tensor:
         weights = ScanWeights(self.input_weight, self.input_bias, self.memory_weight, self.candidate_bias)

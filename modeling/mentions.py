@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from .words import DETERMINERS, SENTENCE_ENDS, fold, is_content_word, singular
+from .words import DETERMINERS, SENTENCE_ENDS, fold, is_content_word, singular, word_set
 
 Gender = Literal["male", "female", "neuter", "plural"]
 
@@ -24,120 +24,17 @@ _PRONOUNS: dict[Gender | Literal["speaker", "hearer", "speakers"], str] = {
     "hearer": "you your yours yourself thee thou thy",
 }
 CLASS_OF_PRONOUN = {word: kind for kind, words in _PRONOUNS.items() for word in words.split()}
-SPEECH_VERBS = frozenset(
-    [
-        "said",
-        "says",
-        "asked",
-        "asks",
-        "replied",
-        "answered",
-        "whispered",
-        "cried",
-        "shouted",
-        "called",
-        "muttered",
-        "murmured",
-        "added",
-        "continued",
-        "exclaimed",
-        "remarked",
-        "returned",
-        "observed",
-        "demanded",
-        "snapped",
-        "yelled",
-        "thought",
-    ]
-)
+SPEECH_VERBS = word_set("""
+    said says asked asks replied answered whispered cried shouted called muttered murmured added continued exclaimed
+    remarked returned observed demanded snapped yelled thought
+""")
 # A run of words after a determiner ends at one of these, as it does at a word in -ed or -ly.
-_COMMON_VERBS = SPEECH_VERBS | frozenset(
-    [
-        "went",
-        "came",
-        "got",
-        "took",
-        "gave",
-        "made",
-        "saw",
-        "knew",
-        "told",
-        "felt",
-        "left",
-        "kept",
-        "held",
-        "stood",
-        "sat",
-        "ran",
-        "fell",
-        "found",
-        "put",
-        "began",
-        "brought",
-        "became",
-        "heard",
-        "lay",
-        "met",
-        "spoke",
-        "shook",
-        "threw",
-        "drew",
-        "grew",
-        "led",
-        "lost",
-        "meant",
-        "sent",
-        "spent",
-        "caught",
-        "broke",
-        "rose",
-        "wore",
-        "wrote",
-        "bought",
-        "go",
-        "come",
-        "get",
-        "take",
-        "give",
-        "make",
-        "see",
-        "know",
-        "tell",
-        "feel",
-        "keep",
-        "hold",
-        "think",
-        "say",
-        "want",
-        "need",
-        "look",
-        "seem",
-        "try",
-        "find",
-        "ask",
-        "mean",
-        "fit",
-        "goes",
-        "comes",
-        "gets",
-        "takes",
-        "gives",
-        "makes",
-        "sees",
-        "knows",
-        "tells",
-        "feels",
-        "seems",
-        "looks",
-        "fits",
-        "gone",
-        "seen",
-        "known",
-        "taken",
-        "given",
-        "going",
-    ]
-)
+_COMMON_VERBS = SPEECH_VERBS | word_set("""
+    went came got took gave made saw knew told felt left kept held stood sat ran fell found put began brought became
+    heard lay met spoke shook threw drew grew led lost meant sent spent caught broke rose wore wrote bought go come
+    get take give make see know tell feel keep hold think say want need look seem try find ask mean fit goes comes
+    gets takes gives makes sees knows tells feels seems looks fits gone seen known taken given going
+""")
 _CLAUSE_STARTS = SENTENCE_ENDS | {'"', "'", ":", "--", "—", "(", "_"}
 
 

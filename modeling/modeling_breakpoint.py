@@ -33,7 +33,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
 
     Example:
         >>> track = pipeline("belief-tracking", model=checkpoint)
-        >>> result = track({"story": "Ana went to the barn. Ana went to the yard.", "propositions": ["Ana is in the barn"]})
+        >>> story = "Ana went to the barn. Ana went to the yard."
+        >>> result = track({"story": story, "propositions": ["Ana is in the barn"]})
         >>> [beliefs[0]["label"] for beliefs in result["beliefs"]]
         ['true', 'false']
     """

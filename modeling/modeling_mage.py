@@ -18,7 +18,7 @@ _STATE_OF_CELL = {"shared": "shared", "dag": "untyped"}
 
 @dataclass
 class ClozeOutput(ModelOutput):
-    """`logits` is [B, T + answers]: one for each token that may be pointed at, then one for each of `config.answers`."""
+    """`logits` is [B, T + answers]: one for each token, then one for each of `config.answers`."""
 
     loss: Tensor | None = None
     logits: Tensor | None = None
@@ -58,9 +58,10 @@ class MageEmbeddings(nn.Module):
     def _shuffled(self, ranks: Tensor) -> Tensor:
         """Training deals the slots anew for each example, so that none comes to mean anything."""
         count = self.anonymous.num_embeddings
-        if not self.training:
-            return ranks % count
-        return torch.rand(len(ranks), count, device=ranks.device).argsort().gather(1, ranks % count)
+        slots: Tensor = ranks % count
+        if self.training:
+            slots = torch.rand(len(slots), count, device=slots.device).argsort().gather(1, slots)
+        return slots
 
 
 class MageModel(MagePreTrainedModel):

@@ -14,7 +14,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
-        loaded = super().from_pretrained(*args, **kwargs)
+        loaded = super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
         (loaded[0] if isinstance(loaded, tuple) else loaded).apply_freezing()  # Loading makes every weight trainable.
         return loaded
 

@@ -58,8 +58,8 @@ class BreakpointProcessor(ReaderProcessor):
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
         """`sentences`, `beliefs`, `windows`, and `answers` if there are questions.
 
-        A pair gives `plausible`, `conflict`, `score` and its two `stories`. In a pair, or with `evidence`, each belief also
-        has its three `probabilities`.
+        A pair gives `plausible`, `conflict`, `score` and its two `stories`. In a pair, or with `evidence`, each belief
+        also has its three `probabilities`.
         """
         examples = [add_structure(example, self.config) for example in examples]
         outputs = model(**on_device(self._inputs(examples), model.device))

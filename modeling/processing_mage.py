@@ -151,7 +151,7 @@ class MageProcessor(ReaderProcessor):
         for target, choices in zip(mask, rows, strict=True):
             target[[position for choice in choices for position in choice.positions]] = True
             target[[steps + choice.answer_index for choice in choices if choice.answer_index is not None]] = True
-        return pad(mask, dtype=bool)
+        return torch.from_numpy(mask)
 
     def _best_answer(self, example: Example, choices: dict[str, _Choice], row: list[float]) -> dict[str, Any]:
         if not choices:

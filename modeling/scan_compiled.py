@@ -20,7 +20,8 @@ MIN_THREADED_WORK = 20_000_000
 def compiled_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Tensor:
     """`tokens` [N, D] to states [N, directions, H]."""
     threads = torch.get_num_threads() if len(tokens) * weights.memory_weight.numel() >= MIN_THREADED_WORK else 1
-    states: Tensor = _Scan.apply(_plan_walks(graph, len(weights.memory_weight), threads), threads, tokens, *weights)
+    walks = _plan_walks(graph, len(weights.memory_weight), threads)
+    states: Tensor = _Scan.apply(walks, threads, tokens, *weights)  # type: ignore[no-untyped-call]
     return states
 
 

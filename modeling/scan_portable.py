@@ -30,10 +30,10 @@ def portable_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Ten
     # A lane that has ended reads token 0, and nothing reads what comes of it.
     token_of_cell = torch.zeros(steps * lanes, dtype=torch.long).index_put_((cells,), torch.arange(len(rows))[:, None])
     by_step = tokens.index_select(0, token_of_cell.to(tokens.device)).view(steps, directions, batch_size, -1)
-    states: Tensor = _Scan.apply(
+    states: Tensor = _Scan.apply(  # type: ignore[no-untyped-call]
         _schedule(graph, cells, lanes, tokens.device), graph.sequential_width, by_step, *weights
     )
-    return states.flatten(0, 2).index_select(0, cells.flatten().to(tokens.device)).unflatten(0, cells.shape)
+    return states.flatten(0, 2).index_select(0, cells.flatten().to(tokens.device)).view(*cells.shape, -1)
 
 
 def _schedule(graph: ScanGraph, cells: Tensor, lanes: int, device: torch.device) -> Schedule:
@@ -59,7 +59,7 @@ class _Scan(torch.autograd.Function):
         input_bias = weights.input_bias[:, None]
         memory_bias = torch.nn.functional.pad(weights.candidate_bias, (2 * size, 0))[:, None]
         states = inputs.new_empty(*inputs.shape[:-1], size)
-        all_states, history = states.view(-1, size), []
+        all_states, history = states.view(-1, size), list[Tensor]()
 
         for step, (step_inputs, state) in enumerate(zip(inputs, states, strict=True)):
             memory = inputs.new_zeros(*state.shape[:-1], memory_size)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .structure_git import sentences_of, subject_of
+from .structure_git import Paragraph, sentences_of, subject_of
 from .words import FUNCTION_WORDS, folded_words, singular
 
 PARAGRAPH_FEATURES, LINK_FEATURES = 14, 6
@@ -27,69 +27,84 @@ class SelectionFeatures(NamedTuple):
 
 
 def selection_features(example: Mapping[str, Any]) -> SelectionFeatures:
-    question, context = _words(example["question"]), example["context"]
-    titles = [_words(subject_of(paragraph["title"])) for paragraph in context]
-    sentences = [[_words(sentence) for sentence in sentences_of(paragraph)] for paragraph in context]
-    full_titles = [_terms(_words(paragraph["title"] or "")) for paragraph in context]
-    terms = [title.union(*map(_terms, parts)) for title, parts in zip(full_titles, sentences, strict=True)]
-    counts = Counter(term for own in terms for term in own)
-    rarity = {term: math.log(1 + len(context) / (counts[term] + 0.5)) for term in counts.keys() | set(question)}
+    text = _Text(example)
+    weights = np.array(
+        [[text.rarity[term] * (term in each.terms) for term in sorted(text.asked)] or [0] for each in text.paragraphs]
+    )
+    coverage = (weights / (sum(text.rarity[term] for term in sorted(text.asked)) or 1)).astype(np.float32)
+    links = np.concatenate([_title_links(text), _shared_entities(example, text.relevance, text.asked)], axis=-1)
+    return SelectionFeatures(_paragraph_features(text, coverage), links, coverage, text.relevance)
 
-    def share(wanted: Iterable[str], present: set[str]) -> float:
-        weights = [(rarity.get(term, 1.0), term in present) for term in sorted(wanted)]
+
+class _Paragraph:
+    def __init__(self, paragraph: Paragraph) -> None:
+        self.subject = _words(subject_of(paragraph["title"]))
+        self.phrase, self.subject_terms = _phrase(self.subject), _terms(self.subject)
+        self.title_terms = _terms(_words(paragraph["title"] or ""))
+        self.sentences = [_words(sentence) for sentence in sentences_of(paragraph)]
+        self.terms = self.title_terms.union(*map(_terms, self.sentences))
+
+
+class _Text:
+    """A question's words and its paragraphs'. A term weighs more the fewer of these paragraphs have it."""
+
+    def __init__(self, example: Mapping[str, Any]) -> None:
+        self.question, self.paragraphs = _words(example["question"]), list(map(_Paragraph, example["context"]))
+        self.asked = _terms(self.question)
+        counts = Counter(term for each in self.paragraphs for term in each.terms)
+        self.rarity = {
+            term: math.log(1 + len(self.paragraphs) / (counts[term] + 0.5)) for term in {*counts, *self.asked}
+        }
+        self.relevance = [[self.share(self.asked, set(words)) for words in each.sentences] for each in self.paragraphs]
+
+    def share(self, wanted: Iterable[str], present: set[str]) -> float:
+        weights = [(self.rarity.get(term, 1.0), term in present) for term in sorted(wanted)]
         return sum(weight for weight, found in weights if found) / (sum(weight for weight, _ in weights) or 1)
 
-    asked = _terms(question)
-    coverage = np.array([[rarity[term] * (term in own) for term in sorted(asked)] or [0] for own in terms], np.float32)
-    coverage /= sum(rarity[term] for term in sorted(asked)) or 1
-    relevance = [[share(asked, _terms(sentence)) for sentence in parts] for parts in sentences]
-    phrases = [_phrase(title) if title else None for title in titles]
-    named = [phrase is not None and phrase in _phrase(question) for phrase in phrases]
-    named_phrases = [phrase or "" for phrase, is_named in zip(phrases, named, strict=True) if is_named]
-    pairs = set(pairwise(question))
 
-    own_rows = np.array(
+def _paragraph_features(text: _Text, coverage: NDArray[np.float32]) -> NDArray[np.float32]:
+    named = [each.phrase for each in text.paragraphs if each.subject and each.phrase in _phrase(text.question)]
+    pairs = set(pairwise(text.question))
+    own = np.array(
         [
             [
-                named[index],
-                named[index]
-                and not any(phrases[index] in other and phrases[index] != other for other in named_phrases),  # type: ignore[operator]
-                named[index] * min(len(titles[index]), 5) / 5,
-                share(full_titles[index], asked),
-                share(asked, full_titles[index]),
-                coverage[index].sum(),
-                max(relevance[index], default=0),
-                len(pairs & {pair for part in sentences[index] for pair in pairwise(part)}) / (len(pairs) or 1),
+                each.phrase in named,
+                each.phrase in named and not any(each.phrase in other for other in set(named) - {each.phrase}),
+                (each.phrase in named) * min(len(each.subject), 5) / 5,
+                text.share(each.title_terms, text.asked),
+                text.share(text.asked, each.title_terms),
+                covered.sum(),
+                max(relevance, default=0),
+                len(pairs.intersection(pair for words in each.sentences for pair in pairwise(words)))
+                / (len(pairs) or 1),
             ]
-            for index in range(len(context))
-        ],
-        np.float32,
+            for each, covered, relevance in zip(text.paragraphs, coverage, text.relevance, strict=True)
+        ]
     )
-    shared_row = [min(len(named_phrases), 3) / 3, bool(_COMPARING & set(question))]
-    behind_the_best = own_rows[:, 4:] - own_rows[:, 4:].max(0)
-    rows = np.hstack([own_rows, behind_the_best, np.tile(shared_row, (len(context), 1))]).astype(np.float32)
+    behind_the_best = own[:, 4:] - own[:, 4:].max(0)
+    of_the_question = [min(len(named), 3) / 3, bool(_COMPARING.intersection(text.question))]
+    return np.hstack([own, behind_the_best, np.tile(of_the_question, (len(own), 1))]).astype(np.float32)
 
-    links = np.zeros((len(context), len(context), LINK_FEATURES), np.float32)
-    title_terms = [_terms(title) for title in titles]
-    for source, parts in enumerate(sentences):
-        worded = [_phrase(part) for part in parts]
-        whole, new_terms = "".join(worded), terms[source] - full_titles[source] - asked
-        for target, phrase in enumerate(phrases):
-            if phrase is None or target == source or not title_terms[target] & terms[source]:
-                continue
-            if phrase in whole and phrase not in (phrases[source] or ""):
-                best = max(
-                    (score for score, part in zip(relevance[source], worded, strict=True) if phrase in part), default=0
-                )
-                links[source, target, :2] = 1, best
-            links[source, target, 2] = share(title_terms[target], new_terms)
-            links[source, target, 3] = share(title_terms[target], title_terms[source])
-    links[..., 4:] = _shared_entities(example, relevance, asked)
-    return SelectionFeatures(rows, links, coverage, relevance)
+
+def _title_links(text: _Text) -> NDArray[np.float32]:
+    """[P, P, 4]: whether one names the other's subject, in how relevant a sentence, in part, or in its own title."""
+    links = np.zeros((len(text.paragraphs), len(text.paragraphs), 4), np.float32)
+    for row, source in enumerate(text.paragraphs):
+        sentences = list(zip(map(_phrase, source.sentences), text.relevance[row], strict=True))
+        new_terms = source.terms - source.title_terms - text.asked
+        for column, target in enumerate(text.paragraphs):
+            if column != row and target.subject_terms & source.terms:
+                naming = [relevance for sentence, relevance in sentences if target.phrase in sentence]
+                if naming and target.phrase not in source.phrase:
+                    links[row, column, :2] = 1, max(naming)
+                links[row, column, 2:] = [
+                    text.share(target.subject_terms, terms) for terms in (new_terms, source.subject_terms)
+                ]
+    return links
 
 
 def _shared_entities(example: Mapping[str, Any], relevance: list[list[float]], asked: set[str]) -> NDArray[np.float32]:
-    """[P, P, 2]: entities that few paragraphs share and the question lacks, also weighted by the sentence they are in."""
+    """[P, P, 2]: entities that few paragraphs share and the question lacks, also weighted by their sentence."""
     context, nodes = example["context"], example["nodes"]
     scores = {
         (index, span[0]): score

@@ -3,8 +3,9 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 from .configuration_git import QUESTION_ENTITY, SAME_PARAGRAPH, SHARED_ENTITY, GITConfig
@@ -66,6 +67,16 @@ def answer_type(answer: str) -> int:
     return ANSWER_TYPES.index(answer.lower()) if answer.lower() in ANSWER_TYPES else 0
 
 
+def edge_pairs(example: Mapping[str, Any], among: Container[int]) -> Iterator[tuple[int, int, str]]:
+    """The edges between some of a built example's nodes. SAE's entity edges join different paragraphs only."""
+    nodes = example["nodes"]
+    for edge in example["edges"]:
+        only_across = example["entity_finder"] is not None and edge["type"] != SAME_PARAGRAPH
+        for source, target in combinations([number for number in edge["nodes"] if number in among], 2):
+            if not only_across or nodes[source]["paragraph"] != nodes[target]["paragraph"]:
+                yield source, target, edge["type"]
+
+
 def sentences_of(paragraph: Paragraph) -> list[str]:
     return [paragraph["text"][start:end] for start, end in paragraph["sentence_spans"]]
 
@@ -85,7 +96,7 @@ def _paragraphs(context: Any, config: GITConfig) -> list[Paragraph]:
     bodies = [_title_and_body(item, f"context[{index}]") for index, item in enumerate(items)]
     size = sum(len(body) if isinstance(body, str) else sum(map(len, body)) for _, body, _ in bodies)
     config.check_limit("max_characters", size, "characters")
-    paragraphs = []
+    paragraphs: list[Paragraph] = []
     for title, body, is_supporting in bodies:
         text, spans = (body, sentence_spans(body, config.language)) if isinstance(body, str) else _joined(body)
         paragraph = {"title": title, "text": text, "sentence_spans": spans, "came_split": not isinstance(body, str)}
@@ -209,18 +220,20 @@ def _mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tu
     """The facts as given, for scoring, and a note for each that names no sentence."""
     given = example.get("supporting_facts")
     items = _zipped(given, "supporting_facts", "title", "sent_id") if isinstance(given, Mapping) else None
-    by_title: dict[str, int] = {}
+    by_title = defaultdict(list)
     for index, paragraph in enumerate(paragraphs):
-        by_title.setdefault(title_of(paragraph, index), index)
+        by_title[title_of(paragraph, index)].append(index)
     facts, notes = [], []
     for number, item in enumerate(optional_list(example, "supporting_facts") if items is None else items):
         field = f"supporting_facts[{number}]"
         is_pair = isinstance(item, list | tuple) and len(item) == 2
-        fact = {"title": item[0], "sent_id": item[1]} if is_pair else as_mapping(item, field)
+        fact = as_mapping(dict(zip(["title", "sent_id"], item, strict=True)) if is_pair else item, field)
         sentence = as_index(fact.get("sent_id"), f"{field}.sent_id")
         if fact.get("paragraph") is None:
             title = as_text(fact.get("title"), f"{field}.title")
-            index = by_title.get(title, len(paragraphs))
+            if len({paragraphs[index]["text"] for index in by_title[title]}) > 1:
+                raise InputError(f"field {field!r} names a title that several paragraphs have; give its 'paragraph'")
+            index = min(by_title[title], default=len(paragraphs))
         else:
             index = as_index(fact["paragraph"], f"{field}.paragraph")
             title = title_of(paragraphs[index] if index < len(paragraphs) else {"title": None}, index)

@@ -54,7 +54,7 @@ class Subwords:
                     framed.starts.append(len(framed.ids))
                 framed.ids.extend(run)
                 framed.type_ids.extend([type_id] * len(run))
-            previous_was_special = special
+            previous_was_special = bool(special)
         if len(framed.starts) != len(parts):
             raise InputError("the backbone's tokenizer puts no separator between two texts")
         return framed

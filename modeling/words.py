@@ -49,12 +49,12 @@ def folded_words(text: str) -> list[str]:
     return [fold(word) for word in _WORD.findall(text)]
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DETERMINERS = _words("a an the his her its their my your our another each every these those this")
-FUNCTION_WORDS = DETERMINERS | _words("""
+DETERMINERS = word_set("a an the his her its their my your our another each every these those this")
+FUNCTION_WORDS = DETERMINERS | word_set("""
     i me mine myself you yours yourself yourselves he him himself she hers herself it itself we us ours ourselves
     they them theirs themselves thee thou thy who whom whose which what when where why how whether whatever whoever
     that some any no none all both either neither few many much more most less least other others such several one
@@ -69,7 +69,7 @@ FUNCTION_WORDS = DETERMINERS | _words("""
     here there now then today tomorrow yesterday tonight soon later earlier afterwards meanwhile once finally next
     away back together well yes yeah oh ah hey okay ok please let
 """)
-SENTENCE_ENDS = _words(". ! ? ...")
+SENTENCE_ENDS = word_set(". ! ? ...")
 
 _IRREGULAR_PLURALS = {
     "men": "man", "women": "woman", "children": "child", "people": "person", "mice": "mouse", "geese": "goose",

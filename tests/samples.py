@@ -39,7 +39,8 @@ LAMBADA = """zoë put the kettle on the stove and waited . `` is it hot ? '' ask
 the gate was open , and the goat had gone down the lane . nobody had seen the goat
 """
 _DOCUMENT = (
-    "Zoë|(1) walked to the|(2 edge of the|(3 old wood|3)|2) before dawn , and she|(1) waited there in the cold for an hour . "
+    "Zoë|(1) walked to the|(2 edge of the|(3 old wood|3)|2) before dawn , "
+    "and she|(1) waited there in the cold for an hour . "
     "Then she|(1) entered the|(3 wood|3) ."
 )
 CONLL = "".join(

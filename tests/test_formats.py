@@ -64,7 +64,8 @@ def test_conll_clusters_nest_reach_the_pipeline_and_stop_short_of_the_gap(build,
 
 
 def test_cloze_examples_from_plain_text(build):
-    text = "Ines kept her lantern by the door of the old mill, where no wind could reach it all night. Tom lit the lantern."
+    text = "Ines kept her lantern by the door of the old mill, where no wind could reach it all night."
+    text += " Tom lit the lantern."
     assert [(each["query"], each["answer"]) for each in make_cloze_examples(text)] == [
         ("Tom lit the @placeholder", "lantern")
     ]

@@ -81,7 +81,8 @@ def test_training_takes_a_dataset_from_the_hub_and_pushes_only_the_model(hub, ru
         tmp_path / "built",
     )
     run("push", tmp_path / "built", "me/stories")
-    flags = "--method mage --dataset_name me/stories --output_dir model --max_steps 2 --push_to_hub --hub_model_id me/trained"
+    flags = "--method mage --dataset_name me/stories --output_dir model --max_steps 2"
+    flags += " --push_to_hub --hub_model_id me/trained"
     code = f"from edgewise.workflows.cli import main; sys.exit(main(['train', *{flags.split()}]))"
     scores = json.loads(run_python(code, tmp_path, with_package=True, **hub.variables))
     files = hub.files("me/trained")
@@ -102,7 +103,10 @@ for kind in (AutoModel, AutoProcessor):
     kind.from_pretrained({checkpoint("git")!r}).push_to_hub("me/stock")
 """
     run_python(code, tmp_path, with_package=True, **hub.variables)
-    code = f"import json, transformers\nread = transformers.pipeline(model='me/stock', trust_remote_code=True)\nprint(json.dumps(read({example})))"
+    code = f"""
+import json, transformers
+print(json.dumps(transformers.pipeline(model="me/stock", trust_remote_code=True)({example})))
+"""
     tiny.assert_same(
         json.loads(run_python(code, tmp_path, **hub.variables)),
         pipeline("multi-hop-qa", model=checkpoint("git"))(example),

@@ -31,6 +31,12 @@ def test_help_and_score_import_no_torch(tmp_path):
     hotpot.write_text(samples.FILES["hotpotqa"][1], "utf-8")
     guess = tiny.write_jsonl(tmp_path / "guess", [{"example_id": "7-C0", "story_pred": 0, "conflict_pred": [0, 1]}])
     commands = [["score", "hotpotqa", str(hotpot), str(hotpot)], ["score", "trip", str(guess), str(gold)], ["--help"]]
-    code = f"import sys; sys.modules['torch'] = None\nfrom edgewise.workflows.cli import main\nfor words in {json.dumps(commands)}: main(words)"
+    code = f"""
+import sys
+sys.modules["torch"] = None
+from edgewise.workflows.cli import main
+for words in {json.dumps(commands)}:
+    main(words)
+"""
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert '"joint_f1": 1.0' in output and '"consistency": 1.0' in output and "usage: edgewise" in output

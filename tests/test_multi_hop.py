@@ -53,6 +53,7 @@ def test_users_bring_their_own_nodes_and_edge_types(backbone):
         ({"question": "why " * 600}, "leaves no room for text"),
         ({"nodes": [{"paragraph": 0}], "edges": [{"source": 0, "target": 1, "type": "x"}]}, "names node 1"),
         ({"nodes": [{"paragraph": 7}]}, "names paragraph 7"),
+        ({"context": [{"title": "Rui Sal", "text": text} for text in "AB"]}, "a title that several paragraphs have"),
         ({"context": ["a"] * 1001}, "over the limit of 1,000; raise the config's max_paragraphs"),
     ],
 )

@@ -26,7 +26,8 @@ for task, folder, examples, copy in json.load(sys.stdin):
     model = AutoModel.from_pretrained(folder, trust_remote_code=True)
     processor = AutoProcessor.from_pretrained(folder, trust_remote_code=True)
     model.save_pretrained(copy), processor.save_pretrained(copy)
-    print(json.dumps([processor.predict(model, examples), pipeline(task, model=copy, trust_remote_code=True)(examples)]))
+    read = pipeline(task, model=copy, trust_remote_code=True)
+    print(json.dumps([processor.predict(model, examples), read(examples)]))
 """
 
 

@@ -207,7 +207,8 @@ def test_going_on_adds_new_words_and_answers(checkpoint, run, tmp_path):
     ("method", "order"), [("git", "random"), ("breakpoint", "group_by_length"), ("mage", "group_by_length")]
 )
 def test_a_run_killed_in_a_save_resumes_to_the_same_weights(method, order, flags, run, tmp_path):
-    schedule = f"--max_steps 11 --save_steps 2 --save_total_limit 1 --learning_rate 1e-2 --train_sampling_strategy {order}".split()
+    schedule = ["--max_steps", "11", "--save_steps", "2", "--save_total_limit", "1", "--learning_rate", "1e-2"]
+    schedule += ["--train_sampling_strategy", order]
     run("train", *flags(method, "unbroken", count=40), *schedule)
     command = ["train", *flags(method, count=40), *schedule]
     killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, *command], capture_output=True, text=True)

@@ -1,1 +1,15 @@
-"""What a user does from the command line. Nothing here is imported by other programs: use `edgewise` itself."""
+"""What a user does. All of it is reached through the `edgewise` command, and `explain` also from Python."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .explanation import explain as explain
+
+
+def __getattr__(name: str) -> Any:
+    """Loaded on first use, so that the command's help imports no torch."""
+    if name != "explain":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .explanation import explain
+
+    return explain

@@ -46,11 +46,21 @@ def _parser() -> Parser:
     commands.add_parser("train", help="train a model from a recipe; with no arguments, run the demo")
     evaluate = command("evaluate", "print a checkpoint's scores on labelled files, as JSON", "prediction.evaluate")
     predict = command("predict", "write a checkpoint's predictions", "prediction.predict")
-    predict.add_argument("--output", help="a file to write; standard output otherwise")
+    explain = command("explain", "write a page that shows the evidence for each prediction", "prediction.explain")
     predict.add_argument("--json_lines", action="store_true", help="the pipeline's results, not a submission file")
-    for subparser in (evaluate, predict):
+    explain.add_argument("--max_examples", type=positive, default=200)
+    for subparser in (predict, explain):
+        subparser.add_argument("--output", required=subparser is explain, help="a file to write")
+        typed = subparser.add_argument_group("one example, in place of files")
+        typed.add_argument("--context", action="append", help="a passage or a paragraph; may be repeated")
+        typed.add_argument("--question", "--query")
+        typed.add_argument("--story")
+        typed.add_argument("--proposition", action="append", dest="propositions", help="may be repeated")
+    for subparser in (evaluate, predict, explain):
         subparser.add_argument("checkpoint")
-        subparser.add_argument("files", nargs="+", metavar="FILE")
+        subparser.add_argument(
+            "files", nargs="*", metavar="FILE", help="files, folders or patterns; - is standard input"
+        )
         subparser.add_argument("--split", help="for a file that holds several, as TRIP's does")
         subparser.add_argument("--batch_size", type=positive, default=16)
         subparser.add_argument("--device", help="such as cpu or cuda:1; the first accelerator otherwise")
@@ -79,6 +89,17 @@ def _parser() -> Parser:
     return parser
 
 
+def _parse(argv: list[str]) -> argparse.Namespace:
+    """argparse takes an optional list of files as empty if a flag comes before it."""
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    if rest and (not hasattr(arguments, "files") or any(word.startswith("-") and word != "-" for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        arguments.files += rest
+    return arguments
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
     logger, handler = logging.getLogger("edgewise"), logging.StreamHandler(sys.stderr)
@@ -88,7 +109,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv[:1] == ["train"]:  # It has a parser of its own, with every flag of TrainingArguments.
             import_module(".training", __package__).main(argv[1:])
         else:
-            arguments = _parser().parse_args(argv)
+            arguments = _parse(argv)
             module, function = arguments.work.split(".")
             getattr(import_module(f".{module}", __package__), function)(arguments)
     except ValueError as error:

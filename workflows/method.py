@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from .errors import UsageError
+from .page import View
 
 Example = dict[str, Any]
 Predictions = Iterator[tuple[Example, dict[str, Any]]]  # each example with the pipeline's result
@@ -42,6 +43,8 @@ class Method:
         extra_examples: Makes that many more training examples, from the training rows and a seed.
         is_labelled: Whether an example can be trained on and scored.
         main_scores: Keys of `score`. The first that the data has picks the best checkpoint.
+        as_page: Shows an example with its result, which has the evidence.
+        as_text: The same as lines for a terminal, without the evidence.
     """
 
     model_class: Any
@@ -51,6 +54,8 @@ class Method:
     score: Callable[[Predictions], dict[str, float]]
     main_scores: tuple[str, ...]
     card: CardText
+    as_page: Callable[[Example, dict[str, Any]], View]
+    as_text: Callable[[Example, dict[str, Any]], list[str]]
     extend: Callable[[Any, Any, Any, Namespace], tuple[Any, Any]] | None = None
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines

@@ -18,6 +18,7 @@ from edgewise.modeling.configuration_breakpoint import LABELS, NO_LABEL
 
 from .errors import loading
 from .method import CardText, Example, Method, Predictions, backbone_name, write_json_lines
+from .view_breakpoint import as_page, as_text
 
 
 def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[Any, BreakpointProcessor]:
@@ -92,6 +93,8 @@ BREAKPOINT = Method(
     score=_score,
     main_scores=("consistency", "proposition_macro_f1", "answer_accuracy", "constraint_violations"),
     extra_examples=_extra_examples,
+    as_page=as_page,
+    as_text=as_text,
     card=CardText(
         "A reader that says what is true, false or unknown after each sentence of a story.",
         {"story": ["Ana went to the barn.", "Ana went to the yard."], "propositions": ["Ana is in the barn"]},

@@ -14,6 +14,7 @@ from edgewise.modeling.structure_git import title_of
 
 from .errors import loading
 from .method import CardText, Example, Method, Predictions, backbone_name
+from .view_git import as_page, as_text
 
 
 def _create(config: GITConfig, rows: Any, arguments: Namespace) -> tuple[GITForMultiHopQA, GITProcessor]:
@@ -62,6 +63,8 @@ GIT = Method(
     is_labelled=lambda row: row["answer"] is not None and any(each["is_supporting"] for each in row["context"]),
     score=lambda predictions: mean_scores(_question_scores(*pair) for pair in predictions),
     main_scores=("joint_f1", "answer_f1"),
+    as_page=as_page,
+    as_text=as_text,
     card=CardText(
         "A reader that answers across documents and cites its sentences, with a text graph inside the attention.",
         {

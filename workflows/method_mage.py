@@ -10,6 +10,7 @@ from edgewise.modeling.modeling_mage import SPECIAL_WORDS
 
 from .errors import UsageError, loading
 from .method import CardText, Method, Predictions
+from .view_mage import as_page, as_text
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +64,8 @@ MAGE = Method(
     is_labelled=lambda example: example["answer"] is not None,
     score=_score,
     main_scores=("accuracy",),
+    as_page=as_page,
+    as_text=as_text,
     card=CardText(
         "A reader that answers a question or fills a gap, with coreference as its memory.",
         {"context": "Ana took the key. Then she went to the barn.", "query": "Where is the key?"},

@@ -30,7 +30,7 @@ def load_checkpoint(name_or_path: str, overrides: Mapping[str, Any]) -> tuple[Me
     with loading(name_or_path):
         config = method.config_class.from_pretrained(name_or_path).updated(**overrides)
         model, report = method.model_class.from_pretrained(
-            name_or_path, config=config, use_safetensors=True, ignore_mismatched_sizes=True, output_loading_info=True
+            name_or_path, config=config, ignore_mismatched_sizes=True, output_loading_info=True
         )
         if unfit := [
             *report["missing_keys"],

@@ -12,7 +12,7 @@ import torch
 import yaml
 from transformers import HfArgumentParser, TrainingArguments
 
-from edgewise.data_builders.sources import Source
+from edgewise.data_builders.sources import file_source
 
 from .cli import METHOD_NAMES, Parser, add_reading_flags, positive
 from .errors import UsageError
@@ -27,8 +27,12 @@ class _TrainParser(Parser, HfArgumentParser):
 
 
 def _parser() -> _TrainParser:
-    parser = _TrainParser(
-        TrainingArguments, prog="edgewise train", usage="%(prog)s [RECIPE.yaml] [flags]", allow_abbrev=False
+    parser_class: Any = _TrainParser
+    parser: _TrainParser = parser_class(
+        dataclass_types=TrainingArguments,
+        prog="edgewise train",
+        usage="%(prog)s [RECIPE.yaml] [flags]",
+        allow_abbrev=False,
     )
     own: Any = parser.add_argument_group("edgewise")
     own.add_argument("recipe", nargs="?", help="a YAML file of flags; those on the command line override it")
@@ -100,7 +104,7 @@ def training_arguments(arguments: argparse.Namespace) -> TrainingArguments:
 
 
 def _read_recipe(path: str) -> dict[str, Any]:
-    with Source(path, lambda: Path(path).open("rb")).open_text() as stream:
+    with file_source(Path(path)).open_text() as stream:
         try:
             recipe = yaml.safe_load(stream)
         except yaml.YAMLError as error:

@@ -9,7 +9,7 @@ from transformers.trainer_pt_utils import LengthGroupedSampler, get_length_group
 
 from .lora import backbones_of
 from .method import Method
-from .prediction import predict_rows, with_progress
+from .prediction import predict_rows
 from .train_arguments import MAIN_SCORE
 
 
@@ -24,7 +24,7 @@ class ReaderTrainer(Trainer):
         rows = self.eval_dataset
         own = rows.select(range(self.args.process_index, len(rows), self.args.world_size))
         model = self.accelerator.unwrap_model(self.model)
-        pairs = predict_rows(model, self.processing_class, with_progress(own), self.args.per_device_eval_batch_size)
+        pairs = predict_rows(model, self.processing_class, own, self.args.per_device_eval_batch_size)
         scores = self.method.score(iter(gather_object(list(pairs))) if self.args.world_size > 1 else pairs)
         scores[MAIN_SCORE] = next(scores[name] for name in self.method.main_scores if name in scores)
         output.metrics.update({f"{metric_key_prefix}_{name}": value for name, value in scores.items()})

@@ -20,7 +20,7 @@ Returns:
 class ClozeAccuracy(evaluate.Metric):
     def _info(self) -> Any:
         return evaluate.MetricInfo(
-            description="The share of right answers, without regard to case, split by whether the passage has the answer.",
+            description="The share of right answers, in any case, split by whether the passage has the answer.",
             citation="",
             inputs_description=_INPUTS,
             features=datasets.Features(predictions=datasets.Value("string"), references=datasets.Value("string")),

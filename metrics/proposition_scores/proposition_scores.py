@@ -25,7 +25,8 @@ class PropositionScores(evaluate.Metric):
         story = datasets.Value("large_string")  # As JSON, since Arrow would turn a stray number into text silently.
         return evaluate.MetricInfo(
             description="Accuracy, F1 and logical consistency of beliefs after each sentence of a story.",
-            citation="Richardson, Tamari et al. (2022). Breakpoint Transformers for Modeling and Tracking Intermediate Beliefs.",
+            citation="Richardson, Tamari et al. (2022). Breakpoint Transformers for Modeling and Tracking "
+            "Intermediate Beliefs.",
             inputs_description=_INPUTS,
             features=datasets.Features(predictions=story, references=story),
         )
