@@ -8,10 +8,9 @@ config_overrides:
   true_weight: 2.0
   constraint_loss_weight: 0.2
   cache_tokens: 1000000
-extra_examples: 9000  # Generated chains of up to 10 relatives, since the training stories stop at 3.
 learning_rate: 3e-3
 warmup_steps: 50
-num_train_epochs: 1
+num_train_epochs: 2
 per_device_train_batch_size: 16
 train_sampling_strategy: group_by_length
 validation_fraction: 0.03
