@@ -7,7 +7,7 @@ from typing import Any
 
 from .babi import CREDIT, TEXT_START, Line, parse_story, split_stories
 from .errors import DataError
-from .formats import Example, Format, digest
+from .formats import Example, Format, digest, plain
 from .records import Record
 from .world import Event, World
 from .world_beliefs import Cast, belief_example
@@ -39,7 +39,7 @@ _COUNTS = "none one two three four five six seven eight nine".split()
 
 
 def _parse(record: Record) -> Iterator[Example]:
-    lines = parse_story(record)
+    lines = [line._replace(text=plain(line.text)) for line in parse_story(record)]
     statements = [line for line in lines if not line.is_question]
     events: list[Event] = []
     for line in statements:

@@ -167,9 +167,20 @@ def _structure(config: Any, item: tuple[str, Example]) -> tuple[str, Example | D
         row = {"source": example.get("source"), **schema.processor.add_structure(example, config)}
         if missing := [name for name in schema.features if name not in row]:
             raise DataError(f"field {missing[0]!r} of a built dataset is missing")
+        if example.get("format_version") is not None:
+            _check_types(row, schema.features)
     except ValueError as error:
         return place, placed(place, error)
     return place, {name: row[name] for name in schema.features}
+
+
+def _check_types(row: Example, features: Any) -> None:
+    """A built row passes without other checks."""
+    for column in features.type:
+        try:
+            pyarrow.scalar(row[column.name], column.type)
+        except (pyarrow.ArrowException, TypeError, OverflowError) as error:
+            raise DataError(f"field {column.name!r} of a built dataset is damaged: {error}") from None
 
 
 def _file_digest(path: Path) -> str:

@@ -9,7 +9,7 @@ from edgewise.modeling.inputs import as_text, describe, require
 from edgewise.modeling.sentences import sentence_spans
 
 from .errors import DataError
-from .formats import Credit, Example, Format, digest
+from .formats import Credit, Example, Format, digest, plain
 from .kinship import RELATION_OF_WORD, Edge, kinship_example
 from .records import Record
 
@@ -21,7 +21,7 @@ _MAX_PEOPLE = 60
 
 
 def _parse(record: Record) -> Iterator[Example]:
-    fields = record.fields()
+    fields = {name: plain(value) if isinstance(value, str) else value for name, value in record.fields().items()}
     is_female = _genders(as_text(require(fields, "genders"), "genders"))
     people, story = list(is_female), as_text(require(fields, "story"), "story")
     links, words, query = (_literal(fields, name) for name in ("story_edges", "edge_types", "query"))
@@ -53,6 +53,7 @@ def _parse(record: Record) -> Iterator[Example]:
     edges = [_edge(people[a], people[b], word, named) for (a, b), word in zip(links, words, strict=True)]
     sentences = [re.sub(r"\[([^\[\]]+)\]", r"\1", sentence) for sentence in marked]
     example = kinship_example(sentences, edges, is_female, (query[0], query[1]), answer)
+    example["builder_notes"] += ["person_not_named_in_the_story" for name in people if f"[{name}]" not in story]
     yield example | {"id": fields.get("id"), "group": digest(story)}
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +31,7 @@ class Format:
     Args:
         parse: From one record to plain examples, as the method's pipeline takes them.
         fields: A table is of this format if its first record has all these. `a|b` means either.
-        only_fields: And, if these are given, no others.
+        absent_fields: And none of these.
         text_start: A text file is of this format if it starts so.
         split: From a text file to its records.
         group: Joins rows of a table that make up one example.
@@ -42,7 +43,7 @@ class Format:
     method: str
     parse: Callable[[Record], Iterable[Example]]
     fields: tuple[str, ...] = ()
-    only_fields: tuple[str, ...] = ()
+    absent_fields: tuple[str, ...] = ()
     text_start: re.Pattern[str] | None = None
     split: Callable[[Source], Iterator[Record]] | None = None
     group: Callable[[Iterator[Record]], Iterator[Record]] | None = None
@@ -52,11 +53,16 @@ class Format:
     def has_fields_of(self, value: object) -> bool:
         names = set(value) if isinstance(value, dict) else set()
         has_all = all(names.intersection(field.split("|")) for field in self.fields)
-        return has_all and names.issubset(self.only_fields or names)
+        return has_all and names.isdisjoint(self.absent_fields)
 
 
 def split_note(split: str) -> str:
     return SPLIT_NOTE + {"training": "train", "dev": "validation"}.get(split, split)
+
+
+def plain(text: str) -> str:
+    """With composed accents and single spaces, for text in which names are matched by rule."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def digest(*texts: object) -> str:

@@ -28,10 +28,12 @@ def read_source(source: Source, method: str, name: str | None, on_invalid: OnInv
             return _parse(chosen, chosen.split(source), on_invalid)
         if not has_header:
             line = next(number for number, text in source.lines() if text.strip())
-            names = ", ".join(dict.fromkeys(each.name for each in FORMATS if each.method == method and each.split))
+            own = [each for each in FORMATS if each.method == method]
+            columns = " and ".join(field.partition("|")[0] for field in own[-1].fields)
+            names = ", ".join(dict.fromkeys(each.name for each in own if each.split))
             raise DataError(
-                f"{source.name}, line {line}: expected JSON, JSON Lines, Parquet, CSV with a header and rows"
-                f"{names and f', or a text format ({names})'}; found {source.head.splitlines()[0][:60]!r}"
+                f"{source.name}, line {line}: expected JSON, JSON Lines, Parquet, CSV with rows under columns such as "
+                f"{columns}{names and f', or a text format ({names})'}; found {source.head.splitlines()[0][:60]!r}"
             )
     return read_table(read_records(source, COLUMNS), source.name, method, name, on_invalid)
 

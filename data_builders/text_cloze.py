@@ -133,9 +133,9 @@ LAMBADA = Format(
     method="mage",
     parse=_lambada,
     fields=("text",),
-    only_fields=("text", "domain", "id"),
+    absent_fields=("context", "query", "question", "story", "propositions"),
     # Long lines in lower case, with spaces around punctuation, that end in a word.
-    text_start=re.compile(r"(?=[^\n]* [.,?!] )[^\nA-Z\t]{60,}\w[ \t]*(\n|$)"),
+    text_start=re.compile(r"(?=[^\n]*\s[.,?!]\s)[^\nA-Z\t]{60,}\w[ \t]*(\n|$)"),
     split=_lines,
     credit=_LAMBADA,
 )

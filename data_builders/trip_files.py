@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .errors import DataError
+from .formats import plain
 from .records import Record
 from .trip_states import ATTRIBUTES, States, blank_history, is_place, official_states
 
@@ -136,7 +137,7 @@ def _decoded(steps: list[dict[str, Any]]) -> States:
             for entry in _list(attributes, name, list, required=False):
                 if name not in ATTRIBUTES or len(entry) != 2 or str(entry[1]) not in map(str, range(len(_DECODED))):
                     raise DataError(f"field 'states' must give known attributes [entity, 0 to 8]; got {name}: {entry}")
-                entity, raw = str(entry[0]), int(entry[1])
+                entity, raw = plain(str(entry[0])), int(entry[1])
                 phases = states.setdefault(entity, blank_history(len(steps)))[step]
                 for phase, value in zip(phases, (raw, raw) if is_place(name) else _DECODED[raw], strict=True):
                     phase[ATTRIBUTES.index(name)] = value

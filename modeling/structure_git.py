@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
@@ -222,7 +223,7 @@ def _mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tu
     items = _zipped(given, "supporting_facts", "title", "sent_id") if isinstance(given, Mapping) else None
     by_title = defaultdict(list)
     for index, paragraph in enumerate(paragraphs):
-        by_title[title_of(paragraph, index)].append(index)
+        by_title[_loosely(title_of(paragraph, index))].append(index)
     facts, notes = [], []
     for number, item in enumerate(optional_list(example, "supporting_facts") if items is None else items):
         field = f"supporting_facts[{number}]"
@@ -231,20 +232,26 @@ def _mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tu
         sentence = as_index(fact.get("sent_id"), f"{field}.sent_id")
         if fact.get("paragraph") is None:
             title = as_text(fact.get("title"), f"{field}.title")
-            if len({paragraphs[index]["text"] for index in by_title[title]}) > 1:
+            named = by_title[_loosely(title)]
+            named = [index for index in named if paragraphs[index]["title"] == title] or named
+            if len({paragraphs[index]["text"] for index in named}) > 1:
                 raise InputError(f"field {field!r} names a title that several paragraphs have; give its 'paragraph'")
-            index = min(by_title[title], default=len(paragraphs))
+            index = min(named, default=len(paragraphs))
         else:
-            index = as_index(fact["paragraph"], f"{field}.paragraph")
-            title = title_of(paragraphs[index] if index < len(paragraphs) else {"title": None}, index)
-        facts.append({"title": title, "sent_id": sentence})
+            title = str(index := as_index(fact["paragraph"], f"{field}.paragraph"))
         if index < len(paragraphs):
-            paragraphs[index]["is_supporting"] = True
+            title, paragraphs[index]["is_supporting"] = title_of(paragraphs[index], index), True
+        facts.append({"title": title, "sent_id": sentence})
         if index < len(paragraphs) and sentence < len(paragraphs[index]["sentence_spans"]):
             paragraphs[index]["supporting_sentences"].append(sentence)
         else:
             notes.append("fact_points_nowhere")
     return facts, notes
+
+
+def _loosely(title: str) -> str:
+    """A title typed a second time may differ in case, spacing or the form of its accents."""
+    return " ".join(fold_text(title).split())
 
 
 def title_of(paragraph: Paragraph, index: int) -> str:
@@ -254,7 +261,9 @@ def title_of(paragraph: Paragraph, index: int) -> str:
 
 def _answer_spans(answer: str, paragraphs: list[Paragraph]) -> list[dict[str, int]]:
     """The closest kind of match, in supporting sentences if it is there, and otherwise in supporting paragraphs."""
-    literal = r"\s+".join(map(re.escape, answer.split()))
+    spellings = dict.fromkeys([answer, unicodedata.normalize("NFC", answer), unicodedata.normalize("NFD", answer)])
+    literal = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
+    literal = "(?:" + re.sub("['’]", "['’]", literal) + ")"
     patterns = [rf"(?<!\w){literal}(?!\w)", rf"(?i)(?<!\w){literal}(?!\w)", literal]
     for supporting_only in (True, False):
         for pattern in patterns:

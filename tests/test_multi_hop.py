@@ -158,6 +158,19 @@ def test_official_and_hub_layouts_build_alike_and_faults_are_counted():
     assert len(built[0]["supporting_facts"]) == 3 and built[0]["context"][0]["supporting_sentences"] == [2]
 
 
+def test_titles_and_answers_typed_another_way_still_match():
+    context = [{"title": "Café Sal", "text": "It is Zoë’s."}]
+    example = {
+        "question": "Whose?",
+        "context": context,
+        "answer": "Zoe\u0308's",
+        "supporting_facts": [["cafe\u0301\xa0sal ", 0]],
+    }
+    row = add_structure(example, GITConfig())
+    assert row["supporting_facts"] == [{"title": "Café Sal", "sent_id": 0}] and row["notes"] == []
+    assert row["answer_spans"] == [{"paragraph": 0, "start": 6, "end": 11}]
+
+
 def test_musique_is_scored_and_written_its_own_way(checkpoint, run, tmp_path):
     paragraphs = [{"idx": i, "title": "T", "paragraph_text": "Rain fell. Oslo", "is_supporting": True} for i in (0, 1)]
     steps = [{"answer": "oslo", "paragraph_support_idx": 1}]

@@ -120,6 +120,19 @@ def test_composed_and_decomposed_accents_are_one_word():
     assert row["edges"]["source"] == [1] and row["token_starts"] == [0, 2, 6, 9, 0, 3]
 
 
+@pytest.mark.parametrize("name", ["babi-beliefs", "clutrr"])
+def test_names_are_matched_through_no_break_spaces_and_decomposed_accents(name, read):
+    method, text = samples.FILES[name]
+    retyped = text.replace("Zoë", "Zoe\u0308", 1).replace(" the ", "\xa0the\xa0").replace(" her ", "\xa0her\xa0")
+    assert read(method, retyped) == read(method, text)
+
+
+def test_a_damaged_row_of_a_built_dataset_is_named(read):
+    row = build_dataset("mage", tiny.examples("mage", 1))[0]
+    with pytest.raises(DataError, match="field 'chains' of a built dataset is damaged"):
+        read("mage", json.dumps(row | {"chains": [3]}))
+
+
 ROW = '{"id": "a", "context": "Ana ran.", "query": "Who?", "answer": "Ana"}\n'
 OTHER = ROW.replace('"a"', '"b"')
 
