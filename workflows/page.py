@@ -32,7 +32,7 @@ class View(NamedTuple):
 
 
 def answer_line(answer: str, score: float, gold: str | None) -> Html:
-    labelled = None if gold is None else tag("span", " Gold: ", tag("b", gold))
+    labelled = None if gold is None else tag("span", " · Gold: ", tag("b", gold))
     return tag("p", "Answer: ", tag("b", answer), tag("small", f" score {score:.2f} "), labelled)
 
 
@@ -69,11 +69,9 @@ class Report:
 
 def make_report(title: str, views: Sequence[tuple[str, View]], total: int) -> Report:
     style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
-    wrong, labelled = (sum(view.is_right in wanted for _, view in views) for wanted in ([False], [False, True]))
-    count = f"{total:,} examples" if len(views) == total else f"the first {len(views):,} of {total:,} examples"
-    errors = (
-        tag("label", tag("input", type="checkbox", id="only-errors"), f" only the {wrong} errors") if labelled else None
-    )
+    wrong = sum(view.is_right is False for _, view in views)
+    count = f"Examples: {total:,}" if len(views) == total else f"Examples: the first {len(views):,} of {total:,}"
+    errors = tag("label", tag("input", type="checkbox", id="only-errors"), f" only errors ({wrong})") if wrong else None
     sections = [
         tag(
             "section",

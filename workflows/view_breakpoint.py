@@ -15,7 +15,7 @@ def as_page(row: Example, result: dict[str, Any]) -> View:
     legend = tag(
         "p",
         "✓ true, ✗ false, ? unknown. A ",
-        tag("span", " box ", class_="changed"),
+        tag("span", "\xa0box\xa0", class_="changed"),
         " marks a change, and a wrong belief has the gold beside it.",
         class_="faint",
     )
@@ -64,7 +64,7 @@ def _verdict(pair: dict[str, Any]) -> str:
 
 
 def _question(question: dict[str, Any], answer: str | None) -> Html:
-    gold = question["answer"] and tag("span", " Gold: ", tag("b", question["answer"]))
+    gold = question["answer"] and tag("span", " · Gold: ", tag("b", question["answer"]))
     when = tag("small", f"After sentence {question['sentence'] + 1}: ")
     return tag("p", when, question["question"], " ", tag("b", answer or "(no answer)"), gold)
 
