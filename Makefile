@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/python train.py
 
 test: $(VENV)/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2
 
 # mypy finds a package by its folders, and no folder here is named edgewise.
 quality: $(VENV)/installed

@@ -1,7 +1,7 @@
 """Test error on the bAbI tasks at 1,000 examples, for each recurrent cell.
 
-A task gets further attempts only while its validation accuracy is short, and the attempt that is best on validation is
-the one scored on test.
+A task gets further seeds only while its validation accuracy is short, and the run that is best on validation is the
+one scored on test.
 """
 
 import json
@@ -11,18 +11,14 @@ from typing import Any
 from runs import evaluated, parser, trained
 
 SOLVED = 0.98
-ATTEMPTS = [
-    ("linker=rules", []),
-    ("linker=exact,name_dropout=0.2", ["--seed", 1, "--num_train_epochs", 60, "--early_stopping_patience", 20]),
-]
 
 
-def best_run(data: Path, output_dir: Path, cell: str, task: int, attempts: int) -> dict[str, Any]:
+def best_run(data: Path, output_dir: Path, cell: str, task: int, seeds: int) -> dict[str, Any]:
     train_file, test_file = (next((data / "babi").glob(f"qa{task}_*_{split}.txt")) for split in ("train", "test"))
     runs = {}
-    for number, (overrides, flags) in enumerate(ATTEMPTS[:attempts]):
+    for number in range(seeds):
         folder = output_dir / f"babi-{task}-{cell}-{number}"
-        settings = ["--train_file", train_file, "--config_overrides", f"cell={cell},{overrides}", *flags]
+        settings = ["--train_file", train_file, "--config_overrides", f"cell={cell}", "--seed", 42 + number]
         runs[folder] = trained(folder, "mage-babi.yaml", *settings)
         if runs[folder]["accuracy"] >= SOLVED:
             break
@@ -35,10 +31,10 @@ def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--cells", nargs="+", default=["mage", "gru"])
     flags.add_argument("--tasks", nargs="+", type=int, default=range(1, 21))
-    flags.add_argument("--attempts", type=int, default=len(ATTEMPTS))
+    flags.add_argument("--seeds", type=int, default=1)
     given = flags.parse_args()
     for cell in given.cells:
-        tasks = {task: best_run(given.data, given.output_dir, cell, task, given.attempts) for task in given.tasks}
+        tasks = {task: best_run(given.data, given.output_dir, cell, task, given.seeds) for task in given.tasks}
         errors = [result["error"] for result in tasks.values()]
         summary = {"mean_error": round(sum(errors) / len(errors), 4), "failed": sum(error > 0.05 for error in errors)}
         print(json.dumps({"cell": cell, **summary, "tasks": tasks}))

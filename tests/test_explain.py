@@ -80,7 +80,8 @@ def test_the_reader_can_keep_only_the_errors(checkpoint, run, browse, tmp_path):
     script = """
         const arcs = all('.graph path').length;
         all('#only-errors')[0].click();
-        return [arcs, all('header')[0].textContent, all('.verdict').filter((v) => v.offsetWidth).map((v) => v.textContent)];
+        const shown = all('.verdict').filter((each) => each.offsetWidth).map((each) => each.textContent);
+        return [arcs, all('header')[0].textContent, shown];
     """
     arcs, header, shown = browse(page.read_text("utf-8"), script)
     assert arcs == 3 and "the first 3 of 4" in header and shown == ["Bo · wrong"]

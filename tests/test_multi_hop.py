@@ -4,12 +4,14 @@ from itertools import combinations
 import pytest
 import tiny
 import torch
-from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, PreTrainedTokenizerFast
 
 from edgewise.data_builders import build_dataset
 from edgewise.data_builders.building import count_notes
 from edgewise.modeling import GITConfig, InputError
 from edgewise.modeling.structure_git import add_structure
+from edgewise.modeling.subwords import Subwords
 
 EXAMPLE = {
     "question": "Who taught the painter of Blue Harbour in Lisbon?",
@@ -75,6 +77,15 @@ def test_text_that_looks_like_a_special_token_stays_text(backbone):
     _, processor = tiny.reader("git", backbone())
     ids = processor({"question": "What is [SEP]?", "context": ["[CLS] and [SEP] are [PAD]."]})["input_ids"][0].tolist()
     assert [token for token in ids if token < 4] == [2, 3, 3]
+
+
+def test_a_unigram_tokenizer_spells_such_text_out():
+    pieces = [("<unk>", 0.0), ("</s>", 0.0), *((letter, -5.0) for letter in "▁</s>a")]
+    backend = Tokenizer(models.Unigram(pieces, unk_id=0))
+    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend, unk_token="<unk>", eos_token="</s>")
+    ids = Subwords(tokenizer).split(["a</s>"])[0].ids
+    assert 1 not in ids and "".join(tokenizer.convert_ids_to_tokens(ids)).replace("▁", "") == "a</s>"
 
 
 @pytest.mark.parametrize("kind", tiny.ENCODERS)

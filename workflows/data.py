@@ -23,7 +23,7 @@ def read_rows(data: Any, name: str, config: Any, arguments: Namespace) -> Datase
     }
     rows = build_dataset(config.method, data, config=config, **options)
     notes = "".join(f"; {note.replace('_', ' ')}: {count:,}" for note, count in sorted(count_notes(rows).items()))
-    logger.info("%s: %s examples%s", name, f"{len(rows):,}", notes)
+    logger.info("%s: examples: %s%s", name, f"{len(rows):,}", notes)
     return rows
 
 

@@ -9,7 +9,7 @@ from .page import Report, make_report
 
 
 def explain(pipeline: Any, examples: Mapping[str, Any] | Iterable[Mapping[str, Any]]) -> Report:
-    """Show why one of our pipelines answers as it does. The report has `html` and `save`, and displays in a notebook."""
+    """Show why one of our pipelines answers as it does. The report has `html` and `save`, and shows in a notebook."""
     rows = [pipeline.preprocess(example) for example in ([examples] if isinstance(examples, Mapping) else examples)]
     return report_on(pipeline.model.config, zip(rows, pipeline(rows, evidence=True), strict=True), len(rows))
 
