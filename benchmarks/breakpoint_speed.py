@@ -5,6 +5,7 @@ Both of our modes encode each proposition once. They are timed without the cache
 
 import json
 import random
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +17,6 @@ from edgewise.data_builders.stories import generate_story
 from edgewise.data_builders.world_beliefs import Cast
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
 
-BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 SENTENCES, PROPOSITIONS, SAMPLED_PROPOSITIONS = 40, 50, 2
 
 
@@ -27,7 +27,7 @@ def cross_encode(encoder: torch.nn.Module, tokenizer: AutoTokenizer, sentences: 
         encoder(**tokenizer([" ".join(sentences[:end])] * len(asked), asked, padding=True, return_tensors="pt"))
 
 
-def main() -> None:
+def main(backbone: str = "sentence-transformers/all-MiniLM-L6-v2") -> None:
     stories = (generate_story(random.Random(seed), SENTENCES) for seed in range(1000))
     story = next(story for story in stories if len(Cast(story.events).propositions()) >= PROPOSITIONS)
     propositions = Cast(story.events).propositions()[:PROPOSITIONS]
@@ -35,13 +35,13 @@ def main() -> None:
     for multi_pass in (False, True):
         for cached in (False, True):
             model = BreakpointForPropositionCls.from_backbone(
-                BACKBONE, multi_pass=multi_pass, cache_tokens=1000 * cached
+                backbone, multi_pass=multi_pass, cache_tokens=1000 * cached
             )
             examples = [{"story": story.sentences, "propositions": propositions}]
             calls[f"{multi_pass} {cached}"] = partial(
                 BreakpointProcessor.from_config(model.config).predict, model, examples
             )
-    pretrained = AutoModel.from_pretrained(BACKBONE), AutoTokenizer.from_pretrained(BACKBONE)
+    pretrained = AutoModel.from_pretrained(backbone), AutoTokenizer.from_pretrained(backbone)
     calls["sample"] = partial(cross_encode, *pretrained, story.sentences, propositions[:SAMPLED_PROPOSITIONS])
     seconds = median_seconds(calls, rounds=3)
     for cached in (False, True):
@@ -54,4 +54,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

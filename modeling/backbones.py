@@ -107,7 +107,7 @@ def like_lengths(lengths: Sequence[int], max_tokens: int = 8192) -> Iterator[lis
     group: list[int] = []
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
         longest = lengths[group[0]] if group else 0
-        if group and (lengths[row] < 0.85 * longest - 4 or (len(group) + 1) * longest > max_tokens):
+        if group and (lengths[row] < 0.9 * longest - 1 or (len(group) + 1) * longest > max_tokens):
             yield group
             group = []
         group.append(row)

@@ -90,6 +90,8 @@ class BreakpointEncoder(nn.Module):
             reuse: These texts are likely to come again, so keep their states.
         """
         width = int(word_counts.max()) if len(word_counts) else 1
+        if self.is_strict:  # Nothing would see the special tokens after the last breakpoint.
+            steps = steps.masked_fill((input_ids == BREAKPOINT_ID).flip(1).cumsum(1).flip(1) == 0, -1)
         lengths = (steps >= 0).sum(1).tolist()
         rows = self.cached(self._read, torch.stack([input_ids, steps], dim=-1), lengths, reuse)
         tokens = torch.cat(rows) if rows else self.breakpoint.weight.new_empty(0, self.size)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -120,20 +121,22 @@ def graph_steering(
 
     `node_mask` is [B, N, T] and `joined` [B, types, N, N]. Tokens in no node keep the backbone's own mask.
     """
-    members = node_mask.float()
+    members, free = node_mask.float(), ~node_mask.any(1)[..., None]
     itself = torch.eye(node_mask.shape[1], dtype=torch.bool, device=joined.device)
-    free = ~node_mask.any(1)[..., None]
-    reach = {}
-    for head in set(heads):
-        neighbours = joined[:, [index for index, own in enumerate(heads) if own == head]].any(1) | itself
-        reach[head] = members.mT @ (neighbours.float() @ members) > 0
+
+    @cache  # Most layers are given the same tensor, and tensors hash by identity.
+    def masks_given(mask: Tensor | None) -> tuple[Tensor, dict[int, Tensor]]:
+        usual, head_masks = allowed_by(mask, free.expand(-1, -1, free.shape[1])), {}
+        when_free = usual & free
+        for head in set(heads):
+            neighbours = joined[:, [index for index, own in enumerate(heads) if own == head]].any(1) | itself
+            head_masks[head] = (members.mT @ (neighbours.float() @ members)).bool().logical_or_(when_free)
+        return usual, head_masks
 
     def steer(layer: int, mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
         if layer not in layers:
             return mask, {}
-        usual = allowed_by(mask, reach[heads[0]])
-        when_free = usual & free
-        head_masks = {head: allowed | when_free for head, allowed in reach.items()}
+        usual, head_masks = masks_given(mask)
         if backbone.config._attn_implementation == SDPA_BY_HEAD:
             return mask, {"head_masks": head_masks}
         every_head = [head_masks.get(head, usual) for head in range(backbone.config.num_attention_heads)]

@@ -15,20 +15,27 @@ from .scan_simd import TILE_ROWS, as_panels
 
 # Below this many multiplications, starting a thread costs more than it saves.
 MIN_THREADED_WORK = 20_000_000
+# Weights this small stay in the cache, so a few rows at a time cost no more, and the processor can prefetch them.
+CACHED_WEIGHT_BYTES = 128 << 10
 
 
 def compiled_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Tensor:
     """`tokens` [N, D] to states [N, directions, H]."""
     threads = torch.get_num_threads() if len(tokens) * weights.memory_weight.numel() >= MIN_THREADED_WORK else 1
-    walks = _plan_walks(graph, len(weights.memory_weight), threads)
+    walks = _plan_walks(graph, weights.memory_weight, threads)
     states: Tensor = _Scan.apply(walks, threads, tokens, *weights)  # type: ignore[no-untyped-call]
     return states
 
 
-def _plan_walks(graph: ScanGraph, directions: int, threads: int) -> list[Walk]:
+def _plan_walks(graph: ScanGraph, weight: Tensor, threads: int) -> list[Walk]:
     lengths, starts = graph.lengths.numpy(), graph.starts.numpy()
     longest_first = np.argsort(-lengths, kind="stable")
-    groups = max(1, min(threads // directions, len(lengths) // TILE_ROWS))
+    directions = len(weight)
+    if weight[0].nbytes <= CACHED_WEIGHT_BYTES:
+        groups = np.split(longest_first, range(TILE_ROWS, len(lengths), TILE_ROWS))
+    else:
+        count = max(1, min(threads // directions, len(lengths) // TILE_ROWS))
+        groups = [longest_first[start::count] for start in range(count)]
     slices = np.array(graph.slices, np.int64).reshape(-1, 3)[graph.types.numpy()]
     walks = []
     for direction in range(directions):
@@ -36,21 +43,23 @@ def _plan_walks(graph: ScanGraph, directions: int, threads: int) -> list[Walk]:
         edges = np.column_stack([sources, slices])[np.argsort(targets, kind="stable")]
         edge_starts = np.bincount(targets + 1, minlength=lengths.sum() + 1).cumsum()
         first_tokens = starts + direction * (lengths - 1)
-        for group in range(groups):
-            rows = longest_first[group::groups]
+        for rows in groups:
             walks.append(Walk(direction, first_tokens[rows], lengths[rows], edge_starts, edges, graph.sequential_width))
     return walks
 
 
 def _run(task: Callable[[Walk], None], walks: list[Walk], threads: int) -> None:
-    if threads == 1 or len(walks) == 1:
-        for walk in walks:
+    remaining = iter(walks)  # Each thread takes the next walk when it is free.
+
+    def work() -> None:
+        for walk in remaining:
             task(walk)
-        return
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(task, walks[1:])
-        task(walks[0])
-        list(others)
+
+    with ThreadPoolExecutor(threads) as pool:
+        others = [pool.submit(work) for _ in range(min(threads, len(walks)) - 1)]
+        work()
+        for other in others:
+            other.result()
 
 
 def _empty(*shape: int) -> Tensor:
@@ -63,10 +72,11 @@ class _Scan(torch.autograd.Function):
     def forward(ctx: Any, walks: list[Walk], threads: int, tokens: Tensor, *parameters: Tensor) -> Tensor:
         weights = ScanWeights(*(parameter.detach().contiguous() for parameter in parameters))
         directions, size = weights.candidate_bias.shape
-        widths = weights.memory_weight.shape[-1], 4 * size, size
-        memories, gates, states = (_empty(len(tokens), directions, width) for width in widths)
+        widths = weights.memory_weight.shape[-1], 4 * size
+        memories, gates = (_empty(directions, len(tokens), width) for width in widths)
+        states = _empty(len(tokens), directions, size)
         for direction in range(directions):
-            torch.mm(tokens, weights.input_weight[direction].T, out=gates[:, direction, : 3 * size])
+            torch.mm(tokens, weights.input_weight[direction].T, out=gates[direction, :, : 3 * size])
 
         panels = [as_panels(matrix.T) for matrix in weights.memory_weight.numpy()]
         biases = torch.cat([weights.input_bias, weights.candidate_bias], dim=1).numpy()
@@ -88,10 +98,10 @@ class _Scan(torch.autograd.Function):
 
         token_grads = _empty(*tokens.shape)
         input_grads, memory_grads = torch.empty_like(input_weight), torch.empty_like(memory_weight)
-        for direction, (grads, memory) in enumerate(zip(gate_grads.unbind(1), memories.unbind(1), strict=True)):
+        for direction, (grads, memory) in enumerate(zip(gate_grads, memories, strict=True)):
             token_grads.addmm_(grads[:, : 3 * size], input_weight[direction], beta=direction)
             torch.mm(grads[:, : 3 * size].T, tokens, out=input_grads[direction])
             torch.mm(grads[:, : 2 * size].T, memory, out=memory_grads[direction, : 2 * size])
             torch.mm(grads[:, 3 * size :].T, memory, out=memory_grads[direction, 2 * size :])
-        input_bias_grads, candidate_bias_grads = gate_grads.sum(0).split(3 * size, dim=1)
+        input_bias_grads, candidate_bias_grads = gate_grads.sum(1).split(3 * size, dim=1)
         return None, None, token_grads, input_grads, input_bias_grads, memory_grads, candidate_bias_grads

@@ -134,7 +134,7 @@ def _rows_still_reading(lengths: Integers, step: int) -> int:
 
 @_kernel
 def scan_forward(walk: Walk, panels: Floats, bias: Floats, memories: Floats, gates: Floats, states: Floats) -> None:
-    """Fill `memories` [N, directions, G] and `states` [N, directions, H], and complete `gates` [N, directions, 4H]."""
+    """Fill `memories` [directions, N, G] and `states` [N, directions, H], and complete `gates` [directions, N, 4H]."""
     direction, first_tokens, lengths, edge_starts, edges, sequential_width = walk
     stride, memory_size = 1 - 2 * direction, memories.shape[2]
     gathered = np.zeros((len(lengths) + TILE_ROWS, memory_size), np.float32)
@@ -152,17 +152,17 @@ def scan_forward(walk: Walk, panels: Floats, bias: Floats, memories: Floats, gat
                 _add(memory[edges[edge, 2] :], states[edges[edge, 0], direction, edges[edge, 1] :], edges[edge, 3])
         _multiply(gathered, panels, recalled, rows)
         for row in range(rows):
-            cell = first_tokens[row] + stride * step, direction
-            _copy(memories[cell], gathered[row], memory_size)
+            token = first_tokens[row] + stride * step
+            _copy(memories[direction, token], gathered[row], memory_size)
             _carry(carried, gathered[row])
-            _cell(recalled[row], bias, carried, gates[cell], states[cell])
+            _cell(recalled[row], bias, carried, gates[direction, token], states[token, direction])
 
 
 @_kernel
 def scan_backward(
     walk: Walk, panels: Floats, memories: Floats, gates: Floats, state_grads: Floats, gate_grads: Floats
 ) -> None:
-    """Fill `gate_grads` [N, directions, 4H], using up `state_grads` [N, directions, H]."""
+    """Fill `gate_grads` [directions, N, 4H], using up `state_grads` [N, directions, H]."""
     direction, first_tokens, lengths, edge_starts, edges, sequential_width = walk
     stride, memory_size, size = 1 - 2 * direction, memories.shape[2], state_grads.shape[2]
     recalled_grads = np.zeros((len(lengths) + TILE_ROWS, 3 * size), np.float32)
@@ -171,10 +171,10 @@ def scan_backward(
     for step in range(lengths[0] - 1, -1, -1):
         rows = _rows_still_reading(lengths, step)
         for row in range(rows):
-            cell = first_tokens[row] + stride * step, direction
-            grads = gate_grads[cell]
-            _carry(carried, memories[cell])
-            _cell_backward(state_grads[cell], gates[cell], carried, grads)
+            token = first_tokens[row] + stride * step
+            grads = gate_grads[direction, token]
+            _carry(carried, memories[direction, token])
+            _cell_backward(state_grads[token, direction], gates[direction, token], carried, grads)
             _copy(recalled_grads[row], grads, 2 * size)
             _copy(recalled_grads[row, 2 * size :], grads[3 * size :], size)
         _multiply(recalled_grads, panels, memory_grads, rows)
