@@ -49,8 +49,8 @@ class MageEmbeddings(nn.Module):
             dropped = is_entity & (torch.rand(is_entity.shape, device=is_entity.device) < self.name_dropout)
             hidden = hidden | dropped.gather(1, word_ids)
         slots = self._shuffled(_any_by_word(hidden, word_ids).cumsum(1).gather(1, word_ids))
-        embeddings: Tensor = torch.where(hidden[..., None], self.anonymous(slots), self.words(input_ids))
-        embeddings = embeddings + self.features(features.to(embeddings.dtype))
+        words = torch.where(hidden[..., None], self.anonymous(slots), self.words(input_ids))
+        embeddings: Tensor = words + self.features(features.to(words.dtype))
         if self.chains is not None:
             embeddings = embeddings + self.chains(self._shuffled(chain_ids)) * (chain_ids > 0)[..., None]
         return embeddings
