@@ -7,7 +7,8 @@ from typing import Any
 from runs import evaluated, parser, trained
 
 from edgewise.data_builders import build_dataset
-from edgewise.modeling.words import fold, is_content_word
+from edgewise.modeling.mentions import may_be_noun
+from edgewise.modeling.words import fold
 from edgewise.workflows.data import of_split
 
 CORPORA = {
@@ -18,9 +19,7 @@ CORPORA = {
 
 def most_frequent_candidate(row: dict[str, Any]) -> str:
     words = map(fold, row["tokens"][: row["sequence_starts"][-1]])
-    counts = Counter(
-        word for word in words if (word in row["candidates"] if row["candidates"] else is_content_word(word))
-    )
+    counts = Counter(word for word in words if (word in row["candidates"] if row["candidates"] else may_be_noun(word)))
     return max(counts, key=counts.__getitem__, default="")
 
 

@@ -65,7 +65,7 @@ def find_mentions(tokens: Sequence[str]) -> list[Mention]:
     return mentions
 
 
-def _may_be_noun(word: str) -> bool:
+def may_be_noun(word: str) -> bool:
     looks_inflected = len(word) > 4 and word.endswith(("ed", "ly")) and not word.endswith(("eed", "ily", "lly"))
     return is_content_word(word) and word not in _COMMON_VERBS and not looks_inflected
 
@@ -75,7 +75,7 @@ def _noun_heads(words: Sequence[str]) -> Iterator[int]:
     for index, word in enumerate(words):
         if word in DETERMINERS:
             end = index + 1
-            while end < min(len(words), index + 4) and _may_be_noun(words[end]):
+            while end < min(len(words), index + 4) and may_be_noun(words[end]):
                 end += 1
             if end > index + 1:
                 yield end - 1
@@ -98,7 +98,7 @@ def _uncased_names(words: Sequence[str], nouns: set[str]) -> set[str]:
     for before, word, after in zip([".", *words], words, [*words[1:], "."], strict=False):
         if word.startswith("@entity"):
             names.add(word)
-        elif _may_be_noun(word) and singular(word) not in nouns:
+        elif may_be_noun(word) and singular(word) not in nouns:
             acts = after in _COMMON_VERBS or after.endswith("ed") or after in ("'s", "was", "had", "did")
             addressed = before in (",", '"') and after in (",", ".", "?", "!")
             if acts or addressed or before in SPEECH_VERBS or before in GENDER_OF_NOUN:

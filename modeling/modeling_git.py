@@ -145,10 +145,11 @@ class GITForMultiHopQA(GITPreTrainedModel):
             reader = AutoModel.from_pretrained(name_or_path)
         copy_weights(reader.base_model, model.git.backbone)
         if model.selector is not None:
-            ranks = _has_head(config.selector, "ForSequenceClassification") and len(config.selector["id2label"]) == 1  # type: ignore[index]
-            loader, target = (AutoModelForSequenceClassification, model.selector.encoder)
-            loader, target = (loader, target) if ranks else (AutoModel, target.base_model)
-            copy_weights(loader.from_pretrained(config.selector_name_or_path), target)
+            ranker, name = model.selector.encoder, config.selector_name_or_path
+            if _has_head(config.selector, "ForSequenceClassification", labels=1):
+                copy_weights(AutoModelForSequenceClassification.from_pretrained(name), ranker)
+            else:
+                copy_weights(AutoModel.from_pretrained(name), ranker.base_model)
         return model.eval()  # type: ignore[no-any-return]
 
     def apply_freezing(self) -> None:
@@ -188,10 +189,8 @@ class GITForMultiHopQA(GITPreTrainedModel):
         if labels is not None:
             loss = (self._reading_losses(readings, labels) * labels["weight"]).sum()
             if self.selector is not None and selector_inputs is not None:
-                for candidates, gold in zip(self.selector(**selector_inputs), labels["paragraphs"], strict=True):
-                    loss = loss + self.selector.hops.loss(candidates, gold.nonzero()[:, 0].tolist()) / len(
-                        labels["paragraphs"]
-                    )
+                gold = [marks.nonzero()[:, 0].tolist() for marks in labels["paragraphs"]]
+                loss = loss + sum(map(self.selector.hops.loss, self.selector(**selector_inputs), gold)) / len(gold)
         return MultiHopOutput(loss, *readings)
 
     def _reading_losses(self, readings: Readings, labels: dict[str, Tensor]) -> Tensor:
@@ -215,5 +214,6 @@ def _with_backbone(name_or_path: str, config: GITConfig | None, settings: dict[s
     return (config or GITConfig()).updated(**settings, backbone_name_or_path=str(name_or_path), backbone=backbone)
 
 
-def _has_head(settings: dict[str, Any] | None, suffix: str) -> bool:
-    return any(name.endswith(suffix) for name in (settings or {}).get("architectures") or ())
+def _has_head(settings: dict[str, Any] | None, suffix: str, labels: int = 2) -> bool:
+    names, outputs = ((settings or {}).get(key) or () for key in ("architectures", "id2label"))
+    return any(name.endswith(suffix) for name in names) and len(outputs) == labels

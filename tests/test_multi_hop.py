@@ -5,11 +5,18 @@ import pytest
 import tiny
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModelForQuestionAnswering,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+)
 
 from edgewise.data_builders import build_dataset
 from edgewise.data_builders.building import count_notes
-from edgewise.modeling import GITConfig, InputError
+from edgewise.modeling import GITConfig, GITForMultiHopQA, InputError
 from edgewise.modeling.structure_git import add_structure
 from edgewise.modeling.subwords import Subwords
 
@@ -104,6 +111,17 @@ def test_the_config_chooses_where_the_graph_acts(graph, moved, backbone):
     assert [
         i for i, name in enumerate(["start_logits", "support_logits"]) if not torch.equal(one[name], other[name])
     ] == moved
+
+
+def test_pretrained_answering_and_ranking_heads_are_kept(backbone, tmp_path):
+    reader = AutoModelForQuestionAnswering.from_pretrained(backbone())
+    ranker = AutoModelForSequenceClassification.from_pretrained(backbone(), num_labels=1)
+    reader.save_pretrained(tmp_path / "reader")
+    ranker.save_pretrained(tmp_path / "ranker")
+    model = GITForMultiHopQA.from_backbone(tmp_path / "reader", selector_name_or_path=str(tmp_path / "ranker"))
+    torch.testing.assert_close(model.heads.span.state_dict(), reader.qa_outputs.state_dict())
+    torch.testing.assert_close(model.git.backbone.state_dict(), reader.bert.state_dict())
+    torch.testing.assert_close(model.selector.encoder.state_dict(), ranker.state_dict())
 
 
 def test_a_wide_beam_gives_every_set_its_probability(backbone):
