@@ -143,7 +143,7 @@ OTHER = ROW.replace('"a"', '"b"')
         ("mage", "", ": the file is empty"),
         ("mage", "[]", ": there are no records"),
         ("mage", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ": expected text, Parquet or an archive"),
-        ("mage", gzip.compress(ROW.encode())[:-12], ": cannot be read"),
+        ("mage", gzip.compress(ROW.encode(), mtime=0)[:-12], ": cannot be read"),
         ("mage", "Dear reader,\nhello.", ", line 1: expected JSON, JSON Lines, Parquet, CSV"),
         ("mage", f"[\n{ROW},{OTHER[:30]}", ", line 3: not valid JSON: Unterminated string starting at; the file seems"),
         ("mage", f"[{ROW}", ", line 2: the file ends before its ']'"),
