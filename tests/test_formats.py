@@ -192,21 +192,9 @@ def test_trips_layouts_agree(build):
 def test_trip_is_learned_and_written_in_the_official_layout_without_its_gold(backbone, run, tmp_path):
     gold, model = tiny.write_jsonl(tmp_path / "gold", samples.trip_cgli()), tmp_path / "m"
     bare = [{name: row[name] for name in ("para_id", "sentence_texts", "participants")} for row in samples.trip_cgli()]
-    flags = (
-        f"--max_steps 150 --learning_rate 1e-2 --validation_fraction 0 --extra_examples 1 --output_dir {model}".split()
-    )
-    run(
-        "train",
-        "--method",
-        "breakpoint",
-        "--model_name_or_path",
-        backbone(),
-        "--train_file",
-        gold,
-        *flags,
-        "--config_overrides",
-        "dropout=0",
-    )
+    flags = ["--max_steps", 150, "--learning_rate", 1e-2, "--validation_fraction", 0, "--extra_examples", 1]
+    flags += ["--config_overrides", "dropout=0,frozen_layers=3", "--train_file", gold, "--output_dir", model]
+    run("train", "--method", "breakpoint", "--model_name_or_path", backbone(), *flags)
     run("predict", model, tiny.write_jsonl(tmp_path / "bare", bare), "--output", tmp_path / "results.json")
     blind, with_gold = json.loads((tmp_path / "results.json").read_text())[0], run("predict", model, gold).json()[0]
     assert blind == {name: value for name, value in with_gold.items() if not name.endswith("_label")}
