@@ -131,6 +131,17 @@ def test_bf16_early_stopping_and_the_best_checkpoint(method, flags, run, tmp_pat
     torch.testing.assert_close(weights(tmp_path / "model"), weights(Path(state["best_model_checkpoint"])))
 
 
+@each_method
+def test_prediction_in_bf16_stays_close(method, checkpoint, run, tmp_path):
+    file = tiny.write_jsonl(tmp_path / "rows.jsonl", tiny.examples(method, 1))
+    exact, rounded = (
+        run("predict", checkpoint(method), file, "--json_lines", *flag).json() for flag in ([], ["--bf16"])
+    )
+    exact, rounded = (each["beliefs"][0][0] if method == "breakpoint" else each for each in (exact, rounded))
+    assert exact["score"] != rounded["score"] == pytest.approx(exact["score"], abs=0.02)
+    run("explain", checkpoint(method), file, "--bf16", "--output", tmp_path / "page.html")
+
+
 def test_report_to_reaches_the_named_logger(flags, run, monkeypatch):
     from transformers import TrainerCallback
     from transformers.integrations.integration_utils import INTEGRATION_TO_CALLBACK

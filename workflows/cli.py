@@ -64,6 +64,7 @@ def _parser() -> Parser:
         subparser.add_argument("--split", help="for a file that holds several, as TRIP's does")
         subparser.add_argument("--batch_size", type=positive, default=16)
         subparser.add_argument("--device", help="such as cpu or cuda:1; the first accelerator otherwise")
+        subparser.add_argument("--bf16", action="store_true", help="faster where the device has bfloat16 instructions")
         add_reading_flags(subparser)
 
     score = command("score", "print the scores of anyone's predictions, as JSON", "scoring.score")

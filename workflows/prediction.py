@@ -32,7 +32,7 @@ def evaluate(arguments: Namespace) -> None:
     method, model, processor = _load(arguments)
     with _input(arguments) as (data, name):
         rows = of_split(read_labelled_rows(data, name, method, model.config, arguments), arguments.split)
-    with naming(name):
+    with naming(name), _precision(model, arguments):
         scores = method.score(predict_rows(model, processor, rows, arguments.batch_size))
     print(json.dumps({**scores, "examples": len(rows)}, indent=2))
 
@@ -41,7 +41,7 @@ def predict(arguments: Namespace) -> None:
     method, model, processor = _load(arguments)
     with _input(arguments) as (data, name):
         rows = of_split(read_rows(data, name, model.config, arguments), arguments.split)
-    with naming(name), output_stream(arguments.output) as stream:
+    with naming(name), _precision(model, arguments), output_stream(arguments.output) as stream:
         predictions = predict_rows(model, processor, rows, arguments.batch_size)
         if stream.isatty() and not arguments.json_lines:
             for row, result in predictions:
@@ -56,7 +56,7 @@ def explain(arguments: Namespace) -> None:
     with _input(arguments) as (data, name):
         rows = of_split(read_rows(data, name, model.config, arguments), arguments.split)
     shown = rows.select(range(min(len(rows), arguments.max_examples)))
-    with naming(name), output_stream(arguments.output) as stream:
+    with naming(name), _precision(model, arguments), output_stream(arguments.output) as stream:
         predictions = predict_rows(model, processor, shown, arguments.batch_size, evidence=True)
         stream.write(report_on(model.config, predictions, len(rows)).html)
 
@@ -102,6 +102,10 @@ def _typed_example(arguments: Namespace) -> Example:
 def _harmless(line: str) -> str:
     """A terminal would obey control characters in the user's text."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], line)
+
+
+def _precision(model: Any, arguments: Namespace) -> torch.autocast:
+    return torch.autocast(model.device.type, torch.bfloat16, enabled=arguments.bf16)
 
 
 def _load(arguments: Namespace) -> tuple[Any, Any, Any]:
