@@ -17,6 +17,9 @@ class ReaderTrainer(Trainer):
     def __init__(self, method: Method, processor: Any, head_learning_rate: float | None, **kwargs: Any) -> None:
         super().__init__(processing_class=processor, data_collator=processor, **kwargs)
         self.method, self.head_learning_rate = method, head_learning_rate
+        # Our configs never read these. The Trainer would copy them with a warning about new tokens.
+        for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
+            setattr(self.model.config, name, getattr(processor.tokenizer, name))
 
     def evaluation_loop(self, dataloader: Any, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
         """Scores come through the pipeline, as they do for a user, and count each example once."""
