@@ -34,7 +34,7 @@ setup(
     extras_require={
         "peft": ["peft>=0.22.0"],
         "spacy": ["spacy>=3.8.21"],
-        "dev": ["build", "hypothesis", "mypy", "peft", "spacy", "pytest", "pytest-xdist", "ruff", "types-PyYAML"],
+        "dev": "build hypothesis matplotlib mypy peft pytest pytest-xdist ruff spacy types-PyYAML".split(),
     },
     entry_points={"console_scripts": ["edgewise = edgewise.workflows.cli:main"]},
 )
