@@ -10,7 +10,10 @@ from .mage_gru import MageGru
 
 
 class Layout(NamedTuple):
-    """How B stories draw on the S sentences and Q distinct propositions of a batch. Padding is -1."""
+    """How B stories draw on the S sentences and Q distinct propositions of a batch. Padding is -1.
+
+    For the relations head, a key is a name's number in its story, and a proposition has two and then its relation.
+    """
 
     sentence_index: Tensor  # [B, T]
     proposition_index: Tensor  # [B, P]

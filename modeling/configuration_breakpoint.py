@@ -16,7 +16,10 @@ class BreakpointConfig(ReaderConfig):
         encoder_layers: Keep only this many of the encoder's layers.
         belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
         head: `"memory"` keeps a state for each word of the story, for each proposition. `"paper"` is the published
-            future-masked attention over the breakpoints, with a bilinear form.
+            future-masked attention over the breakpoints, with a bilinear form. `"relations"` composes relations
+            between names, and judges only propositions that name two.
+        relations: For the relations head, wordings such as "X is Y's son", of which at most one holds for two names.
+            `edgewise train` fills this in.
         head_size: Width of the head.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them.
@@ -26,7 +29,8 @@ class BreakpointConfig(ReaderConfig):
         language: The language for splitting sentences.
         conflict_evidence: What finds the two conflicting sentences when stories come in pairs: the `"breakpoints"`,
             clashing `"beliefs"`, and `"entailment"`, which reads the two sentences together with an NLI head.
-        train_propositions: Train on a random this many of each story's propositions at each step.
+        train_propositions: Train on a random this many of each story's propositions at each step. The relations
+            head encodes none, so it takes them all.
         true_weight: Weight of true labels in the loss, since they are few.
         proposition_loss_weight: Weight of the loss on beliefs.
         constraint_loss_weight: Weight of the loss on the data's logical constraints.
@@ -42,6 +46,7 @@ class BreakpointConfig(ReaderConfig):
         max_paired_sentences: The most in a story of a pair, where every two sentences are compared.
         max_characters: The most characters in a story and its propositions.
         max_propositions: The most propositions of a story.
+        max_names: With the relations head, the most names in a story.
         max_beliefs: The most sentences × propositions of a story.
     """
 
@@ -56,7 +61,8 @@ class BreakpointConfig(ReaderConfig):
     backbone: dict[str, Any] | None = None
     encoder_layers: int | None = None
     belief_layers: int | None = None
-    head: Literal["memory", "paper"] = "memory"
+    head: Literal["memory", "paper", "relations"] = "memory"
+    relations: tuple[str, ...] = ()
     head_size: int = 64
     lookahead: bool = False
     multi_pass: bool = False
@@ -77,6 +83,7 @@ class BreakpointConfig(ReaderConfig):
     max_paired_sentences: int = 100
     max_characters: int = 2_000_000
     max_propositions: int = 10_000
+    max_names: int = 100
     max_beliefs: int = 2_000_000
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -12,6 +12,7 @@ from .breakpoint_conflicts import ConflictHead
 from .breakpoint_encoder import BreakpointEncoder, Words, auto_class_for
 from .breakpoint_heads import Layout, MemoryHead, PaperHead
 from .breakpoint_losses import belief_loss, conflict_loss, constraint_loss, option_loss, text_loss
+from .breakpoint_relations import RelationHead
 from .configuration_breakpoint import BreakpointConfig
 from .errors import InputError
 from .modeling_reader import ReaderPreTrainedModel
@@ -48,7 +49,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
     def __init__(self, config: BreakpointConfig) -> None:
         super().__init__(config)
         self.encoder = BreakpointEncoder(config)
-        self.head = (MemoryHead if config.head == "memory" else PaperHead)(self.encoder.size, config.head_size)
+        self.head = _head(config, self.encoder.size)
         self.conflicts = ConflictHead(self.encoder, config) if config.conflict_evidence else None
         self.post_init()
         # post_init looks for tied weights, such as T5's embeddings, only in direct children.
@@ -107,7 +108,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         """
         layout = Layout(sentence_index, proposition_index, sentence_keys, proposition_keys)
         sentences = self.encoder(**stories)
-        if self.training and self.config.train_propositions and labels is not None and proposition_index.numel():
+        samples = self.training and self.config.train_propositions and len(propositions["input_ids"])
+        if samples and labels is not None:
             logits, asked = self._sampled_beliefs(sentences, propositions, layout, labels.get("options"))
         else:
             logits, asked = self._beliefs(sentences, propositions, layout), proposition_index >= 0
@@ -165,3 +167,9 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
             retelling = text_loss(t5, labels["sentence_ids"], labels["sentence_weight"], encoder_outputs=breakpoints)
             loss = loss + config.generation_loss_weight * retelling
         return loss
+
+
+def _head(config: BreakpointConfig, encoder_size: int) -> torch.nn.Module:
+    if config.head == "relations":
+        return RelationHead(encoder_size, config.head_size, len(config.relations))
+    return (MemoryHead if config.head == "memory" else PaperHead)(encoder_size, config.head_size)

@@ -9,8 +9,9 @@ from transformers import AutoTokenizer
 
 from .backbones import window_of
 from .breakpoint_conflicts import candidates_of, conflict_inputs
+from .breakpoint_keys import keyed_by_names, keyed_by_words
 from .breakpoint_labels import Story, batch_labels, is_labelled
-from .breakpoint_text import Sentence, TextEncoder, window_count
+from .breakpoint_text import TextEncoder, window_count
 from .configuration_breakpoint import LABELS, BreakpointConfig
 from .errors import InputError
 from .processing_reader import Example, ReaderProcessor, on_device, pad
@@ -82,26 +83,18 @@ class BreakpointProcessor(ReaderProcessor):
     def _inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
         stories = [story for example in examples for story in example["stories"]]
         sentences = [[self._text.sentence(text) for text in story["sentences"]] for story in stories]
-        numbers: dict[str, int] = {}
-        proposition_index = [
-            [numbers.setdefault(text, len(numbers)) for text in story["propositions"]] for story in stories
-        ]
-        propositions = [self._text.sentence(text) for text in numbers]
-        key_numbers: dict[str, int] = {}
-
-        def keys(texts: Sequence[Sentence]) -> Tensor:
-            return pad(
-                [[key_numbers.setdefault(k, len(key_numbers)) if k else -1 for k in each.keys] for each in texts], -1
-            )
-
+        if self.config.head == "relations":
+            keyed = keyed_by_names(stories, self.config)
+        else:
+            keyed = keyed_by_words(stories, self._text)
         ends = np.cumsum([len(own) for own in sentences])
         inputs = {
             "stories": self._text.windows(sentences, self._window, self.config.multi_pass),
-            "propositions": self._text.windows([[each] for each in propositions], self._window),
+            "propositions": self._text.windows([[each] for each in keyed.propositions], self._window),
             "sentence_index": pad([range(end - len(own), end) for own, end in zip(sentences, ends, strict=True)], -1),
-            "proposition_index": pad(proposition_index, -1),
-            "sentence_keys": keys([sentence for own in sentences for sentence in own]),
-            "proposition_keys": keys(propositions),
+            "proposition_index": pad(keyed.proposition_index, -1),
+            "sentence_keys": pad(keyed.sentence_keys, -1),
+            "proposition_keys": pad(keyed.proposition_keys, -1),
         }
         if len(stories) > len(examples):
             if not self.config.conflict_evidence:

@@ -91,3 +91,8 @@ def singular(word: str) -> str:
 
 def is_content_word(folded: str) -> bool:
     return folded not in FUNCTION_WORDS and folded != PLACEHOLDER and (folded[:1].isalpha() or folded[:7] == "@entity")
+
+
+def is_name(word: str) -> bool:
+    """Any capitalised word that could be a name. Will and May are function words too."""
+    return word[:1].isupper() and (is_content_word(fold(word)) or word in ("Will", "May"))

@@ -111,19 +111,10 @@ def test_the_constraint_loss_is_what_the_constraints_say(backbone):
     assert expected > 0.3 and outputs.loss.item() == pytest.approx(expected.item())
 
 
-def fit(model, batches, rate):
-    optimizer = torch.optim.Adam(model.train().parameters(), rate)
-    for batch in batches:
-        optimizer.zero_grad()
-        model(**batch).loss.backward()
-        optimizer.step()
-    return model.eval()
-
-
 def test_a_small_model_learns_true(backbone):
     model, processor = tiny.reader("breakpoint", backbone(), head_size=32, encoder_layers=1, frozen_layers=1)
     stories = list(generate_belief_examples(1040, max_sentences=4))
-    fit(model, (processor(stories[start : start + 8]) for start in range(40, 1040, 8)), 5e-3)
+    tiny.fit(model, (processor(stories[start : start + 8]) for start in range(40, 1040, 8)), 5e-3)
     inputs = processor(stories[:40])
     gold = inputs["labels"]["beliefs"]
     said, truth = model(**inputs).logits.argmax(-1)[gold >= 0] == 2, gold[gold >= 0] == 2
@@ -137,7 +128,7 @@ def test_t5_learns_to_answer_and_to_retell_a_sentence_from_its_breakpoint(backbo
         {"question": "Where is Ana?", "answer": "attic"},
     ]
     inputs = processor(example := EXAMPLE | {"questions": questions})
-    fit(model, [inputs] * 120, 1e-2).save_pretrained(tmp_path)
+    tiny.fit(model, [inputs] * 120, 1e-2).save_pretrained(tmp_path)
     model = BreakpointForPropositionCls.from_pretrained(tmp_path)
     assert processor.predict(model, [example])[0]["answers"] == ["barn", "attic"]
     source = (model.encoder(**inputs["stories"]).breakpoints[:, None],)
@@ -155,7 +146,7 @@ def test_pairs_of_stories_learn_their_conflict(evidence, backbone):
         for side in (1, -1)
     ]
     results = processor.predict(
-        fit(model, [processor(pairs)] * 30, 1e-2), [{"stories": pair["stories"]} for pair in pairs]
+        tiny.fit(model, [processor(pairs)] * 30, 1e-2), [{"stories": pair["stories"]} for pair in pairs]
     )
     assert [(result["plausible"], result["conflict"]) for result in results] == [(0, [1, 3]), (1, [1, 3])]
 

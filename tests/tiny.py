@@ -104,6 +104,15 @@ def reader(method, backbone=None, **settings):
     return model, BreakpointProcessor.from_config(model.config)
 
 
+def fit(model, batches, rate):
+    optimizer = torch.optim.Adam(model.train().parameters(), rate)
+    for batch in batches:
+        optimizer.zero_grad()
+        model(**batch).loss.backward()
+        optimizer.step()
+    return model.eval()
+
+
 def assert_same(actual, expected, tolerance=1e-4):
     """Equal results, with scores equal to within rounding."""
     if isinstance(expected, dict):

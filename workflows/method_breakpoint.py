@@ -13,10 +13,11 @@ from edgewise.data_builders.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling.breakpoint_keys import relations_in
 from edgewise.modeling.breakpoint_labels import is_labelled
 from edgewise.modeling.configuration_breakpoint import LABELS, NO_LABEL
 
-from .errors import loading
+from .errors import loading, naming
 from .method import CardText, Example, Method, Predictions, backbone_name, write_json_lines
 from .view_breakpoint import as_page, as_text
 
@@ -24,6 +25,10 @@ from .view_breakpoint import as_page, as_text
 def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[Any, BreakpointProcessor]:
     if not config.conflict_evidence and any(len(row["stories"]) == 2 for row in rows.select_columns("stories")):
         config = config.updated(conflict_evidence=["breakpoints", "beliefs"])
+    if config.head == "relations" and not config.relations:
+        stories = (story for row in rows.select_columns("stories") for story in row["stories"])
+        with naming("the training data"):
+            config = config.updated(relations=relations_in(text for story in stories for text in story["propositions"]))
     with loading(name := backbone_name(arguments)):
         model = BreakpointForPropositionCls.from_backbone(name, config)
         return model, BreakpointProcessor.from_config(model.config)
