@@ -11,7 +11,7 @@ from .errors import InputError
 from .mage_gru import MageGru
 
 MAX_RELATIONS = 100  # The table of rules grows with the cube.
-SENTENCES_READ = 3  # "Ana has a son. He is tall. His name is Omar."
+SENTENCES_READ = 2  # "Ana has a son. His name is Omar."
 MAX_ROUNDS = 8
 _MAX_PATHS = 1 << 18
 # Adam moves a weight by about the learning rate, and a rule is seen in few batches.
@@ -34,7 +34,8 @@ class RelationHead(nn.Module):
         self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, size))
         self.marks = nn.Embedding(4 * SENTENCES_READ, size)
         self.context = MageGru(size, size, edge_sizes=())
-        self.tell = nn.Sequential(nn.Linear(2 * size, 2 * size), nn.GELU(), nn.Linear(2 * size, 2 * (relations + 1)))
+        self.evidence = nn.Sequential(nn.Linear(3 * size, 2 * size), nn.GELU())
+        self.tell = nn.Sequential(nn.LayerNorm(2 * size), nn.Linear(2 * size, 2 * (relations + 1)))
         self.compose = nn.Linear(relations**2, relations + 1)
 
     def rules(self) -> Tensor:
@@ -71,15 +72,16 @@ class RelationHead(nn.Module):
 
         # Each two recent names are read once, in the order of the text, and told in both directions.
         mentions = names[..., None] == torch.arange(count, device=names.device)
-        is_recent, starts = mentions.any(2) & is_sentence, mentions.byte().argmax(2)
-        pairs = is_recent[..., :, None] & is_recent[..., None, :] & (starts[..., :, None] < starts[..., None, :])
+        before, now = ((mentions & (ages == age)[..., None]).any(2) & is_sentence for age in range(SENTENCES_READ))
+        starts = mentions.byte().argmax(2)
+        pairs = _may_be_told(before, now) & (starts[..., :, None] < starts[..., None, :])
         story, step, first, second = pairs.nonzero(as_tuple=True)
         words, names = words[story, step], names[story, step]
         roles = torch.where(names >= 0, _OTHER_NAME, _OTHER_WORD)
         roles[names == first[:, None]], roles[names == second[:, None]] = _FIRST_NAME, _SECOND_NAME
         inputs = nn.functional.embedding(words.clamp(min=0), self.project(sentences.states).flatten(0, 1))
         states = self.context(inputs + self.marks(4 * ages[story, step] + roles), lengths=(words >= 0).sum(1))
-        pooled = states.masked_fill(words[..., None] < 0, -1).max(1).values
+        pooled = self.evidence(torch.cat([states, inputs], dim=-1)).masked_fill(words[..., None] < 0, -1).max(1).values
         there, back = _probabilities(self.tell(pooled).unflatten(1, (2, -1))).unbind(1)
 
         news = there.new_zeros(*pairs.shape, self.relations)
@@ -88,6 +90,17 @@ class RelationHead(nn.Module):
         for new in news.unbind(1):
             told.append(_overlaid(new, told[-1]))
         return torch.stack(told[1:], dim=1)
+
+
+def _may_be_told(before: Tensor, now: Tensor) -> Tensor:
+    """[B, T, N, N], from which names the last sentence and this one have.
+
+    A statement spans the two only if one has too few names to stand alone. With more freedom the head learns to tell
+    the ends of short chains outright, and never learns the rules.
+    """
+    is_short, was_short = (names.sum(-1, keepdim=True) < 2 for names in (now, before))
+    joined = now | before & (is_short | was_short)
+    return joined[..., :, None] & joined[..., None, :]
 
 
 def _recent(values: Tensor) -> Tensor:

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor
 from transformers import AutoTokenizer
@@ -11,7 +11,7 @@ from .backbones import window_of
 from .breakpoint_conflicts import candidates_of, conflict_inputs
 from .breakpoint_keys import keyed_by_names, keyed_by_words
 from .breakpoint_labels import Story, batch_labels, is_labelled
-from .breakpoint_text import TextEncoder, window_count
+from .breakpoint_text import Sentence, TextEncoder, window_count
 from .configuration_breakpoint import LABELS, BreakpointConfig
 from .errors import InputError
 from .processing_reader import Example, ReaderProcessor, on_device, pad
@@ -80,18 +80,24 @@ class BreakpointProcessor(ReaderProcessor):
             results.append(_pair_result(candidates, own.softmax(0).tolist()) | {"stories": stories})
         return results
 
+    def _texts(self, story: Story) -> list[list[Sentence]]:
+        """What is encoded together. The relations head takes sentences apart, so a late one reads as an early one."""
+        sentences = [self._text.sentence(text) for text in story["sentences"]]
+        are_apart = self.config.head == "relations" and not (self.config.lookahead or self.config.multi_pass)
+        return [[sentence] for sentence in sentences] if are_apart else [sentences]
+
     def _inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
         stories = [story for example in examples for story in example["stories"]]
-        sentences = [[self._text.sentence(text) for text in story["sentences"]] for story in stories]
+        texts = [text for story in stories for text in self._texts(story)]
         if self.config.head == "relations":
             keyed = keyed_by_names(stories, self.config)
         else:
             keyed = keyed_by_words(stories, self._text)
-        ends = np.cumsum([len(own) for own in sentences])
+        starts = accumulate((len(story["sentences"]) for story in stories), initial=0)
         inputs = {
-            "stories": self._text.windows(sentences, self._window, self.config.multi_pass),
+            "stories": self._text.windows(texts, self._window, self.config.multi_pass),
             "propositions": self._text.windows([[each] for each in keyed.propositions], self._window),
-            "sentence_index": pad([range(end - len(own), end) for own, end in zip(sentences, ends, strict=True)], -1),
+            "sentence_index": pad([range(start, end) for start, end in pairwise(starts)], -1),
             "proposition_index": pad(keyed.proposition_index, -1),
             "sentence_keys": pad(keyed.sentence_keys, -1),
             "proposition_keys": pad(keyed.proposition_keys, -1),
@@ -99,6 +105,7 @@ class BreakpointProcessor(ReaderProcessor):
         if len(stories) > len(examples):
             if not self.config.conflict_evidence:
                 raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
+            sentences = [[self._text.sentence(text) for text in story["sentences"]] for story in stories]
             inputs["conflict_inputs"] = conflict_inputs(
                 examples, sentences, self._text.subwords, self._window, self.config
             )
@@ -120,7 +127,7 @@ class BreakpointProcessor(ReaderProcessor):
             ):
                 belief["probabilities"] = dict(zip(LABELS, three, strict=True))
         room = self._window - self._text.subwords.overhead(1)
-        windows = window_count([self._text.sentence(text) for text in story["sentences"]], room)
+        windows = sum(window_count(text, room) for text in self._texts(story))
         result = {"sentences": list(story["sentences"]), "beliefs": rows, "windows": windows}
         return result | ({"answers": self._answers(model, story, beliefs)} if story["questions"] else {})
 

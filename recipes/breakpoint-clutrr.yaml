@@ -3,10 +3,12 @@
 method: breakpoint
 model_name_or_path: google-t5/t5-base
 config_overrides:
+  head: relations
   head_size: 128
-  true_weight: 2.0
+  true_weight: 8.0
   constraint_loss_weight: 0.2
-num_train_epochs: 20
+extra_examples: 40000
+num_train_epochs: 4
 learning_rate: 1e-4
 head_learning_rate: 1e-3
 warmup_steps: 200

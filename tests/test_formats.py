@@ -1,6 +1,7 @@
 """What each format's builder makes of its files."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.data_builders import DataError, build_dataset, generate_kinship_examples, make_cloze_examples, read_conll
 from edgewise.data_builders.building import count_notes
+from edgewise.data_builders.kinship_renaming import renamed_stories
+from edgewise.data_builders.names import FEMALE_NAMES, MALE_NAMES
 from edgewise.data_builders.word_vectors import load_word_vectors
 from edgewise.data_builders.world import Event, World
 from edgewise.modeling.configuration_breakpoint import LABELS
@@ -155,6 +158,18 @@ def test_clutrr_leaves_out_the_labels_that_it_cannot_place(build):
     assert count_notes(late) == {"edge_not_tied_to_a_sentence": 1, "label_left_out": left_out}
     hub = samples.as_csv([samples.CLUTRR_ROW | {"target": 7, "target_text": "daughter"}])
     assert build("clutrr", "\ufeff" + hub).to_list() == rows.to_list()
+
+
+def test_renamed_stories_keep_genders_and_labels():
+    rows = build_dataset("breakpoint", generate_kinship_examples(10, max_hops=3))
+    copies = build_dataset("breakpoint", renamed_stories(rows, 20, seed=0))
+    assert len(copies) == 20
+    for (old,), (new,) in zip([*rows["stories"]] * 2, copies["stories"], strict=True):
+        before, after = (re.findall(r"\w+", " ".join(each["sentences"] + each["propositions"])) for each in (old, new))
+        changes = set(zip(before, after, strict=True))
+        assert before != after and len(changes) == len(set(before)) == len(set(after))
+        assert all(a == b or {a, b} <= set(FEMALE_NAMES) or {a, b} <= set(MALE_NAMES) for a, b in changes)
+        assert new["labels"] == old["labels"]
 
 
 def test_generated_kinship_stories_are_seeded_and_keep_their_constraints():

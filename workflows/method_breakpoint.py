@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import IO, Any
 
-from edgewise.data_builders.kinship import generate_kinship_examples
+from edgewise.data_builders.kinship_renaming import renamed_stories
 from edgewise.data_builders.trip import remixed_pairs
 from edgewise.data_builders.trip_files import result_fields
 from edgewise.data_builders.trip_states import believed_states, states_from
@@ -37,7 +37,9 @@ def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[
 def _extra_examples(rows: Any, count: int, seed: int) -> Iterable[Example]:
     if len(rows[0]["stories"]) == 2:
         return remixed_pairs(rows, count, seed)
-    return (generate_kinship_examples if rows[0]["source"] == "clutrr" else generate_belief_examples)(count, seed)
+    return (
+        renamed_stories(rows, count, seed) if rows[0]["source"] == "clutrr" else generate_belief_examples(count, seed)
+    )
 
 
 def _gold(story: Example) -> list[list[Any]]:
