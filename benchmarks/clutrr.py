@@ -7,15 +7,23 @@ from runs import evaluated, parser, trained
 
 from edgewise.data_builders import build_dataset
 
+SETTINGS = {
+    "recipe": "",
+    "no-constraints": "--config_overrides constraint_loss_weight=0",
+    "memory-head": "--config_overrides head=memory,train_propositions=16,true_weight=2,answer_loss_weight=1 "
+    "--extra_examples 0 --learning_rate 3e-3 --num_train_epochs 2",
+}
+
 
 def main() -> None:
-    given = parser(__doc__).parse_args()
+    flags = parser(__doc__)
+    flags.add_argument("--settings", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
+    given = flags.parse_args()
     train_file, test_files = given.data / "clutrr/1.2,1.3_train.csv.gz", sorted(given.data.glob("clutrr/*_test.csv.gz"))
-    for weight in (0.2, 0):
-        folder = given.output_dir / f"clutrr-constraints-{weight}"
-        overrides = ["--config_overrides", f"constraint_loss_weight={weight}"]
-        trained(folder, "breakpoint-clutrr-cpu.yaml", "--train_file", train_file, *overrides)
-        print(json.dumps({"constraint_loss_weight": weight, **evaluated(folder, "test", *test_files)}), flush=True)
+    for setting in given.settings:
+        folder = given.output_dir / f"clutrr-{setting}"
+        trained(folder, "breakpoint-clutrr-cpu.yaml", "--train_file", train_file, *SETTINGS[setting].split())
+        print(json.dumps({"setting": setting, **evaluated(folder, "test", *test_files)}), flush=True)
 
     train, test = (
         [row["stories"][0] for row in build_dataset("breakpoint", files)] for files in (train_file, test_files)

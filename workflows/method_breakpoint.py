@@ -37,9 +37,9 @@ def _create(config: BreakpointConfig, rows: Any, arguments: Namespace) -> tuple[
 def _extra_examples(rows: Any, count: int, seed: int) -> Iterable[Example]:
     if len(rows[0]["stories"]) == 2:
         return remixed_pairs(rows, count, seed)
-    return (
-        renamed_stories(rows, count, seed) if rows[0]["source"] == "clutrr" else generate_belief_examples(count, seed)
-    )
+    if rows[0]["source"] == "clutrr":
+        return renamed_stories(rows, count, seed)
+    return generate_belief_examples(count, seed)
 
 
 def _gold(story: Example) -> list[list[Any]]:
