@@ -1,6 +1,7 @@
 """The Breakpoint paper's claims, on bAbI task 2: that one reading is as good as many, and that beliefs help answers.
 
-Strict reading is compared with the authors' look-ahead too. Tables share their runs.
+Strict reading is compared with the authors' look-ahead too. A run has half of the recipe's generated stories, and
+tables share their runs.
 """
 
 from argparse import Namespace
@@ -23,7 +24,7 @@ def run(given: Namespace, setting: str, seed: int) -> Scores:
     folder = given.output_dir / f"breakpoint-claims-{setting}-{seed}"
     train_file, test_file = (given.data / f"babi/qa2_two-supporting-facts_{split}.txt" for split in ("train", "test"))
     precision = ["--bf16"] if given.bf16 else []
-    flags = ["--config_overrides", SETTINGS[setting], "--seed", seed, *precision]
+    flags = ["--config_overrides", SETTINGS[setting], "--extra_examples", 600, "--seed", seed, *precision]
     validation = trained(folder, "breakpoint-babi-cpu.yaml", "--train_file", train_file, *flags)
     test = evaluated(folder, "test", test_file, "--batch_size", 4, *precision)
     return {name: test[name] for name in SCORES} | {"train_seconds": validation["train_seconds"]}
