@@ -38,6 +38,7 @@ def keyed_by_names(stories: Stories, config: BreakpointConfig) -> Keyed:
         numbers: dict[str, int] = {}
         keyed.sentence_keys.extend(_numbered(_names(each), numbers) for each in story["sentences"])
         config.check_limit("max_names", len(numbers), "names")
+        config.check_limit("max_beliefs", len(story["sentences"]) * len(numbers) ** 2, "beliefs about pairs of names")
         keyed.proposition_index.append([len(keyed.proposition_keys) + n for n in range(len(story["propositions"]))])
         for proposition in story["propositions"]:
             relation, names = _split_relation(proposition)

@@ -47,7 +47,7 @@ class BreakpointConfig(ReaderConfig):
         max_characters: The most characters in a story and its propositions.
         max_propositions: The most propositions of a story.
         max_names: With the relations head, the most names in a story.
-        max_beliefs: The most sentences × propositions of a story.
+        max_beliefs: The most sentences × propositions of a story, and with the relations head sentences × names².
     """
 
     model_type = "edgewise-breakpoint"

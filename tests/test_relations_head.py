@@ -72,6 +72,7 @@ def test_nothing_is_known_of_people_who_are_not_in_the_story(story, reader):
         ({"propositions": ["Ana is above the barn"]}, "has 1 capitalised names; the relations head needs two"),
         ({"propositions": ["Ana is beside Omar"]}, "none of the config's relations: X is above Y, X is below Y"),
         ({"story": [f"Ana met Omar{'a' * n}." for n in range(101)]}, "raise the config's max_names"),
+        ({"story": [f"Ana met Omar{'a' * n}." for n in range(99)] * 3}, "raise the config's max_beliefs"),
     ],
 )
 def test_bad_examples_are_explained(fields, message, reader):
