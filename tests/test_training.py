@@ -110,6 +110,11 @@ def test_a_model_is_never_overwritten_unasked(flags, run, tmp_path):
     assert [path.name for path in tmp_path.glob("model/checkpoint-*")] == ["checkpoint-1"]
 
 
+def test_a_run_that_diverges_saves_no_model(flags, run, tmp_path):
+    assert "diverged" in run("train", *flags("mage"), "--max_steps", 4, "--learning_rate", 1e30, status=2).err
+    assert not (tmp_path / "model/model.safetensors").exists()
+
+
 def test_a_story_stays_on_one_side_of_the_split():
     rows = build_dataset(
         "mage", [row | {"query": query} for row in tiny.examples("mage", 20) for query in ("A?", "B?")]

@@ -56,6 +56,8 @@ def train(arguments: Namespace) -> dict[str, float] | None:
     # The Trainer prints its logs, and standard output is for the result.
     with naming("the training data"), redirect_stdout(sys.stderr):
         seconds = trainer.train(resume_from_checkpoint=resume_from).metrics["train_runtime"]
+        if not all(weight.isfinite().all() for weight in trainer.model.parameters()):
+            raise UsageError("training diverged, and no model was saved: try a lower --learning_rate")
         for adapter in adapters:
             adapter.merge_and_unload()
         trainer.save_model()
