@@ -30,7 +30,7 @@ SETTINGS = {
 TABLES = {
     "graph": [(setting, SIZES[-1]) for setting in ("none", "module", "git", "both")],
     "sizes": [(setting, size) for size in SIZES for setting in ("module", "git")],
-    "layers": [(setting, SIZES[1]) for setting in ("all", "low", "middle", "git", "on-top")],
+    "layers": [(setting, SIZES[0]) for setting in ("all", "low", "middle", "git", "on-top")],
 }
 
 
