@@ -37,7 +37,8 @@ class MageGru(nn.Module):
         edge_sizes: Width of each edge type's slice. With none, the layer is a GRU.
         bidirectional: Also read backward, with separate weights.
         state: `"sliced"` is MAGE. The paper's baselines send the whole state along each edge: `"shared"` keeps the
-            edge types apart in the gates, and `"untyped"` (DAG-RNN) sums all predecessors.
+            edge types apart in the gates, and `"untyped"` (DAG-RNN) sums all predecessors. Both put the
+            predecessors' mean in place of the last `g`, since their sum would overflow.
         scan: `"auto"` runs the compiled loop for float32 on the CPU, and `"portable"` always runs plain PyTorch.
 
     Example:

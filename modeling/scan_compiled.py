@@ -37,14 +37,14 @@ def _plan_walks(graph: ScanGraph, weight: Tensor, threads: int) -> list[Walk]:
         count = max(1, min(threads // directions, len(lengths) // TILE_ROWS))
         groups = [longest_first[start::count] for start in range(count)]
     slices = np.array(graph.slices, np.int64).reshape(-1, 3)[graph.types.numpy()]
-    walks = []
+    walks, wiring = [], (graph.sequential_width, graph.carries_mean)
     for direction in range(directions):
         sources, targets = (ends.numpy() for ends in graph.ends(direction))
         edges = np.column_stack([sources, slices])[np.argsort(targets, kind="stable")]
         edge_starts = np.bincount(targets + 1, minlength=lengths.sum() + 1).cumsum()
         first_tokens = starts + direction * (lengths - 1)
         for rows in groups:
-            walks.append(Walk(direction, first_tokens[rows], lengths[rows], edge_starts, edges, graph.sequential_width))
+            walks.append(Walk(direction, first_tokens[rows], lengths[rows], edge_starts, edges, *wiring))
     return walks
 
 

@@ -42,6 +42,11 @@ class ScanGraph:
         """Sources and targets of the forward (0) or the backward (1) DAG."""
         return (self.later, self.earlier) if direction else (self.earlier, self.later)
 
+    @property
+    def carries_mean(self) -> bool:
+        """Where edges bring whole states, carrying their sum on would grow exponentially along the text."""
+        return any(piece.read < self.sequential_width for piece in self.slices)
+
 
 def checked_lengths(lengths: Tensor | list[int] | None, batch_size: int, steps: int) -> Tensor:
     if lengths is None:

@@ -47,6 +47,7 @@ class Walk(NamedTuple):
     edge_starts: Integers  # [N + 1], each token's run of `edges`
     edges: Integers  # [E, 4] of source, read, write, width
     sequential_width: int
+    carries_mean: bool
 
 
 @_helper
@@ -78,6 +79,14 @@ def _multiply(left: Floats, panels: Floats, out: Floats, rows: int) -> None:
     for panel in range(len(panels)):
         for row in range(0, rows, TILE_ROWS):
             multiply_tile(left, panels, out, row, panel)
+
+
+@_helper
+def _share(values: Floats, step: int, edges: int) -> None:
+    """Divide by the number of states that arrive at a token."""
+    share = ONE / np.float32(max(1, min(step, 1) + edges))
+    for index in range(len(values)):
+        values[index] *= share
 
 
 @_helper
@@ -135,7 +144,7 @@ def _rows_still_reading(lengths: Integers, step: int) -> int:
 @_kernel
 def scan_forward(walk: Walk, panels: Floats, bias: Floats, memories: Floats, gates: Floats, states: Floats) -> None:
     """Fill `memories` [directions, N, G] and `states` [N, directions, H], and complete `gates` [directions, N, 4H]."""
-    direction, first_tokens, lengths, edge_starts, edges, sequential_width = walk
+    direction, first_tokens, lengths, edge_starts, edges, sequential_width, carries_mean = walk
     stride, memory_size = 1 - 2 * direction, memories.shape[2]
     gathered = np.zeros((len(lengths) + TILE_ROWS, memory_size), np.float32)
     recalled = np.zeros((len(gathered), len(panels) * TILE_COLUMNS), np.float32)
@@ -155,6 +164,8 @@ def scan_forward(walk: Walk, panels: Floats, bias: Floats, memories: Floats, gat
             token = first_tokens[row] + stride * step
             _copy(memories[direction, token], gathered[row], memory_size)
             _carry(carried, gathered[row])
+            if carries_mean:
+                _share(carried, step, edge_starts[token + 1] - edge_starts[token])
             _cell(recalled[row], bias, carried, gates[direction, token], states[token, direction])
 
 
@@ -163,7 +174,7 @@ def scan_backward(
     walk: Walk, panels: Floats, memories: Floats, gates: Floats, state_grads: Floats, gate_grads: Floats
 ) -> None:
     """Fill `gate_grads` [directions, N, 4H], using up `state_grads` [N, directions, H]."""
-    direction, first_tokens, lengths, edge_starts, edges, sequential_width = walk
+    direction, first_tokens, lengths, edge_starts, edges, sequential_width, carries_mean = walk
     stride, memory_size, size = 1 - 2 * direction, memories.shape[2], state_grads.shape[2]
     recalled_grads = np.zeros((len(lengths) + TILE_ROWS, 3 * size), np.float32)
     memory_grads = np.zeros((len(recalled_grads), len(panels) * TILE_COLUMNS), np.float32)
@@ -174,7 +185,11 @@ def scan_backward(
             token = first_tokens[row] + stride * step
             grads = gate_grads[direction, token]
             _carry(carried, memories[direction, token])
+            if carries_mean:
+                _share(carried, step, edge_starts[token + 1] - edge_starts[token])
             _cell_backward(state_grads[token, direction], gates[direction, token], carried, grads)
+            if carries_mean:
+                _share(state_grads[token, direction], step, edge_starts[token + 1] - edge_starts[token])
             _copy(recalled_grads[row], grads, 2 * size)
             _copy(recalled_grads[row, 2 * size :], grads[3 * size :], size)
         _multiply(recalled_grads, panels, memory_grads, rows)

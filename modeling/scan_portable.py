@@ -15,6 +15,8 @@ from .scan_graph import ScanGraph, ScanWeights, Slice
 
 # For each step: an edge type's slice, the sources among all T × lanes states, and the targets among the step's lanes.
 Schedule = dict[int, list[tuple[Slice, Tensor, Tensor]]]
+# For the steps that carry a mean: [directions, B, 1], one over the number of states that arrive.
+Shares = dict[int, Tensor]
 
 
 def portable_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Tensor:
@@ -30,9 +32,9 @@ def portable_scan(tokens: Tensor, weights: ScanWeights, graph: ScanGraph) -> Ten
     # A lane that has ended reads token 0, and nothing reads what comes of it.
     token_of_cell = torch.zeros(steps * lanes, dtype=torch.long).index_put_((cells,), torch.arange(len(rows))[:, None])
     by_step = tokens.index_select(0, token_of_cell.to(tokens.device)).view(steps, directions, batch_size, -1)
-    states: Tensor = _Scan.apply(  # type: ignore[no-untyped-call]
-        _schedule(graph, cells, lanes, tokens.device), graph.sequential_width, by_step, *weights
-    )
+    schedule = _schedule(graph, cells, lanes, tokens.device)
+    shares = _shares(schedule, by_step) if graph.carries_mean else {}
+    states: Tensor = _Scan.apply(schedule, shares, graph.sequential_width, by_step, *weights)  # type: ignore[no-untyped-call]
     return states.flatten(0, 2).index_select(0, cells.flatten().to(tokens.device)).view(*cells.shape, -1)
 
 
@@ -49,9 +51,19 @@ def _schedule(graph: ScanGraph, cells: Tensor, lanes: int, device: torch.device)
     return schedule
 
 
+def _shares(schedule: Schedule, inputs: Tensor) -> Shares:
+    shares = {}
+    for step, arrivals in schedule.items():
+        counts = 1 + torch.cat([targets for *_, targets in arrivals]).bincount(minlength=inputs.shape[1:3].numel())
+        shares[step] = counts.view(*inputs.shape[1:3], 1).to(inputs.dtype).reciprocal()
+    return shares
+
+
 class _Scan(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, schedule: Schedule, sequential: int, inputs: Tensor, *parameters: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, schedule: Schedule, shares: Shares, sequential: int, inputs: Tensor, *parameters: Tensor
+    ) -> Tensor:
         """`inputs` is [T, directions, B, D], each row in its direction's reading order."""
         weights = ScanWeights(*parameters)
         size, memory_size = weights.candidate_bias.shape[-1], weights.memory_weight.shape[-1]
@@ -72,12 +84,12 @@ class _Scan(torch.autograd.Function):
             recalled_gates, recalled = torch.baddbmm(memory_bias, memory, memory_weight).split(2 * size, dim=-1)
             reset, update = (projected_gates + recalled_gates).sigmoid_().chunk(2, dim=-1)
             candidate = torch.addcmul(projected, reset, recalled).tanh_()
-            torch.lerp(_carried(memory, size), candidate, update, out=state)
+            torch.lerp(_carried(memory, size, shares.get(step)), candidate, update, out=state)
             if any(ctx.needs_input_grad):
                 history += memory, reset, update, candidate, recalled * reset
 
         ctx.save_for_backward(inputs, weights.input_weight, weights.memory_weight, *history)
-        ctx.schedule, ctx.sequential = schedule, sequential
+        ctx.schedule, ctx.shares, ctx.sequential = schedule, shares, sequential
         return states
 
     @staticmethod
@@ -105,10 +117,12 @@ class _Scan(torch.autograd.Function):
             candidate_grad = torch.ops.aten.tanh_backward(written, candidate)
             recalled_grad = candidate_grad * reset
             reset_grad = (candidate_grad - recalled_grad).mul_(gated)
-            update_grad = (candidate - _carried(memory, size)).mul_(update).mul_(kept)
+            update_grad = (candidate - _carried(memory, size, ctx.shares.get(step))).mul_(update).mul_(kept)
             input_side = torch.cat([reset_grad, update_grad, candidate_grad], dim=-1)
             memory_side = torch.cat([reset_grad, update_grad, recalled_grad], dim=-1)
 
+            if step in ctx.shares:
+                kept *= ctx.shares[step]
             memory_grad = kept if memory_size == size else kept.repeat(1, 1, memory_size // size)
             memory_grad.baddbmm_(memory_side, memory_weight)
             if step:
@@ -123,9 +137,10 @@ class _Scan(torch.autograd.Function):
             sums.input_bias.add_(input_side.sum(1))
             sums.candidate_bias.add_(recalled_grad.sum(1))
 
-        return None, None, input_grads, *sums
+        return None, None, None, input_grads, *sums
 
 
-def _carried(memory: Tensor, size: int) -> Tensor:
-    """With a shared state the memory holds a whole state for each edge type, and their sum is carried."""
-    return memory if memory.shape[-1] == size else memory.unflatten(-1, (-1, size)).sum(-2)
+def _carried(memory: Tensor, size: int, share: Tensor | None) -> Tensor:
+    """With a shared state the memory holds a whole state for each edge type."""
+    total = memory if memory.shape[-1] == size else memory.unflatten(-1, (-1, size)).sum(-2)
+    return total if share is None else total * share

@@ -21,12 +21,13 @@ def literal_direction(layer, direction, inputs, edges):
         for edge_type in range(len(layer.edge_sizes)):
             neighbours = [a + b - t for a, b, kind in edges if kind == edge_type and t in (a, b)]
             arriving.append(sum((h[other] for other in neighbours if other in h), nothing))
+        count = max(1, bool(h) + sum(t in (a, b) and a + b - t in h for a, b, _ in edges))
         if layer.state == "sliced":
             g = kept = torch.cat([state.split(sizes)[index] for index, state in enumerate(arriving)])
         elif layer.state == "shared":
-            g, kept = torch.cat(arriving), sum(arriving)
+            g, kept = torch.cat(arriving), sum(arriving) / count
         else:
-            g = kept = sum(arriving)
+            g, kept = sum(arriving), sum(arriving) / count
         x = inputs[t]
         r = torch.sigmoid(w_r @ x + u_r @ g + b_r)
         z = torch.sigmoid(w_z @ x + u_z @ g + b_z)
@@ -75,6 +76,15 @@ def test_scan_equals_the_equations(scan, state, graph, sequential_size, bidirect
     actual = values_and_gradients(layer, lambda x: layer(x, edges, lengths), inputs)
     expected = values_and_gradients(layer, lambda x: literal(layer, x, edges, lengths), inputs)
     torch.testing.assert_close(actual, expected, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("state", ["sliced", "shared", "untyped"])
+@pytest.mark.parametrize("scan", SCANS)
+def test_states_stay_bounded_along_a_long_chain(scan, state):
+    layer = MageGru(4, 6, (2,), state=state, scan=scan)
+    layer.input_bias.data[:, 8:16] = -2  # The update gate keeps most of what arrives.
+    edges = torch.tensor([[[token, token + 2, 0] for token in range(498)]])
+    assert layer(torch.randn(1, 500, 4), edges).abs().max() <= 1
 
 
 @pytest.mark.parametrize("scan", SCANS)
