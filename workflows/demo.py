@@ -2,8 +2,10 @@
 
 import tempfile
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+import torch
 from transformers import pipeline
 
 from edgewise.data_builders.stories import PLACES, generate_cloze_examples
@@ -24,8 +26,19 @@ _SETTINGS = {
 TRAINING_STORIES, HELD_OUT_STORIES = 4000, 300
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """So small a model gains little from more, and on a busy machine threads that wait for each other crawl."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def run_demo(argv: Sequence[str]) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, _one_thread():
         arguments = parse_train_arguments(argv, {**_SETTINGS, "output_dir": scratch})
         if arguments.method != "mage":
             raise UsageError(f"{arguments.method} has no demo: give --train_file or --dataset_name")
