@@ -19,7 +19,7 @@ def renamed_stories(rows: Sequence[Row], count: int, seed: int) -> Iterator[Exam
     pools = [[name for name, own in genders.items() if own == gender] for gender in (0, 1)]
     for number in range(count):
         row = rows[number % len(rows)]
-        new_names = {}
+        new_names: dict[str, str] = {}
         for pool in pools:
             new_names |= dict(zip(pool, rng.sample(pool, len(pool)), strict=True))
         stories = [_renamed(story, new_names) for story in row["stories"]]
