@@ -52,6 +52,8 @@ def main() -> None:
     flags.add_argument("--num_proc", default="2")
     given = flags.parse_args()
     sample = json.loads(gzip.decompress((given.data / "hotpotqa/train.json.gz").read_bytes()))
+    if given.command != "build":  # The tiny model's window is too short for the longest questions.
+        sample = [question for question in sample if len(question["question"]) <= 150]
     command = [given.command, *FLAGS[given.command], "--num_proc", given.num_proc]
     counts = 10, given.questions // 10, given.questions
     (start_up, _), (short, small), (long, large) = (seconds_and_memory(sample, count, command) for count in counts)
