@@ -16,7 +16,7 @@ def parse(description: str | None, tables: Iterable[str]) -> argparse.Namespace:
     flags = parser(description)
     flags.add_argument("--tables", nargs="+", choices=list(tables), default=list(tables))
     flags.add_argument("--seeds", type=int, default=3, choices=range(2, 101), metavar="N")
-    flags.add_argument("--bf16", action="store_true", help="about twice as fast on a processor that has it")
+    flags.add_argument("--bf16", action="store_true", help="for a processor with bfloat16 instructions")
     return flags.parse_args()
 
 

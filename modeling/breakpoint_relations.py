@@ -1,4 +1,4 @@
-"""A head for propositions that relate two names, which composes what it is told along chains of any length."""
+"""A head for propositions that relate two names, which composes what it is told along chains of them."""
 
 import math
 
