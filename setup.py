@@ -1,8 +1,11 @@
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
 FOLDERS = ["modeling", "data_builders", "metrics", "workflows"]
+PACKAGES = [f"edgewise.{folder}" for folder in FOLDERS]
+for folder in FOLDERS:
+    PACKAGES += [f"edgewise.{folder}.{subpackage}" for subpackage in find_packages(folder)]
 
 setup(
     name="edgewise",
@@ -12,9 +15,9 @@ setup(
     long_description_content_type="text/markdown",
     license="Apache-2.0",
     python_requires=">=3.11",
-    packages=[f"edgewise.{folder}" for folder in FOLDERS],
+    packages=PACKAGES,
     package_dir={f"edgewise.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["py.typed"], "edgewise.metrics": ["*/*.py"], "edgewise.workflows": ["*.css", "*.js"]},
+    package_data={"": ["py.typed"], "edgewise.workflows.report": ["*.css", "*.js"]},
     install_requires=[
         "accelerate>=1.16.0",
         "datasets>=5.2.0",

@@ -13,8 +13,8 @@ import torch
 from timing import median_seconds
 from transformers import AutoModel, AutoTokenizer
 
-from edgewise.data_builders.stories import generate_story
-from edgewise.data_builders.world_beliefs import Cast
+from edgewise.data_builders.generators.stories import generate_story
+from edgewise.data_builders.generators.world_beliefs import Cast
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
 
 SENTENCES, PROPOSITIONS, SAMPLED_PROPOSITIONS = 40, 50, 2

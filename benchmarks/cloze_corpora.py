@@ -7,8 +7,8 @@ from typing import Any
 from runs import evaluated, parser, trained
 
 from edgewise.data_builders import build_dataset
-from edgewise.modeling.mentions import may_be_noun
-from edgewise.modeling.words import fold
+from edgewise.modeling.text.mentions import may_be_noun
+from edgewise.modeling.text.words import fold
 from edgewise.workflows.data import of_split
 
 CORPORA = {

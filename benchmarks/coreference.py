@@ -15,9 +15,9 @@ from typing import Any
 from runs import parser
 
 from edgewise.data_builders import read_conll
-from edgewise.modeling.coreference import Span, link_by_rules, link_equal_words
-from edgewise.modeling.mentions import CLASS_OF_PRONOUN
-from edgewise.modeling.words import fold
+from edgewise.modeling.text.coreference import Span, link_by_rules, link_equal_words
+from edgewise.modeling.text.mentions import CLASS_OF_PRONOUN
+from edgewise.modeling.text.words import fold
 
 TUNED_ON = ("11_", "158_")
 

@@ -13,8 +13,8 @@ from typing import Any
 from timing import median_seconds, peak_bytes
 
 from edgewise import modeling
-from edgewise.data_builders.stories import generate_story
-from edgewise.data_builders.world_beliefs import Cast
+from edgewise.data_builders.generators.stories import generate_story
+from edgewise.data_builders.generators.world_beliefs import Cast
 
 BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import torch
 from timing import median_seconds, peak_bytes
 
-from edgewise.modeling.mage_gru import MageGru
+from edgewise.modeling.layers.mage_gru import MageGru
 
 BATCH_SIZE = 32
 

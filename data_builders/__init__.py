@@ -7,20 +7,20 @@ from .errors import DataError as DataError
 
 if TYPE_CHECKING:
     from .building import build_dataset as build_dataset
-    from .conll import read_conll as read_conll
-    from .kinship import generate_kinship_examples as generate_kinship_examples
-    from .stories import generate_cloze_examples as generate_cloze_examples
-    from .text_cloze import make_cloze_examples as make_cloze_examples
-    from .world_beliefs import generate_belief_examples as generate_belief_examples
+    from .formats.conll import read_conll as read_conll
+    from .formats.text_cloze import make_cloze_examples as make_cloze_examples
+    from .generators.kinship import generate_kinship_examples as generate_kinship_examples
+    from .generators.stories import generate_cloze_examples as generate_cloze_examples
+    from .generators.world_beliefs import generate_belief_examples as generate_belief_examples
 
 # Loaded on first use, so that reading a file to score it imports no torch.
 _MODULES = {
     "build_dataset": "building",
-    "generate_belief_examples": "world_beliefs",
-    "generate_cloze_examples": "stories",
-    "generate_kinship_examples": "kinship",
-    "make_cloze_examples": "text_cloze",
-    "read_conll": "conll",
+    "generate_belief_examples": "generators.world_beliefs",
+    "generate_cloze_examples": "generators.stories",
+    "generate_kinship_examples": "generators.kinship",
+    "make_cloze_examples": "formats.text_cloze",
+    "read_conll": "formats.conll",
 }
 
 

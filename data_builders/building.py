@@ -21,11 +21,11 @@ from datasets.exceptions import DatasetGenerationError
 import edgewise.modeling
 
 from .errors import DataError, placed
-from .formats import Example
+from .formats.format import Example
+from .io.records import Record
+from .io.sources import MAX_RECORD_SIZE, PathLike, find_files, open_sources
 from .reading import OnInvalid, read_source, read_table, refuse
-from .records import Record
 from .schemas import schema_of
-from .sources import MAX_RECORD_SIZE, PathLike, find_files, open_sources
 
 logger = logging.getLogger(__name__)
 
@@ -202,5 +202,5 @@ def _rows_digest(rows: Iterable[Any]) -> str:
 @cache
 def _code_digest() -> str:
     folders = Path(__file__).parent, Path(edgewise.modeling.__file__).parent
-    files = sorted(file for folder in folders for file in folder.glob("*.py"))
+    files = sorted(file for folder in folders for file in folder.rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from .catalogue import COLUMNS, FORMATS
 from .errors import DataError, placed
-from .formats import Example, Format
-from .records import Record, is_json, read_records
-from .sources import Source
+from .formats.catalogue import COLUMNS, FORMATS
+from .formats.format import Example, Format
+from .io.records import Record, is_json, read_records
+from .io.sources import Source
 
 OnInvalid = Callable[[DataError], None]
 

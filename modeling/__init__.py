@@ -5,18 +5,18 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .configuration_breakpoint import BreakpointConfig
-from .configuration_git import GITConfig
-from .configuration_mage import MageConfig
-from .errors import InputError
-from .mage_gru import MageGru
-from .modeling_breakpoint import BreakpointForPropositionCls
-from .modeling_git import GITForMultiHopQA, GITModel
-from .modeling_mage import MageGruForCloze, MageModel
-from .pipeline_reader import ReaderPipeline
-from .processing_breakpoint import BreakpointProcessor
-from .processing_git import GITProcessor
-from .processing_mage import MageProcessor
+from .breakpoint.configuration_breakpoint import BreakpointConfig
+from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
+from .breakpoint.processing_breakpoint import BreakpointProcessor
+from .common.errors import InputError
+from .common.pipeline_reader import ReaderPipeline
+from .git.configuration_git import GITConfig
+from .git.modeling_git import GITForMultiHopQA, GITModel
+from .git.processing_git import GITProcessor
+from .layers.mage_gru import MageGru
+from .mage.configuration_mage import MageConfig
+from .mage.modeling_mage import MageGruForCloze, MageModel
+from .mage.processing_mage import MageProcessor
 
 __all__ = [
     "BreakpointConfig",

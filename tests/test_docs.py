@@ -10,7 +10,7 @@ import samples
 from transformers import pipeline
 
 from edgewise.workflows.cli import _parse
-from edgewise.workflows.train_arguments import parse_train_arguments
+from edgewise.workflows.commands.train_arguments import parse_train_arguments
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -23,7 +23,6 @@ def test_imports_go_one_way(folder):
     names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
     names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     assert {name.split(".")[1] for name in names if name.startswith("edgewise.")} == MAY_IMPORT[folder]
-    assert all(node.level <= 1 for node in nodes if isinstance(node, ast.ImportFrom))
 
 
 def test_help_and_score_import_no_torch(tmp_path):

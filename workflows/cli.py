@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from edgewise.data_builders.sources import MAX_RECORD_SIZE
+from edgewise.data_builders.io.sources import MAX_RECORD_SIZE
 
 from .errors import UsageError
 
@@ -44,9 +44,13 @@ def _parser() -> Parser:
         return subparser
 
     commands.add_parser("train", help="train a model from a recipe; with no arguments, run the demo")
-    evaluate = command("evaluate", "print a checkpoint's scores on labelled files, as JSON", "prediction.evaluate")
-    predict = command("predict", "write a checkpoint's predictions", "prediction.predict")
-    explain = command("explain", "write a page that shows the evidence for each prediction", "prediction.explain")
+    evaluate = command(
+        "evaluate", "print a checkpoint's scores on labelled files, as JSON", "commands.prediction.evaluate"
+    )
+    predict = command("predict", "write a checkpoint's predictions", "commands.prediction.predict")
+    explain = command(
+        "explain", "write a page that shows the evidence for each prediction", "commands.prediction.explain"
+    )
     predict.add_argument("--json_lines", action="store_true", help="the pipeline's results, not a submission file")
     explain.add_argument("--max_examples", type=positive, default=200)
     for subparser in (predict, explain):
@@ -67,12 +71,12 @@ def _parser() -> Parser:
         subparser.add_argument("--bf16", action="store_true", help="faster where the device has bfloat16 instructions")
         add_reading_flags(subparser)
 
-    score = command("score", "print the scores of anyone's predictions, as JSON", "scoring.score")
+    score = command("score", "print the scores of anyone's predictions, as JSON", "commands.score.score")
     score.add_argument("metric", choices=("hotpotqa", "trip"))
     score.add_argument("predictions")
     score.add_argument("references", nargs="?")
 
-    build = command("build", "write a dataset with its structure, as Parquet with a card", "build.build")
+    build = command("build", "write a dataset with its structure, as Parquet with a card", "commands.build.build")
     build.add_argument("files", nargs="+", metavar="FILE")
     build.add_argument("--method", choices=METHOD_NAMES, required=True)
     build.add_argument("--output_dir", required=True)
@@ -80,7 +84,9 @@ def _parser() -> Parser:
     build.add_argument("--overwrite_output_dir", action="store_true")
     add_reading_flags(build)
 
-    push = command("push", "publish a checkpoint, a built dataset or a metric's folder on the Hub", "push.push")
+    push = command(
+        "push", "publish a checkpoint, a built dataset or a metric's folder on the Hub", "commands.push.push"
+    )
     push.add_argument("path")
     push.add_argument("repo_id")
     push.add_argument("--private", action="store_true")
@@ -108,10 +114,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.addHandler(handler)
     try:
         if argv[:1] == ["train"]:  # It has a parser of its own, with every flag of TrainingArguments.
-            import_module(".training", __package__).main(argv[1:])
+            import_module(".training.run", __package__).main(argv[1:])
         else:
             arguments = _parse(argv)
-            module, function = arguments.work.split(".")
+            module, function = arguments.work.rsplit(".", 1)
             getattr(import_module(f".{module}", __package__), function)(arguments)
     except ValueError as error:
         if not hasattr(error, "is_user_mistake"):

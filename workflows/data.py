@@ -9,10 +9,10 @@ from typing import Any
 from datasets import Dataset, concatenate_datasets, load_dataset
 
 from edgewise.data_builders.building import build_dataset, count_notes, stream_rows
-from edgewise.data_builders.formats import SPLIT_NOTE, split_note
+from edgewise.data_builders.formats.format import SPLIT_NOTE, split_note
 
 from .errors import UsageError
-from .method import Method
+from .methods.method import Method
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""From records to examples: a file for each public layout."""

@@ -1,0 +1,1 @@
+"""The Breakpoint Transformer, for beliefs after each sentence."""

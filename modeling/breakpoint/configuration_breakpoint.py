@@ -1,0 +1,99 @@
+from typing import Any, ClassVar, Literal
+
+from ..common.configuration_reader import ReaderConfig
+
+LABELS = ("false", "unknown", "true")
+FALSE, UNKNOWN, TRUE = range(3)
+NO_LABEL = -1
+
+
+class BreakpointConfig(ReaderConfig):
+    """Settings of `BreakpointForPropositionCls` and `BreakpointProcessor`.
+
+    Args:
+        backbone_name_or_path: The pretrained T5 or encoder that the model started from.
+        backbone: That model's own settings. `from_backbone` fills this in.
+        encoder_layers: Keep only this many of the encoder's layers.
+        belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
+        head: `"memory"` keeps a state for each word of the story, for each proposition. `"paper"` is the published
+            future-masked attention over the breakpoints, with a bilinear form. `"relations"` composes relations
+            between names, and judges only propositions that name two.
+        relations: For the relations head, wordings such as "X is Y's son", of which at most one holds for two names.
+            `edgewise train` fills this in.
+        head_size: Width of the head.
+        lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
+            on them.
+        multi_pass: The baseline, which encodes the story again up to each breakpoint.
+        window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
+            sentences, and the head carries its state across them.
+        language: The language for splitting sentences.
+        conflict_evidence: What finds the two conflicting sentences when stories come in pairs: the `"breakpoints"`,
+            clashing `"beliefs"`, and `"entailment"`, which reads the two sentences together with an NLI head.
+        train_propositions: Train on a random this many of each story's propositions at each step. The relations
+            head encodes none, so it takes them all.
+        true_weight: Weight of true labels in the loss, since they are few.
+        proposition_loss_weight: Weight of the loss on beliefs.
+        constraint_loss_weight: Weight of the loss on the data's logical constraints.
+        answer_loss_weight: Weight of the loss on answers. T5 generates them, unless this is 0; otherwise the beliefs
+            choose among each question's options.
+        generation_loss_weight: With T5, weight of the loss on regenerating a sentence from its breakpoint.
+        max_answer_tokens: The longest generated answer.
+        dropout: Replaces the backbone's own dropout.
+        frozen_layers: Keep the embeddings and this many of the lowest layers fixed in training.
+        cache_tokens: Tokens of encoded propositions to keep between calls; 0 keeps none. A wholly frozen encoder
+            uses the cache in training too.
+        max_sentences: The most sentences in a story.
+        max_paired_sentences: The most in a story of a pair, where every two sentences are compared.
+        max_characters: The most characters in a story and its propositions.
+        max_propositions: The most propositions of a story.
+        max_names: With the relations head, the most names in a story.
+        max_beliefs: The most sentences × propositions of a story, and with the relations head sentences × names².
+    """
+
+    model_type = "edgewise-breakpoint"
+    method: ClassVar[str] = "breakpoint"
+    task: ClassVar[str] = "belief-tracking"
+    structure_settings: ClassVar[tuple[str, ...]] = (
+        "language", "max_sentences", "max_characters", "max_propositions", "max_beliefs",
+    )  # fmt: skip
+
+    backbone_name_or_path: str | None = None
+    backbone: dict[str, Any] | None = None
+    encoder_layers: int | None = None
+    belief_layers: int | None = None
+    head: Literal["memory", "paper", "relations"] = "memory"
+    relations: tuple[str, ...] = ()
+    head_size: int = 64
+    lookahead: bool = False
+    multi_pass: bool = False
+    window: int = 512
+    language: str = "en"
+    conflict_evidence: tuple[Literal["breakpoints", "beliefs", "entailment"], ...] = ()
+    train_propositions: int | None = None
+    true_weight: float = 1.0
+    proposition_loss_weight: float = 1.0
+    constraint_loss_weight: float = 0.0
+    answer_loss_weight: float = 1.0
+    generation_loss_weight: float = 0.1
+    max_answer_tokens: int = 16
+    dropout: float | None = None
+    frozen_layers: int | None = None
+    cache_tokens: int = 50_000
+    max_sentences: int = 10_000
+    max_paired_sentences: int = 100
+    max_characters: int = 2_000_000
+    max_propositions: int = 10_000
+    max_names: int = 100
+    max_beliefs: int = 2_000_000
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.require_positive("head_size", "window", "true_weight", "max_answer_tokens")
+
+    @property
+    def has_decoder(self) -> bool:
+        return (self.backbone or {}).get("model_type") == "t5"
+
+    @property
+    def generates_answers(self) -> bool:
+        return self.has_decoder and self.answer_loss_weight > 0

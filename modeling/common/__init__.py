@@ -1,0 +1,1 @@
+"""What the methods share: base classes, backbones, saving and errors."""

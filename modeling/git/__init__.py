@@ -1,0 +1,1 @@
+"""The Graph-Induced Transformer, for multi-hop questions."""

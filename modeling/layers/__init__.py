@@ -1,0 +1,1 @@
+"""Layers that work without our models: `MageGru` with its scans, and graph attention."""

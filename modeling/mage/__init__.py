@@ -1,0 +1,1 @@
+"""The MAGE-GRU readers, for cloze questions."""

@@ -1,0 +1,74 @@
+from typing import Any, ClassVar, Literal
+
+from ..common.configuration_reader import ReaderConfig
+from ..common.errors import InputError
+
+
+class MageConfig(ReaderConfig):
+    """Settings of `MageGruForCloze` and `MageProcessor`.
+
+    Args:
+        vocab_size: Words with an embedding of their own, counting the three special ones.
+        embedding_size: Width of a word's embedding.
+        freeze_words: Keep the words' embeddings fixed, as suits pretrained vectors.
+        sequential_size: Width of the state's slice that follows word order.
+        edge_types: Names of the edge types. The linker and `clusters` give `"coreference"`.
+        edge_sizes: Width of each edge type's slice. With none, the reader is a plain GRU.
+        num_hidden_layers: Recurrent layers.
+        reader: `"gated-attention"` multiplies the passage by the query between layers, and `"bi-gru"` does not.
+        cell: `"mage"`, or a baseline of the same total width: `"shared"` (one state for all edge types), `"dag"`
+            (DAG-RNN), `"chain-ids"` (a GRU that is told each token's chain) or `"gru"`.
+        answer_mode: `"extractive"` points into the passage, `"classification"` picks one of `answers`, and `"both"`
+            has the two compete in one softmax.
+        answers: The answers that can be given without pointing. Training fills this in.
+        anonymous_words: Embeddings that stand in for unknown words. Each such word of an example takes its own.
+        name_dropout: How often training hides an entity's word behind an anonymous one, so that new names work.
+        dropout: Dropout on each layer's inputs.
+        shuffle_sequences: Join passages and query in a random order while training. Otherwise the query is last.
+        query_feature: Tell each word whether it occurs in the query.
+        linker: `"rules"`, `"exact"` (equal words) or `"none"`, for examples that bring no clusters.
+        max_tokens: The most tokens in an example.
+        max_edges: The most edges in an example.
+    """
+
+    model_type = "edgewise-mage"
+    method: ClassVar[str] = "mage"
+    task: ClassVar[str] = "cloze"
+    structure_settings: ClassVar[tuple[str, ...]] = ("linker", "max_tokens", "max_edges")
+
+    vocab_size: int = 3
+    embedding_size: int = 64
+    freeze_words: bool = False
+    sequential_size: int = 48
+    edge_types: tuple[str, ...] = ("coreference",)
+    edge_sizes: tuple[int, ...] = (16,)
+    num_hidden_layers: int = 3
+    reader: Literal["gated-attention", "bi-gru"] = "gated-attention"
+    cell: Literal["mage", "shared", "dag", "chain-ids", "gru"] = "mage"
+    answer_mode: Literal["both", "extractive", "classification"] = "both"
+    answers: tuple[str, ...] = ()
+    anonymous_words: int = 64
+    name_dropout: float = 0.5
+    dropout: float = 0.1
+    shuffle_sequences: bool = False
+    query_feature: bool = True
+    linker: Literal["rules", "exact", "none"] = "rules"
+    max_tokens: int = 100_000
+    max_edges: int = 1_000_000
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.require_positive("vocab_size", "embedding_size", "sequential_size", "num_hidden_layers", "anonymous_words")
+        self.require_fraction("name_dropout", "dropout")
+        if self.edge_sizes and self.edge_types and len(self.edge_sizes) != len(self.edge_types):
+            raise InputError(
+                f"edge_sizes {self.edge_sizes} must have one width for each of edge_types {self.edge_types}"
+            )
+
+    @property
+    def uses_edges(self) -> bool:
+        return bool(self.edge_types and self.edge_sizes) and self.cell not in ("gru", "chain-ids")
+
+    @property
+    def state_size(self) -> int:
+        return self.sequential_size + sum(self.edge_sizes)

@@ -1,0 +1,1 @@
+"""Sentences, words, entities and coreference. No tensors."""

@@ -1,0 +1,266 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import tiny
+import torch
+from safetensors.torch import load_file
+from transformers import AutoProcessor, pipeline
+
+from edgewise.data_builders import build_dataset
+from edgewise.workflows.commands.train_arguments import parse_train_arguments, training_arguments
+from edgewise.workflows.data import hold_out
+from edgewise.workflows.methods.registry import METHODS
+
+RECIPES = sorted((Path(__file__).parents[2] / "recipes").glob("*.yaml"))
+each_method = pytest.mark.parametrize("method", tiny.METHODS)
+
+KILLED_WHILE_SAVING = """
+import os, signal, sys
+from edgewise.workflows.cli import main
+from edgewise.workflows.training.trainer import ReaderTrainer
+
+save = ReaderTrainer._save_optimizer_and_scheduler
+
+def die_at_step_8(trainer, folder):
+    save(trainer, folder)
+    if trainer.state.global_step == 8:
+        os.truncate(f"{folder}/optimizer.pt", 100)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+ReaderTrainer._save_optimizer_and_scheduler = die_at_step_8
+main(sys.argv[1:])
+"""
+EACH_PROCESS = """
+import json, os, sys, torch
+from edgewise.data_builders import building
+from edgewise.workflows.training import run as training
+from edgewise.workflows.commands.train_arguments import parse_train_arguments
+
+trainers, builds, make, rows = [], [], training._make_trainer, building._rows
+training._make_trainer = lambda arguments: trainers.append(make(arguments)) or trainers[-1]
+building._rows = lambda *arguments: builds.append(1) or rows(*arguments)
+for flags in json.loads(sys.argv[1]):
+    arguments = parse_train_arguments(flags)
+    scores = training.train(arguments)
+    state = {"weights": trainers[-1].model.state_dict(), "scores": scores, "builds": len(builds)}
+    torch.save(state, f"{arguments.output_dir}-{os.environ['RANK']}.pt")
+"""
+
+
+@pytest.fixture
+def flags(backbone, tmp_path):
+    def for_method(method, output="model", count=20):
+        data = tiny.write_jsonl(tmp_path / f"{method}.jsonl", tiny.examples(method, count))
+        start = [] if method == "mage" else ["--model_name_or_path", backbone()]
+        return ["--method", method, *start, "--train_file", str(data), "--output_dir", str(tmp_path / output)]
+
+    return for_method
+
+
+def weights(folder):
+    return load_file(folder / "model.safetensors")
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.stem)
+def test_every_recipe_is_valid(recipe):
+    arguments = parse_train_arguments([str(recipe), "--output_dir", "unused"])
+    config = METHODS[arguments.method].config_class().updated(**arguments.config_overrides)
+    assert training_arguments(arguments).learning_rate < 0.01 and config.method == recipe.name.partition("-")[0]
+
+
+def test_flags_override_the_recipe(tmp_path):
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("learning_rate: 1e-2\nseed: 3\nsave_strategy: no\nconfig_overrides: {a: 1, b: [2, 3]}\n")
+    arguments = parse_train_arguments([str(recipe), "--seed", "4", "--config_overrides", "a=1e-3,c=[4,5]"])
+    assert (arguments.learning_rate, arguments.seed, arguments.save_strategy) == (0.01, 4, "no")
+    assert arguments.config_overrides == {"a": 0.001, "b": [2, 3], "c": [4, 5]}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "extra", "message"),
+    [
+        ("learning_rat: 1", [], "recipe.yaml: there is no key 'learning_rat'; did you mean 'learning_rate'?"),
+        ("learning_rate: fast", [], "recipe.yaml: argument --learning_rate"),
+        ("seed: 1\nmethod: [", [], "recipe.yaml, line 2: not valid YAML"),
+        ("seed: 1", ["--train_epochs", "1"], "there is no flag 'train_epochs'; did you mean 'num_train_epochs'?"),
+        ("seed: 1", ["--config_overrides", "dropuot=0"], "no setting 'dropuot'; did you mean 'dropout'?"),
+        ("seed: 1", ["--config_overrides", "cell=lstm"], "cell must be one of mage, shared"),
+        ("seed: 1", ["--model_name_or_path", "nobody/nothing"], "nobody/nothing: cannot be loaded: there is no such"),
+        ("seed: 1", ["--train_file", "absent.txt"], "absent.txt: no such file or folder"),
+        ("seed: 1", ["--lora_rank", "2"], "has no pretrained layers"),
+    ],
+)
+def test_a_mistake_gets_one_message_and_leaves_no_model(recipe, extra, message, flags, run, tmp_path):
+    (tmp_path / "recipe.yaml").write_text(recipe)
+    assert message in run("train", tmp_path / "recipe.yaml", *flags("mage"), *extra, status=2).err.splitlines()[-1]
+    assert not list(tmp_path.glob("model/*"))
+
+
+def test_a_model_is_never_overwritten_unasked(flags, run, tmp_path):
+    run("train", *flags("mage"), "--max_steps", 2)
+    first = weights(tmp_path / "model")
+    assert "already holds a model" in run("train", *flags("mage"), "--max_steps", 1, status=2).err
+    torch.testing.assert_close(weights(tmp_path / "model"), first)
+    run("train", *flags("mage"), "--max_steps", 1, "--overwrite_output_dir")
+    assert [path.name for path in tmp_path.glob("model/checkpoint-*")] == ["checkpoint-1"]
+
+
+def test_a_run_that_diverges_saves_no_model(flags, run, tmp_path):
+    assert "diverged" in run("train", *flags("mage"), "--max_steps", 4, "--learning_rate", 1e30, status=2).err
+    assert not (tmp_path / "model/model.safetensors").exists()
+
+
+def test_a_story_stays_on_one_side_of_the_split():
+    rows = build_dataset(
+        "mage", [row | {"query": query} for row in tiny.examples("mage", 20) for query in ("A?", "B?")]
+    )
+    train, validation = hold_out(rows, 0.25, seed=0)
+    assert (len(train), len(validation)) == (30, 10) and not set(train["group"]) & set(validation["group"])
+
+
+@each_method
+def test_bf16_early_stopping_and_the_best_checkpoint(method, flags, run, tmp_path):
+    schedule = ["--eval_strategy", "steps", "--eval_steps", 1, "--save_steps", 1, "--max_steps", 9, "--bf16"]
+    scores = run(
+        "train", *flags(method), *schedule, "--early_stopping_patience", 2, "--early_stopping_threshold", 2
+    ).json()
+    state = json.loads((tmp_path / "model/checkpoint-3/trainer_state.json").read_text())
+    assert not (tmp_path / "model/checkpoint-4").exists()
+    assert state["best_metric"] == max(entry.get("eval_main_score", 0) for entry in state["log_history"])
+    assert state["best_metric"] in scores.values()
+    torch.testing.assert_close(weights(tmp_path / "model"), weights(Path(state["best_model_checkpoint"])))
+
+
+@each_method
+def test_prediction_in_bf16_stays_close(method, checkpoint, run, tmp_path):
+    file = tiny.write_jsonl(tmp_path / "rows.jsonl", tiny.examples(method, 1))
+    exact, rounded = (
+        run("predict", checkpoint(method), file, "--json_lines", *flag).json() for flag in ([], ["--bf16"])
+    )
+    exact, rounded = (each["beliefs"][0][0] if method == "breakpoint" else each for each in (exact, rounded))
+    assert exact["score"] != rounded["score"] == pytest.approx(exact["score"], abs=0.02)
+    run("explain", checkpoint(method), file, "--bf16", "--output", tmp_path / "page.html")
+
+
+def test_report_to_reaches_the_named_logger(flags, run, monkeypatch):
+    from transformers import TrainerCallback
+    from transformers.integrations.integration_utils import INTEGRATION_TO_CALLBACK
+
+    logged = {}
+    logger = type("Logger", (TrainerCallback,), {"on_log": lambda *_, logs, **__: logged.update(logs)})
+    monkeypatch.setitem(INTEGRATION_TO_CALLBACK, "tensorboard", logger)
+    scores = run("train", *flags("mage"), "--max_steps", 1, "--report_to", "tensorboard").json()
+    assert logged["eval_accuracy"] == scores["accuracy"]
+
+
+@pytest.mark.parametrize(("method", "kind"), [("git", "bert"), ("breakpoint", "bert"), ("breakpoint", "t5")])
+def test_lora_gives_an_ordinary_checkpoint_with_trained_heads(method, kind, flags, backbone, run, tmp_path):
+    common = ["--model_name_or_path", backbone(kind), "--max_steps", 3, "--gradient_checkpointing"]
+    run("train", *flags(method, "start"), *common, "--learning_rate", 0)
+    scores = run(
+        "train",
+        *flags(method),
+        *common,
+        "--learning_rate",
+        1e-2,
+        "--lora_rank",
+        2,
+        "--validation_file",
+        tmp_path / f"{method}.jsonl",
+    ).json()
+    before, after = weights(tmp_path / "start"), weights(tmp_path / "model")
+    changes = {name: after[name] - before[name] for name in before if not torch.equal(before[name], after[name])}
+    assert before.keys() == after.keys() and any(name.startswith("head") for name in changes)
+    ranks = [torch.linalg.matrix_rank(change, atol=1e-5) for name, change in changes.items() if "backbone" in name]
+    assert ranks and max(ranks) == 2
+    reloaded = run("evaluate", tmp_path / "model", tmp_path / f"{method}.jsonl").json()
+    assert all(scores[name] == pytest.approx(value) for name, value in reloaded.items() if name != "examples")
+
+
+@each_method
+def test_training_goes_on_from_a_checkpoint(method, checkpoint, flags, run, tmp_path):
+    run("train", *flags(method), "--model_name_or_path", checkpoint(method), "--max_steps", 1, "--learning_rate", 0)
+    before, after = weights(Path(checkpoint(method))), weights(tmp_path / "model")
+    torch.testing.assert_close({name: after[name][: len(before[name])] for name in before}, before)
+    other = "git" if method == "mage" else "mage"
+    assert (
+        "is for the method"
+        in run("train", *flags(other, "x"), "--model_name_or_path", checkpoint(method), status=2).err
+    )
+
+
+def test_going_on_adds_new_words_and_answers(checkpoint, run, tmp_path):
+    row = {"context": "A quokka sat.", "query": "Is it wet?", "answer": "dry"}
+    start = [
+        "--model_name_or_path",
+        checkpoint("mage"),
+        "--train_file",
+        tiny.write_jsonl(tmp_path / "new.jsonl", [row]),
+    ]
+    run(
+        "train",
+        *start,
+        "--output_dir",
+        tmp_path / "m",
+        "--validation_fraction",
+        0,
+        "--max_steps",
+        20,
+        "--learning_rate",
+        0.02,
+    )
+    old, new = (AutoProcessor.from_pretrained(path).word_ids for path in (checkpoint("mage"), tmp_path / "m"))
+    assert old.items() < new.items() and "quokka" in new
+    assert pipeline("cloze", model=str(tmp_path / "m"))(row)["answer"] == "dry"
+
+
+@pytest.mark.parametrize(
+    ("method", "order"), [("git", "random"), ("breakpoint", "group_by_length"), ("mage", "group_by_length")]
+)
+def test_a_run_killed_in_a_save_resumes_to_the_same_weights(method, order, flags, run, tmp_path):
+    schedule = ["--max_steps", "11", "--save_steps", "2", "--save_total_limit", "1", "--learning_rate", "1e-2"]
+    schedule += ["--train_sampling_strategy", order]
+    run("train", *flags(method, "unbroken", count=40), *schedule)
+    command = ["train", *flags(method, count=40), *schedule]
+    killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, *command], capture_output=True, text=True)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert "checkpoint-6" in run(*command, "--resume_from_checkpoint", "true").err
+    torch.testing.assert_close(weights(tmp_path / "model"), weights(tmp_path / "unbroken"), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("launcher", ["torchrun", "accelerate"])
+def test_two_processes_train_as_one(launcher, flags, run, tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    start = {
+        "torchrun": f"torch.distributed.run --nproc_per_node 2 --master_addr 127.0.0.1 --master_port {port}",
+        "accelerate": f"accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}",
+    }[launcher]
+    odd = {
+        method: tiny.write_jsonl(tmp_path / f"odd-{method}.jsonl", tiny.examples(method, 5, seed=1))
+        for method in tiny.METHODS
+    }
+    jobs = [
+        [*flags(m, m), "--validation_file", str(odd[m]), "--max_steps", "3", "--learning_rate", "1e-2", "--use_cpu"]
+        for m in tiny.METHODS
+    ]
+    (tmp_path / "each.py").write_text(EACH_PROCESS)
+    done = subprocess.run(
+        [sys.executable, "-m", *start.split(), tmp_path / "each.py", json.dumps(jobs)],
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    for number, method in enumerate(tiny.METHODS, start=1):
+        first, second = (torch.load(tmp_path / f"{method}-{rank}.pt") for rank in (0, 1))
+        torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
+        assert (first["builds"], second["builds"], second["scores"]) == (2 * number, 0, None)
+        alone = run("evaluate", tmp_path / method, odd[method]).json()
+        assert alone.pop("examples") == 5 and alone == pytest.approx({name: first["scores"][name] for name in alone})
