@@ -10,10 +10,12 @@ _HOME = tempfile.TemporaryDirectory(prefix="edgewise-tests-")
 os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_OFFLINE": "1", "HF_UPDATE_DOWNLOAD_COUNTS": "0", "OMP_NUM_THREADS": "1"}
 os.environ |= {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_DATASETS_DISABLE_PROGRESS_BARS": "1"}
 
+import huggingface_hub
 import pytest
 import stranger
 import tiny
 import torch
+from hub_stand_in import TOKEN, Hub
 from hypothesis import HealthCheck, settings
 
 from edgewise.workflows.cli import main
@@ -56,6 +58,20 @@ def checkpoint(tmp_path_factory, backbone):
         return str(folder)
 
     return save
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    server = Hub()
+    monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
+    monkeypatch.setattr(huggingface_hub.utils._http.time, "sleep", lambda _: None)
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    server.variables = {"HF_ENDPOINT": server.url, "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_XET": "1"}
+    yield server
+    server.shutdown()
+    server.server_close()
 
 
 @pytest.fixture

@@ -2,28 +2,91 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 import tiny
+import torch
 from datasets import load_dataset
+from stranger import run_python
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.modeling import InputError
 from edgewise.modeling.common.configuration_reader import FORMAT_VERSION
 
 RELEASED = Path(__file__).parents[1] / "released"
+VARIANTS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*/expected.json"))
+MASKED_LOGIT = -1000  # The saved outputs hold this where the model gave the dtype's lowest value.
+
+READ_WITHOUT_THE_PACKAGE = """
+import json, sys
+from transformers import pipeline
+for task, checkpoint, examples in json.load(sys.stdin):
+    print(json.dumps(pipeline(task, model=checkpoint, trust_remote_code=True)(examples)))
+"""
 
 
-@pytest.mark.parametrize("method", tiny.METHODS)
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_checkpoints_and_datasets_give_what_they_gave(version, method, run):
-    folder = RELEASED / f"v{version}" / method
-    expected = json.loads((folder / "expected.json").read_text())
-    read = pipeline(expected["task"], model=str(folder / "checkpoint"))
-    tiny.assert_same(read(expected["examples"]), expected["results"])
-    tiny.assert_same(list(read(load_dataset(str(folder / "dataset"))["train"])), expected["results"])
-    tiny.assert_same(run("evaluate", folder / "checkpoint", folder / "dataset").json(), expected["scores"])
+def expected_of(variant):
+    return json.loads((RELEASED / variant / "expected.json").read_text())
+
+
+def released_part(actual, expected):
+    """`actual` without the keys that later releases have added."""
+    if isinstance(expected, dict):
+        return {key: released_part(actual[key], value) for key, value in expected.items()}
+    if isinstance(expected, list):
+        return [released_part(*pair) for pair in zip(actual, expected, strict=True)]
+    return actual
+
+
+def assert_as_released(actual, expected):
+    tiny.assert_same(released_part(actual, expected), expected)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_checkpoints_and_datasets_give_what_they_gave(variant, run):
+    checkpoint, dataset = RELEASED / variant / "checkpoint", RELEASED / variant / "dataset"
+    expected = expected_of(variant)
+    model, report = AutoModel.from_pretrained(checkpoint, output_loading_info=True)
+    assert not report["missing_keys"] and not report["unexpected_keys"]
+
+    read = pipeline(expected["task"], model=model, processor=AutoProcessor.from_pretrained(checkpoint))
+    rows = load_dataset(str(dataset), streaming=True)["train"]
+    assert_as_released(read(expected["examples"]), expected["results"])
+    assert_as_released(list(read(rows)), expected["results"])
+    assert_as_released(run("evaluate", checkpoint, dataset).json(), expected["scores"])
+
+    with torch.no_grad():
+        outputs = model(**read.processor(expected["examples"]))
+    for name, values in expected.get("outputs", {}).items():
+        torch.testing.assert_close(outputs[name].clamp(min=MASKED_LOGIT), torch.tensor(values), atol=1e-4, rtol=0)
+
+
+def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(hub, run, tmp_path):
+    checkpoints = []
+    for variant in ("v1/git-module", "v1/breakpoint-t5", "v1/mage-answers"):
+        expected = expected_of(variant)
+        original = shutil.copytree(RELEASED / variant / "checkpoint", tmp_path / expected["task"])
+        with zipfile.ZipFile(RELEASED / "v1/code.zip") as code:
+            code.extractall(original)
+        read = pipeline(expected["task"], model=str(original))
+        assert type(read.model).__module__.startswith("edgewise.")
+        assert_as_released(read(expected["examples"]), expected["results"])
+
+        # Saved over the old files, which is harder than into an empty folder.
+        saved_again = shutil.copytree(original, tmp_path / f"{expected['task']}-again")
+        read.save_pretrained(saved_again)
+        checkpoints += [(str(original), expected), (str(saved_again), expected)]
+
+    # This one imports a file that the package no longer has under that name.
+    run("push", tmp_path / "multi-hop-qa", "me/old")
+    checkpoints.append(("me/old", expected_of("v1/git-module")))
+
+    requests = [[expected["task"], checkpoint, expected["examples"]] for checkpoint, expected in checkpoints]
+    output = run_python(READ_WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(requests), **hub.variables)
+    for line, (_, expected) in zip(output.splitlines(), checkpoints, strict=True):
+        assert_as_released(json.loads(line), expected["results"])
 
 
 def test_a_newer_format_is_refused_with_advice(checkpoint, run, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 import huggingface_hub
 import pytest
 import tiny
-from hub_stand_in import READ_TOKEN, TOKEN, Hub
+from hub_stand_in import READ_TOKEN, TOKEN
 from huggingface_hub import DatasetCard, ModelCard, SpaceCard
 from stranger import run_python
 from transformers import pipeline
@@ -19,20 +19,6 @@ from edgewise.workflows.hub import upload as parcels
 from edgewise.workflows.methods.registry import METHODS
 
 METRICS = Path(__file__).parents[2] / "metrics"
-
-
-@pytest.fixture
-def hub(monkeypatch):
-    server = Hub()
-    monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_XET", True)
-    monkeypatch.setattr(huggingface_hub.utils._http.time, "sleep", lambda _: None)
-    monkeypatch.setenv("HF_TOKEN", TOKEN)
-    server.variables = {"HF_ENDPOINT": server.url, "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_XET": "1"}
-    yield server
-    server.shutdown()
-    server.server_close()
 
 
 @pytest.fixture
