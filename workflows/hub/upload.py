@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-import edgewise.modeling
+from transformers.dynamic_module_utils import get_relative_import_files
 
 from ..errors import UsageError, loading
 from ..methods.registry import method_of
@@ -83,8 +83,8 @@ def _pack_checkpoint(source: Path, repo_id: str, scratch: Path) -> str:
     """Returns an example for the pipeline, as JSON."""
     if not (method := method_of(str(source))):
         raise UsageError(f"{source}: this is not an edgewise checkpoint")
-    code = [path.name for path in Path(edgewise.modeling.__file__).parent.rglob("[!_]*.py")]
-    _gather(source, [*_CHECKPOINT_FILES, *code], scratch)
+    with loading(str(source)):
+        _gather(source, [*_CHECKPOINT_FILES, *_code_files(source)], scratch)
     card = scratch / "README.md"
     with loading(str(source)):
         text = (
@@ -94,6 +94,18 @@ def _pack_checkpoint(source: Path, repo_id: str, scratch: Path) -> str:
         )
     card.write_text(with_repository(text, repo_id), "utf-8")
     return json.dumps(method.card.example)
+
+
+def _code_files(checkpoint: Path) -> set[str]:
+    """The files that the checkpoint's own configs name, and all that those import, whichever release saved them."""
+    names = set()
+    for settings_file in ("config.json", "processor_config.json"):
+        settings = json.loads((checkpoint / settings_file).read_text("utf-8"))
+        for reference in settings.get("auto_map", {}).values():
+            module_file = checkpoint / f"{reference.partition('.')[0]}.py"
+            names.add(module_file.name)
+            names.update(Path(imported).name for imported in get_relative_import_files(module_file))
+    return names
 
 
 def _pack_metric(script: Path, repo_id: str, scratch: Path) -> Path:

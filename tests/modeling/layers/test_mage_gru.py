@@ -3,7 +3,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edgewise.modeling import InputError, MageGru, mage_gru
+from edgewise.modeling import InputError, MageGru
+from edgewise.modeling.layers import mage_gru
 
 SCANS = ["auto", "portable"]
 
