@@ -1,7 +1,8 @@
-"""Steer a backbone's attention from outside: hooks on its layers swap the mask that each is called with.
+"""Make a pretrained backbone's attention follow a graph, without changing the backbone's code.
 
-The masks of a call live in a context variable, so threads do not share them. A hook runs before gradient checkpointing
-records the layer's arguments, so the recomputation sees the same mask.
+A hook on each layer replaces the attention mask that the layer is called with. The masks of a forward pass live in a
+context variable, so threads do not share them. The hook runs before gradient checkpointing records the layer's
+arguments, so the recomputation sees the same mask.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -13,7 +14,7 @@ from itertools import groupby
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
@@ -22,131 +23,194 @@ from ..common.backbones import get_layers
 from ..common.errors import InputError
 
 SDPA_BY_HEAD = "edgewise_sdpa"
+_IMPLEMENTATIONS_WITH_PAIR_MASKS = ("eager", "sdpa", SDPA_BY_HEAD)
 
-# From a layer's number and its mask to the mask it should have, and further keyword arguments for its attention.
+# From a layer's index and its mask, to the mask that it should have and further keyword arguments for its attention.
 MaskOverride = Callable[[int, Tensor | None], tuple[Tensor | None, dict[str, Any]]]
 
 
-@dataclass
-class _Call:
-    steer: MaskOverride
-    depth: int | None
-    layers_run: int = 0  # ALBERT runs one module many times, so a module cannot know its own number.
-
-
 class EarlyExit(Exception):
-    """Ends a backbone's forward pass early, with the hidden states so far."""
+    """Ends a backbone's forward pass early. Its argument is the hidden states so far."""
 
 
-_CALL: ContextVar[_Call | None] = ContextVar("edgewise_call", default=None)
+@dataclass
+class _ForwardPass:
+    override: MaskOverride
+    depth: int | None
+    # Counted here, since ALBERT runs one module many times and so a module cannot know its own index.
+    layers_run: int = 0
+
+
+_CURRENT_PASS: ContextVar[_ForwardPass | None] = ContextVar("edgewise_forward_pass", default=None)
 
 
 def install_hooks(backbone: Any) -> None:
+    """Prepare a backbone for `overriding_masks`. Outside that context the hooks do nothing."""
     for layer in get_layers(backbone):
-        layer.register_forward_pre_hook(_swap_mask, with_kwargs=True)
+        layer.register_forward_pre_hook(_replace_mask, with_kwargs=True)
 
 
 @contextmanager
-def overriding_masks(backbone: Any, steer: MaskOverride, depth: int | None = None) -> Iterator[None]:
-    """With `depth`, the backbone raises `EarlyExit` after that many layers, if it has more."""
-    if (attention := backbone.config._attn_implementation) not in ("eager", "sdpa", SDPA_BY_HEAD):
-        raise InputError(f"{attention} attention cannot take a mask of token pairs; use eager or sdpa")
-    call = _Call(steer, depth)
-    token = _CALL.set(call)
+def overriding_masks(backbone: Any, override: MaskOverride, depth: int | None = None) -> Iterator[None]:
+    """Give each layer the mask that `override` returns, for one forward pass of the backbone.
+
+    Args:
+        backbone: A model that `install_hooks` has prepared.
+        override: Called before each layer, with its index and the backbone's own mask.
+        depth: Raise `EarlyExit` after this many layers, if the backbone has more.
+    """
+    implementation = backbone.config._attn_implementation
+    if implementation not in _IMPLEMENTATIONS_WITH_PAIR_MASKS:
+        raise InputError(f"{implementation} attention cannot take a mask of token pairs; use eager or sdpa")
+
+    forward_pass = _ForwardPass(override, depth)
+    reset_token = _CURRENT_PASS.set(forward_pass)
     try:
         yield
     finally:
-        _CALL.reset(token)
-    if call.layers_run != backbone.config.num_hidden_layers:
-        raise RuntimeError(f"only {call.layers_run} layers of the {backbone.config.model_type} backbone got masks")
+        _CURRENT_PASS.reset(reset_token)
+
+    if forward_pass.layers_run != backbone.config.num_hidden_layers:
+        model_type = backbone.config.model_type
+        raise RuntimeError(f"only {forward_pass.layers_run} layers of the {model_type} backbone got masks")
 
 
-def _swap_mask(_: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
-    if (call := _CALL.get()) is None:
+def _replace_mask(
+    layer: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
+    forward_pass = _CURRENT_PASS.get()
+    if forward_pass is None:
         return None
-    if call.layers_run == call.depth:
-        raise EarlyExit(args[0])
-    mask, extra = call.steer(call.layers_run, args[1] if len(args) > 1 else kwargs["attention_mask"])
-    call.layers_run += 1
-    if len(args) > 1:
-        return (args[0], mask, *args[2:]), kwargs | extra
-    return args, kwargs | extra | {"attention_mask": mask}
+    hidden_states = args[0]
+    if forward_pass.layers_run == forward_pass.depth:
+        raise EarlyExit(hidden_states)
+
+    mask_is_positional = len(args) > 1
+    backbone_mask = args[1] if mask_is_positional else kwargs["attention_mask"]
+    mask, attention_kwargs = forward_pass.override(forward_pass.layers_run, backbone_mask)
+    forward_pass.layers_run += 1
+
+    kwargs = kwargs | attention_kwargs
+    if mask_is_positional:
+        return (hidden_states, mask, *args[2:]), kwargs
+    return args, kwargs | {"attention_mask": mask}
 
 
 def allowed_pairs(mask: Tensor | None, like: Tensor) -> Tensor:
-    """A backbone's mask, in any of its forms, as booleans of the shape of `like` [B, T, T]."""
+    """A backbone's mask (absent, boolean or additive) as booleans in the shape of `like`, [batch, tokens, tokens]."""
     if mask is None:
         return like.new_ones((), dtype=torch.bool).expand_as(like)
-    return (mask == 0 if mask.is_floating_point() else mask.bool())[:, 0].expand_as(like)
+    is_allowed = mask == 0 if mask.is_floating_point() else mask.bool()
+    return is_allowed[:, 0].expand_as(like)
 
 
 def as_mask(allowed: Tensor, backbone: Any) -> Tensor:
-    """Booleans [B, heads or 1, T, T] in the form that this backbone's layers take."""
-    if backbone.config._attn_implementation != "eager" or backbone.config.model_type == "deberta-v2":
+    """Booleans [batch, heads or 1, tokens, tokens] in the form that this backbone's layers take."""
+    config = backbone.config
+    takes_booleans = config._attn_implementation != "eager" or config.model_type == "deberta-v2"
+    if takes_booleans:
         return allowed
-    return torch.zeros_like(allowed, dtype=backbone.dtype).masked_fill_(~allowed, torch.finfo(backbone.dtype).min)
+    additive_mask = torch.zeros_like(allowed, dtype=backbone.dtype)
+    return additive_mask.masked_fill_(~allowed, torch.finfo(backbone.dtype).min)
 
 
 def adjacency(edges: Tensor, node_count: int, type_count: int) -> Tensor:
-    """`edges` [B, E, 3], padded with -1, to symmetric booleans [B, types, N, N]."""
-    rows, columns = (edges != -1).any(-1).nonzero(as_tuple=True)
+    """`edges` [batch, edges, 3], padded with -1, as symmetric booleans [batch, types, nodes, nodes]."""
+    is_edge = (edges != -1).any(-1)
+    rows, columns = is_edge.nonzero(as_tuple=True)
     sources, targets, types = edges[rows, columns].unbind(-1)
-    joined = torch.zeros(len(edges), type_count, node_count, node_count, dtype=torch.bool, device=edges.device)
-    joined[rows, types, sources, targets] = joined[rows, types, targets, sources] = True
-    return joined
+
+    is_joined = edges.new_zeros(len(edges), type_count, node_count, node_count, dtype=torch.bool)
+    is_joined[rows, types, sources, targets] = True
+    is_joined[rows, types, targets, sources] = True
+    return is_joined
 
 
 def check_graph(node_mask: Tensor, edges: Tensor, token_shape: torch.Size, type_count: int) -> None:
-    batch_size, steps = token_shape
+    """Refuse a graph that does not fit the batch, naming the first edge at fault."""
+    batch_size, num_tokens = token_shape
     if node_mask.ndim != 3 or node_mask.shape[::2] != token_shape:
-        raise InputError(f"node_mask must have shape [{batch_size}, N, {steps}]; got {list(node_mask.shape)}")
+        raise InputError(f"node_mask must have shape [{batch_size}, N, {num_tokens}]; got {list(node_mask.shape)}")
     if edges.ndim != 3 or edges.shape[::2] != (batch_size, 3) or edges.is_floating_point():
         raise InputError(f"edges must be integers of shape [{batch_size}, E, 3]; got {list(edges.shape)}")
-    node_count, ends = node_mask.shape[1], edges[..., :2].long()
-    exists = torch.nn.functional.pad(node_mask.any(-1), (0, 1))
-    looked_up = ends.masked_fill((ends < 0) | (ends >= node_count), node_count).flatten(1)
-    for faulty, cause in [
-        (~exists.gather(1, looked_up).view_as(ends).all(-1), "names a node that is missing or has no tokens"),
-        ((edges[..., 2] < 0) | (edges[..., 2] >= type_count), f"has a type out of range: there are {type_count}"),
-    ]:
-        if places := (faulty & (edges != -1).any(-1)).nonzero().tolist():
-            row, column = places[0]
-            raise InputError(f"edges[{row}, {column}] = {tuple(edges[row, column].tolist())} {cause}")
+
+    # An end that is out of range looks up one more node, which has no tokens.
+    node_count = node_mask.shape[1]
+    has_tokens = nn.functional.pad(node_mask.any(-1), (0, 1))  # [batch, nodes + 1]
+    ends = edges[..., :2].long()
+    ends = ends.masked_fill((ends < 0) | (ends >= node_count), node_count)
+    end_has_tokens = has_tokens.gather(1, ends.flatten(1)).view_as(ends)
+    _refuse_edges(edges, ~end_has_tokens.all(-1), "names a node that is missing or has no tokens")
+
+    types = edges[..., 2]
+    _refuse_edges(edges, (types < 0) | (types >= type_count), f"has a type out of range: there are {type_count}")
+
+
+def _refuse_edges(edges: Tensor, is_faulty: Tensor, cause: str) -> None:
+    is_edge = (edges != -1).any(-1)
+    faults = (is_faulty & is_edge).nonzero().tolist()
+    if faults:
+        row, column = faults[0]
+        edge = tuple(edges[row, column].tolist())
+        raise InputError(f"edges[{row}, {column}] = {edge} {cause}")
 
 
 def graph_mask_override(
     backbone: Any, node_mask: Tensor, joined: Tensor, heads: tuple[int, ...], layers: tuple[int, ...]
 ) -> MaskOverride:
-    """In `layers`, the head of each edge type lets a node's tokens see that node and its neighbours, and nothing else.
+    """Masks under which the head of each edge type lets a node's tokens see that node and its neighbours alone.
 
-    `node_mask` is [B, N, T] and `joined` [B, types, N, N]. Tokens in no node keep the backbone's own mask.
+    Tokens that are in no node keep the backbone's own mask, and so do all other heads and layers.
+
+    Args:
+        backbone: The model that the masks are for.
+        node_mask: [batch, nodes, tokens], true where a token belongs to a node.
+        joined: [batch, types, nodes, nodes], from `adjacency`.
+        heads: The head of each edge type. Types may share a head.
+        layers: The layers that follow the graph.
+
+    Returns:
+        An override for `overriding_masks`.
     """
-    members, free = node_mask.float(), ~node_mask.any(1)[..., None]
-    itself = torch.eye(node_mask.shape[1], dtype=torch.bool, device=joined.device)
+    num_tokens = node_mask.shape[-1]
+    is_in_no_node = ~node_mask.any(1)
+    is_outside_graph = is_in_no_node[..., None].expand(-1, -1, num_tokens)  # [batch, tokens, tokens]
 
     @cache  # Most layers are given the same tensor, and tensors hash by identity.
-    def masks_given(mask: Tensor | None) -> tuple[Tensor, dict[int, Tensor]]:
-        usual, head_masks = allowed_pairs(mask, free.expand(-1, -1, free.shape[1])), {}
-        when_free = usual & free
+    def masks_for(backbone_mask: Tensor | None) -> tuple[Tensor, dict[int, Tensor]]:
+        default_pairs = allowed_pairs(backbone_mask, is_outside_graph)
+        pairs_outside_graph = default_pairs & is_outside_graph
+        head_masks = {}
         for head in set(heads):
-            neighbours = joined[:, [index for index, own in enumerate(heads) if own == head]].any(1) | itself
-            head_masks[head] = (members.mT @ (neighbours.float() @ members)).bool().logical_or_(when_free)
-        return usual, head_masks
+            edge_types = [edge_type for edge_type, typed_head in enumerate(heads) if typed_head == head]
+            graph_pairs = _token_pairs(node_mask, joined[:, edge_types].any(1))
+            head_masks[head] = graph_pairs.logical_or_(pairs_outside_graph)
+        return default_pairs, head_masks
 
-    def steer(layer: int, mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
+    def override(layer: int, backbone_mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
         if layer not in layers:
-            return mask, {}
-        usual, head_masks = masks_given(mask)
+            return backbone_mask, {}
+        default_pairs, head_masks = masks_for(backbone_mask)
         if backbone.config._attn_implementation == SDPA_BY_HEAD:
-            return mask, {"head_masks": head_masks}
-        every_head = [head_masks.get(head, usual) for head in range(backbone.config.num_attention_heads)]
+            return backbone_mask, {"head_masks": head_masks}
+        num_heads = backbone.config.num_attention_heads
+        every_head = [head_masks.get(head, default_pairs) for head in range(num_heads)]
         return as_mask(torch.stack(every_head, dim=1), backbone), {}
 
-    return steer
+    return override
+
+
+def _token_pairs(node_mask: Tensor, is_joined: Tensor) -> Tensor:
+    """[batch, tokens, tokens]: whether two tokens share a node, or lie in two nodes that are joined."""
+    is_same_node = torch.eye(node_mask.shape[1], dtype=torch.bool, device=is_joined.device)
+    node_sees_node = (is_joined | is_same_node).float()  # [batch, nodes, nodes]
+    membership = node_mask.float()  # [batch, nodes, tokens]
+    node_sees_token = node_sees_node @ membership
+    return (membership.mT @ node_sees_token).bool()
 
 
 def _sdpa_by_head(
-    module: Any,
+    module: nn.Module,
     query: Tensor,
     key: Tensor,
     value: Tensor,
@@ -154,15 +218,20 @@ def _sdpa_by_head(
     head_masks: Mapping[int, Tensor] | None = None,
     **kwargs: Any,
 ) -> Any:
-    """SDPA on each typed head apart: one mask for all heads would be larger than the layer's activations."""
+    """SDPA on each typed head apart, since one mask for all heads would be larger than the layer's activations."""
     if not head_masks:
         return sdpa_attention_forward(module, query, key, value, attention_mask, **kwargs)
+
+    # Neighbouring heads that have no edge type share one call.
+    typed_head_or_none = [head if head in head_masks else None for head in range(query.shape[1])]
     outputs = []
-    for head, run in groupby(range(query.shape[1]), key=lambda head: head if head in head_masks else None):
-        heads = list(run)
-        parts = (tensor[:, heads[0] : heads[-1] + 1] for tensor in (query, key, value))
-        mask = attention_mask if head is None else head_masks[head][:, None]
-        outputs.append(sdpa_attention_forward(module, *parts, mask, **kwargs)[0])
+    first_head = 0
+    for typed_head, run in groupby(typed_head_or_none):
+        heads = slice(first_head, first_head + len(list(run)))
+        mask = attention_mask if typed_head is None else head_masks[typed_head][:, None]
+        output, _ = sdpa_attention_forward(module, query[:, heads], key[:, heads], value[:, heads], mask, **kwargs)
+        outputs.append(output)  # [batch, tokens, heads, head_size]
+        first_head = heads.stop
     return torch.cat(outputs, dim=2), None
 
 
