@@ -1,15 +1,10 @@
 """Models, configs and processors. Importing this registers them with the Auto classes and `pipeline`."""
 
-from typing import Any
-
-from transformers import AutoConfig, AutoModel, AutoProcessor
-from transformers.pipelines import PIPELINE_REGISTRY
-
 from .breakpoint.configuration_breakpoint import BreakpointConfig
 from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
 from .breakpoint.processing_breakpoint import BreakpointProcessor
-from .common.errors import InputError
-from .common.pipeline_reader import ReaderPipeline
+from .common.errors import DownloadError, InputError
+from .common.registration import register_reader
 from .git.configuration_git import GITConfig
 from .git.modeling_git import GITForMultiHopQA, GITModel
 from .git.processing_git import GITProcessor
@@ -22,6 +17,7 @@ __all__ = [
     "BreakpointConfig",
     "BreakpointForPropositionCls",
     "BreakpointProcessor",
+    "DownloadError",
     "GITConfig",
     "GITForMultiHopQA",
     "GITModel",
@@ -34,14 +30,6 @@ __all__ = [
     "MageProcessor",
 ]
 
-_READERS: list[tuple[Any, Any]] = [
-    (GITForMultiHopQA, GITProcessor),
-    (BreakpointForPropositionCls, BreakpointProcessor),
-    (MageGruForCloze, MageProcessor),
-]
-for _model, _processor in _READERS:
-    _config = _model.config_class
-    AutoConfig.register(_config.model_type, _config)
-    AutoModel.register(_config, _model)
-    AutoProcessor.register(_config, _processor)
-    PIPELINE_REGISTRY.register_pipeline(_config.task, ReaderPipeline, pt_model=AutoModel, type="text")
+register_reader(GITProcessor, GITForMultiHopQA, GITModel)
+register_reader(BreakpointProcessor, BreakpointForPropositionCls)
+register_reader(MageProcessor, MageGruForCloze, MageModel)

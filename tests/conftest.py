@@ -1,13 +1,21 @@
 import json
 import os
 import tempfile
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+# The user's own settings, for the tests that are marked `downloads`. Parallel test processes inherit this copy.
+_HUB_VARIABLES = ("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE")
+_USER_SETTINGS = json.loads(
+    os.environ.setdefault("EDGEWISE_TEST_HUB", json.dumps({name: os.environ.get(name) for name in _HUB_VARIABLES}))
+)
+
 # Before the libraries read them: an empty cache, no network, and one thread for each of the parallel test processes.
 _HOME = tempfile.TemporaryDirectory(prefix="edgewise-tests-")
 os.environ |= {"HF_HOME": _HOME.name, "HF_HUB_OFFLINE": "1", "HF_UPDATE_DOWNLOAD_COUNTS": "0", "OMP_NUM_THREADS": "1"}
+os.environ.pop("HF_HUB_CACHE", None)
 os.environ |= {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "HF_DATASETS_DISABLE_PROGRESS_BARS": "1"}
 
 import huggingface_hub
@@ -16,15 +24,43 @@ import stranger
 import tiny
 import torch
 from hub_stand_in import TOKEN, Hub
+from huggingface_hub import constants
 from hypothesis import HealthCheck, settings
 
 from edgewise.workflows.cli import main
 
-exec(stranger.LOOPBACK_ONLY, {})
+_NETWORK_GUARD = {}
+exec(stranger.LOOPBACK_ONLY, _NETWORK_GUARD)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "downloads: uses the user's model cache, and the network for what it lacks")
+
+
+@contextmanager
+def _users_hub():
+    """The user's cache and network in place of the empty, offline ones: here, and in the processes that we start."""
+    default_home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "huggingface")
+    cache_folder = _USER_SETTINGS["HF_HUB_CACHE"] or str(Path(_USER_SETTINGS["HF_HOME"] or default_home, "hub"))
+    is_offline = (_USER_SETTINGS["HF_HUB_OFFLINE"] or "").upper() in constants.ENV_VARS_TRUE_VALUES
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HUB_CACHE", cache_folder)
+        patch.setenv("HF_HUB_OFFLINE", str(int(is_offline)))
+        patch.setattr(constants, "HF_HUB_CACHE", cache_folder)
+        patch.setattr(constants, "HF_HUB_OFFLINE", is_offline)
+        patch.setitem(_NETWORK_GUARD, "is_guarding", False)
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Around a marked test's fixtures too, so that one of a wider scope can load a reader once."""
+    with _users_hub() if item.get_closest_marker("downloads") else nullcontext():
+        return (yield)
 
 
 @pytest.fixture(autouse=True)

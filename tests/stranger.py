@@ -7,8 +7,10 @@ import sys
 LOOPBACK_ONLY = """
 import socket, sys
 
+is_guarding = True
+
 def refuse_other_hosts(event, arguments):
-    if event == "socket.getaddrinfo" and arguments[0] not in ("127.0.0.1", "localhost"):
+    if is_guarding and event == "socket.getaddrinfo" and arguments[0] not in ("127.0.0.1", "localhost"):
         raise socket.gaierror(f"the tests stay on loopback, and do not look up {arguments[0]}")
 
 sys.addaudithook(refuse_other_hosts)

@@ -1,21 +1,32 @@
-"""What the three readers' configs share: a format version, checked settings, and the keys that load remote code."""
+"""What every reader's config has: a format version, checked settings, and the keys that load remote code."""
 
 import difflib
+import functools
+import numbers
+import os
 import types
 import typing
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
+from huggingface_hub.dataclasses import strict
+from huggingface_hub.errors import StrictDataclassClassValidationError, StrictDataclassFieldValidationError
 from transformers import PreTrainedConfig
 
 from .errors import InputError
-from .saving import export_code
+from .ready_made import resolve_checkpoint
+from .saving import exporting_code
 
 FORMAT_VERSION = 1
 
+_BACKBONE_SUFFIX = "_name_or_path"
+_INHERITED_SETTINGS = frozenset(field.name for field in fields(PreTrainedConfig))
+
 
 def check_format_version(version: object, what: str) -> None:
+    """Refuse a checkpoint or a dataset that a later release wrote."""
     if not isinstance(version, int) or not 1 <= version <= FORMAT_VERSION:
         raise InputError(
             f"{what} has format version {version}, and this release reads up to {FORMAT_VERSION}: upgrade edgewise"
@@ -23,87 +34,178 @@ def check_format_version(version: object, what: str) -> None:
 
 
 class ReaderConfig(PreTrainedConfig):
-    """
+    """The base of the readers' configs.
+
+    Every subclass is a `@strict` dataclass of huggingface_hub's, without being decorated. So a setting's type is
+    checked whenever it is set, and methods named `validate_...` run when a config is made, loaded or saved. A list
+    counts as a tuple and a whole number as a float, since JSON and YAML cannot tell them apart. Faults raise
+    `InputError`.
+
     Args:
         format_version: The layout of the checkpoint. A newer one than this release knows is refused.
     """
 
-    method: ClassVar[str]
-    task: ClassVar[str]
-    structure_settings: ClassVar[tuple[str, ...]]  # those that a built dataset depends on
+    method: ClassVar[str]  # The name in recipes and on the command line.
+    task: ClassVar[str]  # The pipeline's name.
+    structure_settings: ClassVar[tuple[str, ...]]  # Those that a built dataset depends on.
+    pipeline_impl: ClassVar[str] = "pipeline_reader.ReaderPipeline"  # Where remote code finds the pipeline's class.
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "attentions"]  # Read by the Trainer.
 
     format_version: int = FORMAT_VERSION
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        set_attribute = cls.__setattr__
+        strict(cls)
+        # `strict` wraps this to check types ahead of our conversions. PreTrainedConfig runs the same checks after them.
+        cls.__setattr__ = set_attribute  # type: ignore[method-assign]
+        cls.validate = _raising_input_errors(cls.validate)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        field = self.__dataclass_fields__.get(name)
+        annotation = None if field is None or name in _INHERITED_SETTINGS else field.type
+        if name == "format_version":  # Checked first, since a later release may have changed the other settings.
+            check_format_version(value, "the checkpoint")
+        try:
+            super().__setattr__(name, _converted(value, annotation))
+        except StrictDataclassFieldValidationError as error:
+            if annotation is None:
+                raise InputError(str(error.__cause__)) from None
+            raise InputError(f"{name} must be {_expectation(annotation)}; got {value!r}") from None
+
     def __post_init__(self, **kwargs: Any) -> None:
-        check_format_version(self.format_version, "the checkpoint")
         # With this key, `pipeline` would ask for trust_remote_code although the installed package has the task.
         if __name__.startswith("edgewise."):
             kwargs.pop("custom_pipelines", None)
-        for name, kind in self.settings().items():
-            setattr(self, name, _checked(name, getattr(self, name), kind))
         super().__post_init__(**kwargs)
-
-    def updated(self, **settings: Any) -> Self:
-        """A checked copy with other values for some settings."""
-        if unknown := sorted(settings.keys() - self.settings().keys()):
-            close = difflib.get_close_matches(unknown[0], self.settings(), n=1)
-            hint = f"; did you mean {close[0]!r}?" if close else ""
-            raise InputError(f"the {self.method} config has no setting {unknown[0]!r}{hint}")
-        return type(self)(**{**self.to_dict(), "attn_implementation": self._attn_implementation, **settings})
+        # AutoModel loops over this to choose among a method's classes, and fails on None.
+        self.architectures: list[str] = self.architectures or []
 
     @classmethod
     def settings(cls) -> dict[str, Any]:
-        """The type of each of this reader's own settings."""
-        inherited = {field.name for field in fields(PreTrainedConfig)}
-        return {field.name: field.type for field in fields(cls) if field.name not in inherited}
+        """The annotation of each of this reader's own settings."""
+        return {field.name: field.type for field in fields(cls) if field.name not in _INHERITED_SETTINGS}
 
-    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        self.auto_map = getattr(self, "auto_map", {}) | {"AutoConfig": export_code(type(self), save_directory)}
-        super().save_pretrained(save_directory, *args, **kwargs)
+    def updated(self, **settings: Any) -> Self:
+        """A checked copy with other values for some settings.
+
+        Example:
+            >>> MageConfig().updated(dropout=0.3).dropout
+            0.3
+        """
+        known = self.settings()
+        for name in sorted(settings):
+            if name not in known:
+                similar = difflib.get_close_matches(name, known, n=1)
+                hint = f"; did you mean {similar[0]!r}?" if similar else ""
+                raise InputError(f"the {self.method} config has no setting {name!r}{hint}")
+        current = {**self.to_dict(), "attn_implementation": self._attn_implementation}
+        return type(self)(**current | settings)
+
+    def backbone_names(self) -> dict[str, str]:
+        """The settings that name a pretrained model, with their values."""
+        names = {}
+        for setting in self.settings():
+            if setting.endswith(_BACKBONE_SUFFIX) and getattr(self, setting):
+                names[setting] = getattr(self, setting)
+        return names
+
+    def require_positive(self, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            if not value > 0:
+                raise InputError(f"{name} must be positive; got {value}")
+
+    def require_fraction(self, *names: str) -> None:
+        for name in names:
+            value = getattr(self, name)
+            if not 0 <= value <= 1:
+                raise InputError(f"{name} must lie between 0 and 1; got {value}")
+
+    def check_limit(self, setting: str, count: int, things: str) -> None:
+        """Refuse an example that has more `things` than `setting` allows."""
+        limit = getattr(self, setting)
+        if count > limit:
+            raise InputError(f"{count:,} {things} are over the limit of {limit:,}; raise the config's {setting}")
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: str | os.PathLike[str], *args: Any, **kwargs: Any) -> Any:
+        """As in transformers. A pipeline's name stands for its ready-made reader."""
+        return super().from_pretrained(resolve_checkpoint(pretrained_model_name_or_path), *args, **kwargs)
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """As in transformers, which however does not validate the settings that `kwargs` replace."""
+        loaded = super().from_dict(config_dict, **kwargs)
+        config = loaded[0] if isinstance(loaded, tuple) else loaded
+        config.validate()
+        return loaded
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **kwargs: Any) -> None:
+        """As in transformers, with the code that loads the config where edgewise is not installed."""
+        with exporting_code(self, save_directory, push_to_hub, kwargs) as class_reference:
+            self.auto_map = getattr(self, "auto_map", {}) | {"AutoConfig": class_reference}
+            super().save_pretrained(save_directory)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
+        """Nothing to register: saving always writes the code."""
 
     def to_dict(self) -> dict[str, Any]:
-        pipeline = {"impl": "pipeline_reader.ReaderPipeline", "pt": ["AutoModel"]}
+        pipeline = {"impl": self.pipeline_impl, "pt": ["AutoModel"]}
         return {**super().to_dict(), "custom_pipelines": {self.task: pipeline}}
 
     def to_diff_dict(self) -> dict[str, Any]:
         """What is saved. A backbone in a local folder is recorded by the folder's name, without the path to it."""
-        settings: dict[str, Any] = super().to_diff_dict()
-        for name, value in settings.items():
-            if name.endswith("_name_or_path") and value and Path(value).exists():
-                settings[name] = Path(value).resolve().name
-        return settings
-
-    def require_positive(self, *names: str) -> None:
-        for name in names:
-            if getattr(self, name) <= 0:
-                raise InputError(f"{name} must be positive; got {getattr(self, name)}")
-
-    def require_fraction(self, *names: str) -> None:
-        for name in names:
-            if not 0 <= getattr(self, name) <= 1:
-                raise InputError(f"{name} must lie between 0 and 1; got {getattr(self, name)}")
-
-    def check_limit(self, setting: str, count: int, things: str) -> None:
-        if count > getattr(self, setting):
-            raise InputError(
-                f"{count:,} {things} are over the limit of {getattr(self, setting):,}; raise the config's {setting}"
-            )
+        saved: dict[str, Any] = super().to_diff_dict()
+        for setting, name in self.backbone_names().items():
+            if Path(name).exists():
+                saved[setting] = Path(name).resolve().name
+        return saved
 
 
-def _checked(name: str, value: Any, kind: Any) -> Any:
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):
-        return None if value is None else _checked(name, value, arguments[0])
-    if origin is Literal:
-        if value not in arguments:
-            raise InputError(f"{name} must be one of {', '.join(map(str, arguments))}; got {value!r}")
+def _raising_input_errors(validate: Callable[[Any], None]) -> Callable[[Any], None]:
+    """`strict` wraps a validator's error in one of its own, which is not a `ValueError`."""
+
+    @functools.wraps(validate)
+    def validate_config(config: Any) -> None:
+        try:
+            validate(config)
+        except StrictDataclassClassValidationError as error:
+            raise InputError(str(error.__cause__)) from None
+
+    return validate_config
+
+
+def _without_none(annotation: Any) -> Any:
+    """`X` for `X | None`, and any other annotation as it is."""
+    is_union = typing.get_origin(annotation) in (types.UnionType, typing.Union)
+    members = [member for member in typing.get_args(annotation) if member is not types.NoneType]
+    return members[0] if is_union and len(members) == 1 else annotation
+
+
+def _converted(value: Any, annotation: Any) -> Any:
+    """The value as the annotated type, where it is another way to write one. Anything else is left for the check."""
+    annotation = _without_none(annotation)
+    if typing.get_origin(annotation) is tuple and isinstance(value, list | tuple):
+        item_annotation = typing.get_args(annotation)[0]
+        return tuple(_converted(item, item_annotation) for item in value)
+    if isinstance(value, bool):
         return value
-    if origin is tuple:
-        if not isinstance(value, list | tuple):
-            raise InputError(f"{name} must be a list; got {value!r}")
-        return tuple(_checked(f"each of {name}", item, arguments[0]) for item in value)
-    if kind is float and type(value) is int:
+    if annotation is float and isinstance(value, numbers.Real):
         return float(value)
-    if kind in (int, float, bool, str) and type(value) is not kind:
-        raise InputError(f"{name} must be of type {kind.__name__}; got {value!r}")
+    if annotation is int and isinstance(value, numbers.Integral):
+        return int(value)
     return value
+
+
+def _expectation(annotation: Any) -> str:
+    """What follows "must be" in the message about a value of the wrong type."""
+    annotation = _without_none(annotation)
+    origin = typing.get_origin(annotation)
+    arguments = typing.get_args(annotation)
+    if origin is Literal:
+        return f"one of {', '.join(map(str, arguments))}"
+    if origin is tuple:
+        return f"a list, with each item {_expectation(arguments[0])}"
+    return f"of type {getattr(annotation, '__name__', annotation)}"

@@ -1,31 +1,31 @@
-"""What the three readers' models share."""
+"""What every reader's model has: loading, saving, initial weights, and the parts of transformers' usual interface."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import nn
 from transformers import PreTrainedModel
 
-from .saving import export_code
+from .errors import InputError
+from .ready_made import resolve_checkpoint
+from .saving import exporting_code
+from .thin_checkpoints import is_thin_checkpoint, load_thin_weights
 
 
 class ReaderPreTrainedModel(PreTrainedModel):
+    """The base of the readers' models."""
+
     # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
     accepts_loss_kwargs = False
 
-    @classmethod
-    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
-        loaded = super().from_pretrained(*args, **kwargs | {"use_safetensors": True})
-        (loaded[0] if isinstance(loaded, tuple) else loaded).apply_freezing()  # Loading makes every weight trainable.
-        return loaded
-
-    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-        auto_map = getattr(self.config, "auto_map", {})
-        self.config.auto_map = auto_map | {"AutoModel": export_code(type(self), save_directory)}
-        super().save_pretrained(save_directory, *args, **kwargs)
-
-    def apply_freezing(self) -> None:
-        """Keep the layers that the config names fixed in training."""
+    def post_init(self) -> None:
+        """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
+        super().post_init()
+        for module in self.modules():
+            if isinstance(module, PreTrainedModel):
+                self._no_split_modules.update(module._no_split_modules or ())
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -35,3 +35,90 @@ class ReaderPreTrainedModel(PreTrainedModel):
         """
         if hasattr(module, "reset_parameters"):
             module.reset_parameters()  # type: ignore[operator]
+
+    def apply_freezing(self) -> None:
+        """Keep the layers that the config names fixed in training. A model that has such settings overrides this."""
+
+    def requested_outputs(self, output_hidden_states: bool | None, output_attentions: bool | None) -> tuple[bool, bool]:
+        """The two arguments of `forward`, with the config's values in place of None."""
+        if output_hidden_states is None:
+            output_hidden_states = self.config.output_hidden_states
+        if output_attentions is None:
+            output_attentions = self.config.output_attentions
+        return bool(output_hidden_states), bool(output_attentions)
+
+    def resizable_backbone(self) -> Any:
+        """The pretrained model, described by `config.backbone`, that has the input embeddings; None without one."""
+        return None
+
+    def resize_token_embeddings(
+        self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
+    ) -> Any:
+        """As in transformers. A backbone resizes itself, since it knows what else is tied to its embeddings."""
+        backbone = self.resizable_backbone()
+        if backbone is None:
+            return super().resize_token_embeddings(new_num_tokens, pad_to_multiple_of, mean_resizing)
+        embeddings = backbone.resize_token_embeddings(new_num_tokens, pad_to_multiple_of, mean_resizing)
+        self.config.backbone = self.config.backbone | {"vocab_size": backbone.config.vocab_size}
+        return embeddings
+
+    @classmethod
+    def from_pretrained(
+        cls, pretrained_model_name_or_path: str | os.PathLike[str] | None, *args: Any, **kwargs: Any
+    ) -> Any:
+        """As in transformers, but never from pickled weights.
+
+        A pipeline's name stands for its ready-made reader, whose backbones are downloaded on first use.
+
+        Example:
+            >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa")
+        """
+        wants_report = kwargs.get("output_loading_info", False)
+        kwargs |= {"use_safetensors": True, "output_loading_info": True}
+        checkpoint = None
+        if pretrained_model_name_or_path is not None:
+            checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
+
+        if checkpoint is not None and is_thin_checkpoint(Path(checkpoint, kwargs.get("subfolder", ""))):
+            model, report = cls._from_thin_checkpoint(Path(checkpoint, kwargs.pop("subfolder", "")), *args, **kwargs)
+        else:
+            model, report = super().from_pretrained(checkpoint, *args, **kwargs)
+        model.apply_freezing()  # Loading makes every weight trainable.
+        return (model, report) if wants_report else model
+
+    @classmethod
+    def _from_thin_checkpoint(cls, folder: Path, *args: Any, config: Any = None, **kwargs: Any) -> Any:
+        if config is None or isinstance(config, str | os.PathLike):
+            overrides = {}
+            for name in list(kwargs):
+                if name != "dtype" and hasattr(cls.config_class, name):
+                    overrides[name] = kwargs.pop(name)
+            config = cls.config_class.from_pretrained(config or folder, **overrides)
+
+        state_dict = load_thin_weights(folder, config, **kwargs)
+        model, report = super().from_pretrained(None, *args, config=config, state_dict=state_dict, **kwargs)
+        if report["missing_keys"]:
+            raise InputError(f"{folder}: the reader has no weights for {min(report['missing_keys'])}")
+        model.name_or_path = model.config.name_or_path = str(folder)
+        return model, report
+
+    def save_pretrained(
+        self,
+        save_directory: str | os.PathLike[str],
+        is_main_process: bool = True,
+        state_dict: dict[str, Any] | None = None,
+        push_to_hub: bool = False,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """As in transformers, with the code that runs the model where edgewise is not installed."""
+        if not self.should_save_on_this_rank(is_main_process):
+            super().save_pretrained(save_directory, is_main_process, state_dict, False, *args, **kwargs)
+            return
+        with exporting_code(self, save_directory, push_to_hub, kwargs) as class_reference:
+            self.config.auto_map = getattr(self.config, "auto_map", {}) | {"AutoModel": class_reference}
+            super().save_pretrained(save_directory, is_main_process, state_dict, False, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
+        """Nothing to register: saving always writes the code."""

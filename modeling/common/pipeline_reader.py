@@ -1,75 +1,190 @@
-"""The `cloze`, `multi-hop-qa` and `belief-tracking` pipelines. What differs between them is in their processors."""
+"""The pipeline that every reader runs in. What differs between the readers is in their processors."""
 
+import functools
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+import torch
+from torch.utils.data import DataLoader
 from transformers import Pipeline
 
-from .errors import InputError, run_and_name_faulty_example
+from .errors import InputError, is_user_mistake, naming_example, run_and_name_faulty_example
+
+Options = dict[str, Any]
 
 
 class ReaderPipeline(Pipeline):
-    """Takes one example and returns one result, or takes a list and returns a list.
+    """Runs a reader on raw text: `preprocess` for each example, `_forward` for a batch, `postprocess` for each result.
 
-    A dataset or a generator gives an iterator, which holds one batch at a time.
+    Args:
+        model: A reader.
+        processor: Its processor. The pipeline's copy follows the model's config.
+        task: The pipeline's name, which must be that of the model's config.
+        kwargs: Those of any pipeline, such as `device`, and defaults for the options of a call.
     """
 
     _load_processor = True
-    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_tokenizer = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
 
     def __init__(self, model: Any, processor: Any = None, task: str = "", **kwargs: Any) -> None:
-        own_task = getattr(model.config, "task", None)
-        if own_task is None or task not in ("", own_task):
-            raise InputError(f"a {task} pipeline cannot run this model, which is for {own_task or 'another library'}")
+        model_task = getattr(model.config, "task", None)
+        if model_task is None or task not in ("", model_task):
+            raise InputError(f"a {task} pipeline cannot run this model, which is for {model_task or 'another library'}")
         if processor is None:
             raise InputError("the pipeline needs the checkpoint's processor: pass processor=...")
-        super().__init__(model=model, processor=processor.with_config(model.config), task=own_task, **kwargs)
+        super().__init__(model=model, processor=processor.with_config(model.config), task=model_task, **kwargs)
 
-    def __call__(self, inputs: Any, batch_size: int | None = None, **options: Any) -> Any:
-        options = {**self._forward_params, **self._sanitize_parameters(**options)[1]}
-        batch_size = batch_size or self._batch_size or 1
+    def __call__(
+        self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **options: Any
+    ) -> Any:
+        """Read one example or many.
+
+        Args:
+            inputs: An example as a dict, a list of them, a dataset or a generator.
+            batch_size: Examples that the model reads at once. Results do not depend on it.
+            num_workers: Processes that find the examples' structure while the model runs.
+            options: Those of the processor's `predict`, such as `evidence`.
+
+        Returns:
+            A result for an example, and a list for a list. A dataset or a generator gives an iterator, which holds
+            only a few batches at a time.
+
+        Example:
+            >>> read = pipeline("cloze", model=checkpoint)
+            >>> read({"context": "Ana went to the attic.", "query": "Where is Ana?"})["answer"]
+            'attic'
+        """
+        steps = self._steps(options)
         if isinstance(inputs, Mapping):
-            return self.forward([self.preprocess(inputs)], **options)[0]
-        if isinstance(inputs, str | bytes) or not (isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")):
+            [result] = steps.forward([steps.preprocess(inputs)])
+            return steps.postprocess(result)
+
+        is_collection = isinstance(inputs, Iterable) or hasattr(inputs, "__getitem__")
+        if isinstance(inputs, str | bytes) or not is_collection:
             raise InputError(f"expected an example as a dict, or a list of them; got {type(inputs).__name__}")
-        results = self._results(inputs, batch_size, options)
+        batch_size = batch_size or self._batch_size or 1
+        if num_workers is None:
+            num_workers = self._num_workers or 0
+        results = _read_in_batches(inputs, steps, batch_size, num_workers)
         return list(results) if isinstance(inputs, list | tuple) else results
 
-    def _results(self, inputs: Iterable[Any], batch_size: int, options: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        def read(batch: Sequence[Any]) -> Any:
-            return self.forward([self.preprocess(example) for example in batch], **options)
+    def _steps(self, options: Options) -> "_Steps":
+        """The three steps, each with the call's options over those that the pipeline was made with."""
+        preprocess_options, forward_options, postprocess_options = self._sanitize_parameters(**options)
+        return _Steps(
+            preprocess=functools.partial(self.preprocess, **self._preprocess_params | preprocess_options),
+            forward=functools.partial(self.forward, **self._forward_params | forward_options),
+            postprocess=functools.partial(self.postprocess, **self._postprocess_params | postprocess_options),
+        )
 
-        remaining, done = iter(inputs), 0
-        while batch := list(islice(remaining, batch_size)):
-            yield from run_and_name_faulty_example(read, batch, done)
-            done += len(batch)
-
-    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
-        if unknown := sorted(options.keys() - set(self.processor.options)):
-            raise InputError(f"unknown option {unknown[0]!r}; {self.task} takes {', '.join(self.processor.options)}")
+    def _sanitize_parameters(self, **options: Any) -> tuple[Options, Options, Options]:
+        """The options for `preprocess`, `_forward` and `postprocess`."""
+        for name in sorted(options):
+            if name not in self.processor.options:
+                raise InputError(f"unknown option {name!r}; {self.task} takes {', '.join(self.processor.options)}")
         return {}, options, {}
 
     def preprocess(self, example: Any) -> Any:
+        """Check an example and find its structure."""
         return self.processor.add_structure(example, self.model.config)
 
-    def _forward(self, examples: list[dict[str, Any]], **options: Any) -> Any:
+    def forward(self, examples: Sequence[Any], **options: Any) -> Any:
+        """The base class would walk every token and edge of the examples in search of tensors to move."""
+        with self.inference():
+            return self._forward(examples, **options)
+
+    def _forward(self, examples: Any, **options: Any) -> Any:
         return self.processor.predict(self.model, examples, **options)
 
-    def postprocess(self, results: Any) -> Any:
-        return results
+    def postprocess(self, result: Any) -> Any:
+        """A subclass may change each example's result here."""
+        return result
 
-    def forward(self, examples: list[Any], **options: Any) -> Any:
-        """The base class would walk every token and edge of the examples in search of tensors to move."""
+    @contextmanager
+    def inference(self) -> Iterator[None]:
+        """The pipeline's device, no gradients and no dropout. A model that was training goes on training after."""
         was_training = self.model.training
+        if was_training:
+            self.model.eval()
         try:
             with self.device_placement(), self.get_inference_context()():
-                self.model.eval()
-                return self._forward(examples, **options)
+                yield
         finally:
-            self.model.train(was_training)
+            if was_training:
+                self.model.train()
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
+        """Save the model and the processor. `kwargs` are those of the model's `save_pretrained`."""
         self.model.save_pretrained(save_directory, **kwargs)
-        self.processor.save_pretrained(save_directory)
+        self.processor.save_pretrained(save_directory, **kwargs)
+
+
+class _Steps(NamedTuple):
+    preprocess: Callable[[Any], Any]
+    forward: Callable[[Sequence[Any]], Any]
+    postprocess: Callable[[Any], Any]
+
+
+class _Batch(NamedTuple):
+    first: int  # The position of its first example among all.
+    examples: list[Any]
+
+
+class _Preprocessor:
+    """A dataset for a DataLoader whose keys are batches of examples.
+
+    So workers can serve any iterable, a generator too, while only the main process reads from it.
+    """
+
+    def __init__(self, preprocess: Callable[[Any], Any]) -> None:
+        self.preprocess = preprocess
+
+    def __getitem__(self, batch: _Batch) -> _Batch | ValueError:
+        """A user's mistake is returned, since a DataLoader would raise it with a traceback in its message."""
+        examples = []
+        try:
+            for position, example in enumerate(batch.examples, batch.first):
+                with naming_example(example, position):
+                    examples.append(self.preprocess(example))
+        except ValueError as error:
+            if not is_user_mistake(error):
+                raise
+            return error
+        return _Batch(batch.first, examples)
+
+
+def _read_in_batches(inputs: Iterable[Any], steps: _Steps, batch_size: int, num_workers: int) -> Iterator[Any]:
+    batches = DataLoader(
+        _Preprocessor(steps.preprocess),
+        sampler=_batches(inputs, batch_size),
+        batch_size=None,
+        collate_fn=_unchanged,
+        num_workers=num_workers,
+        generator=torch.Generator(),  # The default would draw from the generator that a training run resumes with.
+    )
+    for batch in batches:
+        if isinstance(batch, ValueError):
+            raise batch
+        for result in run_and_name_faulty_example(steps.forward, batch.examples, batch.first):
+            yield steps.postprocess(result)
+
+
+def _batches(inputs: Iterable[Any], batch_size: int) -> Iterator[_Batch]:
+    remaining = iter(inputs)
+    first = 0
+    while True:
+        examples = list(islice(remaining, batch_size))
+        if not examples:
+            return
+        yield _Batch(first, examples)
+        first += len(examples)
+
+
+def _unchanged(batch: Any) -> Any:
+    return batch

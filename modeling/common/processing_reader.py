@@ -1,22 +1,26 @@
-"""What the three readers' processors share: saving, loading, and padding."""
+"""What every reader's processor has: the call that makes a batch, saving and loading."""
 
-import copy
 import json
 import os
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import numpy as np
-import torch
 from torch import Tensor
-from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
+from transformers import PreTrainedTokenizerFast, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
+from .batches import ReaderBatch, map_tensors, move_to_device, pad
 from .configuration_reader import ReaderConfig
-from .errors import run_and_name_faulty_example
+from .downloads import backbone_folder
+from .errors import InputError, run_and_name_faulty_example
 from .pipeline_reader import ReaderPipeline
-from .saving import export_code
+from .ready_made import resolve_checkpoint
+from .saving import exporting_code
+from .thin_checkpoints import is_thin_checkpoint
+
+__all__ = ["Example", "ReaderProcessor", "move_to_device", "pad"]
 
 Example = dict[str, Any]
 
@@ -27,84 +31,132 @@ class ReaderProcessor(ProcessorMixin):
     """Turns examples into tensors, and the model's outputs into results. It is also the Trainer's data collator.
 
     A subclass gives `add_structure`, `encode` and `predict`.
+
+    Args:
+        config: The model's config.
+        tokenizer: The backbone's tokenizer, or the vocabulary of a model without one.
     """
 
     config_class: ClassVar[type[ReaderConfig]]
-    # Named here so that its code is saved with every processor.
-    pipeline_class: ClassVar[type] = ReaderPipeline
-    options: ClassVar[tuple[str, ...]] = ("evidence",)  # the keyword arguments of `predict`
+    pipeline_class: ClassVar[type] = ReaderPipeline  # Named here so that its code is saved with the processor's.
+    options: ClassVar[tuple[str, ...]] = ("evidence",)  # The keyword arguments of `predict`.
     model_input_names: ClassVar[list[str]] = ["input_ids"]
     chat_template = None
 
     def __init__(self, config: Any, tokenizer: Any) -> None:
-        self.config, self.tokenizer = config, tokenizer
+        self.config = config
+        self.tokenizer = tokenizer
 
-    def __call__(self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> BatchFeature:
-        """Padded tensors for raw or built examples, with labels if they have them."""
+    def __call__(
+        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
+    ) -> ReaderBatch:
+        """Make the model's inputs.
 
-        def encode(batch: Sequence[Mapping[str, Any]]) -> dict[str, Tensor]:
-            return self.encode([self.add_structure(example, self.config) for example in batch])
+        Args:
+            examples: One example or several, raw or from a built dataset.
+            return_tensors: `"pt"` for PyTorch tensors or `"np"` for NumPy arrays. None also gives tensors.
 
-        return BatchFeature(
-            encode([examples]) if isinstance(examples, Mapping) else run_and_name_faulty_example(encode, examples)
-        )
+        Returns:
+            A padded batch, with labels if the examples have them.
+
+        Example:
+            >>> loss = model(**processor(examples).to(model.device)).loss
+        """
+        if return_tensors not in ("pt", "np", None):
+            raise InputError(f"return_tensors must be 'pt' or 'np'; got {return_tensors!r}")
+        if isinstance(examples, Mapping):
+            inputs = self._structure_and_encode([examples])
+        else:
+            inputs = run_and_name_faulty_example(self._structure_and_encode, examples)
+        if return_tensors == "np":
+            inputs = map_tensors(Tensor.numpy, inputs)
+        return ReaderBatch(inputs)
+
+    def _structure_and_encode(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        if not len(examples):
+            raise InputError("a batch needs at least one example")
+        return self.encode([self.add_structure(example, self.config) for example in examples])
 
     @staticmethod
     def add_structure(example: Mapping[str, Any], config: Any) -> Example:
         """Check a raw example and find its structure. A built example passes as it is."""
         raise NotImplementedError
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Tensor]:
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """The arguments of the model's `forward`, for examples that have their structure."""
         raise NotImplementedError
 
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
+        """Run the model, and give a result for each example. With `evidence`, add what the evidence page shows."""
+        raise NotImplementedError
+
+    @classmethod
+    def from_config(cls, config: Any) -> Self:
+        """The processor for a new model of this config."""
         raise NotImplementedError
 
     def with_config(self, config: Any) -> Self:
-        other = copy.copy(self)
-        other.config = config
+        """A processor with the same tokenizers that follows another config, such as that of a loaded model."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), config=config)
         return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a processor has cached may not pickle, and is made again when it is needed."""
+        state = {}
+        for name, value in vars(self).items():
+            if not isinstance(getattr(type(self), name, None), cached_property):
+                state[name] = value
+        return state
 
     def to_dict(self) -> dict[str, Any]:
         return {"processor_class": type(self).__name__, "config": self.config.to_diff_dict()}
 
-    def save_pretrained(self, save_directory: str | os.PathLike[str], **_: Any) -> None:
-        folder, settings = Path(save_directory), self.to_dict()
-        folder.mkdir(parents=True, exist_ok=True)
-        settings["auto_map"] = {"AutoProcessor": export_code(type(self), folder)}
-        for name in self.get_attributes():
-            getattr(self, name).save_pretrained(folder / _subfolder(name))
-        (folder / PROCESSOR_NAME).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
+    def save_pretrained(self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **kwargs: Any) -> None:
+        """As in transformers, with the code that runs the processor and its pipeline without edgewise."""
+        if not kwargs.get("is_main_process", True):
+            return
+        with exporting_code(self, save_directory, push_to_hub, kwargs) as class_reference:
+            for name in self.get_attributes():
+                getattr(self, name).save_pretrained(Path(save_directory, _tokenizer_subfolder(name)))
+            settings = self.to_dict() | {"auto_map": {"AutoProcessor": class_reference}}
+            Path(save_directory, PROCESSOR_NAME).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
 
     @classmethod
     def from_pretrained(cls, name_or_path: str | os.PathLike[str], subfolder: str = "", **kwargs: Any) -> Self:
+        """As in transformers. A pipeline's name stands for its ready-made reader.
+
+        Example:
+            >>> processor = GITProcessor.from_pretrained("multi-hop-qa")
+        """
+        checkpoint = resolve_checkpoint(name_or_path)
         hub_options = {name: kwargs[name] for name in _HUB_OPTIONS if name in kwargs}
-        settings_file = cached_file(name_or_path, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
-        config = cls.config_class(**json.loads(Path(settings_file).read_text(encoding="utf-8"))["config"])
-        tokenizers = {
-            name: PreTrainedTokenizerFast.from_pretrained(
-                name_or_path, subfolder="/".join(filter(None, [subfolder, _subfolder(name)])), **hub_options
-            )
-            for name in cls.get_attributes()
-        }
+        if is_thin_checkpoint(Path(checkpoint, subfolder)):
+            return cls._from_thin_checkpoint(Path(checkpoint, subfolder), hub_options)
+
+        settings_file = cached_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
+        settings = json.loads(Path(settings_file).read_text(encoding="utf-8"))
+        config = cls.config_class(**settings["config"])
+        tokenizers = {}
+        for name in cls.get_attributes():
+            location = "/".join(filter(None, [subfolder, _tokenizer_subfolder(name)]))
+            tokenizers[name] = PreTrainedTokenizerFast.from_pretrained(checkpoint, subfolder=location, **hub_options)
         return cls(config, **tokenizers)
 
+    @classmethod
+    def _from_thin_checkpoint(cls, folder: Path, hub_options: Mapping[str, Any]) -> Self:
+        """The tokenizers are the backbones'. They are read from their folders, which needs no network."""
+        config = cls.config_class.from_pretrained(folder)
+        backbone_folders = {}
+        for setting, name in config.backbone_names().items():
+            backbone_folders[setting] = str(backbone_folder(name, **hub_options))
+        return cls.from_config(config.updated(**backbone_folders)).with_config(config)
 
-def _subfolder(tokenizer_name: str) -> str:
-    return "" if tokenizer_name == "tokenizer" else tokenizer_name
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
+        """Nothing to register: saving always writes the code."""
 
 
-def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape: tuple[int, ...] = ()) -> Tensor:
-    """Rows of unequal length, each of items of `item_shape`, as one tensor."""
-    padded = np.full((len(rows), max(map(len, rows), default=0), *item_shape), fill, dtype)
-    for target, row in zip(padded, rows, strict=True):
-        if len(row):
-            target[: len(row)] = row
-    return torch.from_numpy(padded)
-
-
-def move_to_device(inputs: Mapping[str, Any], device: torch.device) -> dict[str, Any]:
-    return {
-        name: value.to(device) if isinstance(value, Tensor) else move_to_device(value, device)
-        for name, value in inputs.items()
-    }
+def _tokenizer_subfolder(name: str) -> str:
+    """The main tokenizer lies in the checkpoint's own folder, where AutoTokenizer finds it."""
+    return "" if name == "tokenizer" else name

@@ -1,0 +1,30 @@
+"""Make a reader known to transformers' Auto classes and to `pipeline`."""
+
+import logging
+from typing import Any
+
+from transformers import AutoConfig, AutoModel, AutoProcessor
+from transformers.pipelines import PIPELINE_REGISTRY
+
+from .ready_made import DefaultModel, is_not_about_a_default_reader
+
+
+def register_reader(processor_class: Any, *model_classes: type) -> None:
+    """Register a method's config, processor, models and pipeline.
+
+    Args:
+        processor_class: It names the config's class and the pipeline's.
+        model_classes: The model that the pipeline runs, then any others. AutoModel gives the one that was saved.
+    """
+    config_class = processor_class.config_class
+    AutoConfig.register(config_class.model_type, config_class)
+    AutoModel.register(config_class, model_classes)
+    AutoProcessor.register(config_class, processor_class)
+    PIPELINE_REGISTRY.register_pipeline(
+        config_class.task,
+        processor_class.pipeline_class,
+        pt_model=AutoModel,
+        default={"model": DefaultModel(config_class.task)},
+        type="text",
+    )
+    logging.getLogger("transformers.pipelines").addFilter(is_not_about_a_default_reader)

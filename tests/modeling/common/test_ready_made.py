@@ -1,0 +1,153 @@
+"""Thin checkpoints, on tiny backbones, and how a pipeline's name stands for one."""
+
+import json
+import logging
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+import tiny
+import torch
+from huggingface_hub import constants, hf_api
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
+
+from edgewise.modeling import DownloadError, GITConfig, GITForMultiHopQA, GITProcessor, InputError
+from edgewise.modeling.common import downloads, ready_made
+from edgewise.modeling.common.saving import code_files
+from edgewise.modeling.common.thin_checkpoints import THIN_WEIGHTS_NAME, is_thin_checkpoint, save_thin_checkpoint
+from edgewise.modeling.layers.adapters import add_adapters
+
+TASK = "multi-hop-qa"
+EXAMPLES = tiny.examples("git", 2)
+SHIPPED = sorted(path.parent for path in ready_made.READY_MADE_FOLDER.glob("*/config.json"))
+
+
+@pytest.fixture(scope="module")
+def trained(backbone):
+    """A reader on two backbones, with adapters on one and the other frozen."""
+    torch.manual_seed(0)
+    model, processor = tiny.reader("git", backbone(), selector_name_or_path=backbone("electra"))
+    add_adapters(model.git.backbone, rank=2, targets=["query", "value"])
+    model.selector.encoder.base_model.requires_grad_(False)
+    return tiny.fit(model, [processor(EXAMPLES)] * 2, 1e-2), processor
+
+
+@pytest.fixture
+def thin(trained, tmp_path, monkeypatch):
+    """That reader, shipped as the ready-made one."""
+    monkeypatch.setattr(ready_made, "READY_MADE_FOLDER", tmp_path / "ready_made")
+    folder = tmp_path / "ready_made" / TASK
+    save_thin_checkpoint(trained[0], folder, torch.float32)
+    return folder
+
+
+def change_config(folder, **settings):
+    config_file = folder / "config.json"
+    config_file.write_text(json.dumps(json.loads(config_file.read_text()) | settings))
+
+
+def test_only_our_own_weights_are_stored(trained, tmp_path):
+    save_thin_checkpoint(trained[0], tmp_path)
+    stored = load_file(tmp_path / THIN_WEIGHTS_NAME)
+    trainable = {name for name, parameter in trained[0].named_parameters() if parameter.requires_grad}
+    assert {name for name in stored if not name.endswith("adapter_scale")} <= trainable
+    assert stored["git.backbone.encoder.layer.0.attention.self.query.adapter_up"].dtype == torch.float16
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["config.json", THIN_WEIGHTS_NAME]
+    assert {parameter.dtype for parameter in AutoModel.from_pretrained(tmp_path).parameters()} == {torch.float32}
+
+
+def test_a_pipeline_with_no_model_quietly_runs_the_ready_made_reader(trained, thin, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
+    read = pipeline(TASK)
+    assert caplog.messages == []
+    tiny.assert_same(read(EXAMPLES), trained[1].predict(trained[0], EXAMPLES))
+
+
+def test_the_pipelines_name_stands_for_its_reader(thin, backbone):
+    model = GITForMultiHopQA.from_pretrained(TASK, dtype=torch.bfloat16, beam_size=3)
+    assert (model.dtype, model.config.beam_size) == (torch.bfloat16, 3)
+    assert all(parameter.requires_grad for parameter in model.parameters())
+    assert GITConfig.from_pretrained(TASK).selector_name_or_path == backbone("electra")
+    assert GITProcessor.from_pretrained(TASK).config.backbone_name_or_path == backbone()
+
+
+def test_a_users_checkpoint_of_the_same_name_comes_first(thin, checkpoint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path(TASK).mkdir()
+    assert ready_made.resolve_checkpoint(TASK) == str(thin)
+    shutil.copytree(checkpoint("git"), TASK, dirs_exist_ok=True)
+    assert ready_made.resolve_checkpoint(TASK) == TASK
+
+
+def test_saving_again_gives_a_whole_checkpoint(thin):
+    read = pipeline(TASK)
+    read.save_pretrained(thin)
+    assert not is_thin_checkpoint(thin)
+    assert {"modeling_git.py", "processing_git.py"} <= set(code_files(thin))
+    assert not any("adapter" in name for name in load_file(thin / "model.safetensors"))
+    whole = AutoModel.from_pretrained(thin)
+    torch.testing.assert_close(whole.state_dict(), read.model.state_dict(), rtol=0, atol=0)
+    tiny.assert_same(AutoProcessor.from_pretrained(thin).predict(whole, EXAMPLES), read(EXAMPLES))
+
+
+def test_a_backbone_that_was_trained_in_bfloat16_is_still_recognised(backbone, tmp_path):
+    model, _ = tiny.reader("breakpoint", backbone("t5"))
+    model.encoder.backbone.to(torch.bfloat16)
+    save_thin_checkpoint(model, tmp_path)
+    assert not any(".backbone." in name for name in load_file(tmp_path / THIN_WEIGHTS_NAME))
+    original = load_file(Path(backbone("t5"), "model.safetensors"))["shared.weight"]
+    assert torch.equal(AutoModel.from_pretrained(tmp_path).get_input_embeddings().weight, original)
+
+
+def test_missing_weights_are_refused(thin):
+    weights_file = thin / THIN_WEIGHTS_NAME
+    with safe_open(weights_file, "pt") as opened:
+        metadata = opened.metadata()
+    weights = {name: tensor.clone() for name, tensor in load_file(weights_file).items()}
+    del weights["heads.span.weight"]
+    save_file(weights, weights_file, metadata)
+    with pytest.raises(InputError, match=r"no weights for heads\.span\.weight"):
+        AutoModel.from_pretrained(thin)
+
+
+def test_a_backbone_with_other_weights_is_refused(thin, backbone, tmp_path):
+    other = AutoModel.from_pretrained(backbone())
+    other.get_input_embeddings().weight.data += 1
+    other.save_pretrained(tmp_path / "other")
+    with pytest.raises(InputError, match="other are not those that this reader was trained on"):
+        AutoModel.from_pretrained(thin, backbone_name_or_path=str(tmp_path / "other"))
+
+
+def test_offline_one_message_names_the_model_to_download(thin):
+    change_config(thin, backbone_name_or_path="someone/encoder")
+    with pytest.raises(DownloadError, match="hf download someone/encoder") as caught:
+        pipeline(TASK)
+    assert "\n" not in str(caught.value)
+    assert caught.value.__suppress_context__
+
+
+def test_a_hub_that_never_answers_gives_the_same_message(thin, monkeypatch):
+    change_config(thin, backbone_name_or_path="someone/encoder")
+    with socket.create_server(("127.0.0.1", 0)) as silent_server:
+        monkeypatch.setattr(hf_api.api, "endpoint", f"http://127.0.0.1:{silent_server.getsockname()[1]}")
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(downloads, "_SECONDS_TO_REACH_HUB", 0.1)
+        with pytest.raises(DownloadError, match=r"timed out.*hf download someone/encoder"):
+            pipeline(TASK)
+
+
+def test_a_task_without_a_ready_made_reader_says_so(thin):
+    with pytest.raises(InputError, match="cloze has no ready-made reader: train one"):
+        pipeline("cloze")
+
+
+@pytest.mark.parametrize("folder", SHIPPED, ids=lambda folder: folder.name)
+def test_a_shipped_reader_is_small_and_has_a_card(folder):
+    assert is_thin_checkpoint(folder)
+    assert (folder / THIN_WEIGHTS_NAME).stat().st_size <= 5_000_000
+    assert (folder / "README.md").is_file()
+    for name in AutoConfig.from_pretrained(folder).backbone_names().values():
+        assert not Path(name).is_absolute()
