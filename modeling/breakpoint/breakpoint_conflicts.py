@@ -2,114 +2,216 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..common.errors import InputError
 from ..common.processing_reader import pad
-from ..common.subwords import SubwordTokenizer
+from ..common.subwords import FramedTokens
 from .breakpoint_encoder import BreakpointEncoder
-from .breakpoint_text import Sentence
+from .breakpoint_text import Sentence, TextEncoder
 from .configuration_breakpoint import FALSE, TRUE, BreakpointConfig
 from .structure_breakpoint import PERSISTS
 
-PAIR_FEATURES = 9
+# A sentence's length in words is capped, and divided so that it lies near the other features, which are 0 or 1.
+MAX_LENGTH_FEATURE = 20
+LENGTH_UNIT = 10
+
+# How fast each kind of evidence learns. Under Adam a score moves with the number and the spread of its features, so
+# the few small ones are scaled up, and the three encoder widths of the breakpoints down.
+POSITION_SCALE = 4
+BREAKPOINTS_SCALE = 0.025
+BELIEFS_SCALE = 4
+ENTAILMENT_SCALE = 1.5
+NUM_CLASH_FEATURES = 2  # the strongest clash, and all of them together
 
 
-def candidates_of(stories: Sequence[Mapping[str, Any]]) -> list[tuple[int, int, int]]:
-    """Every (story, earlier sentence, later sentence)."""
-    return [(n, *pair) for n, story in enumerate(stories) for pair in combinations(range(len(story["sentences"])), 2)]
+class Candidate(NamedTuple):
+    """Two sentences of one story of a pair, which may be those in conflict."""
+
+    story: int
+    earlier: int
+    later: int
+
+
+class PairFeatures(NamedTuple):
+    """What is known of a candidate without the encoder. The order is that of the checkpoints' weights.
+
+    The other story is sound, so two sentences that it also has, in this order, are unlikely to be at fault. A pair
+    that it lacks is called new.
+    """
+
+    is_new: bool
+    is_adjacent: bool
+    ends_story: bool
+    earlier_is_unshared: bool
+    later_is_unshared: bool
+    shares_words: bool
+    is_new_and_shares_words: bool
+    earlier_length_if_new: float
+    later_length_if_new: float
+
+
+def candidates_of(stories: Sequence[Mapping[str, Any]]) -> list[Candidate]:
+    """Every two sentences of each story, in the order of the model's `conflict_logits`."""
+    candidates = []
+    for story_index, story in enumerate(stories):
+        for earlier, later in combinations(range(len(story["sentences"])), 2):
+            candidates.append(Candidate(story_index, earlier, later))
+    return candidates
 
 
 def conflict_inputs(
-    examples: Sequence[Mapping[str, Any]],
-    sentences: list[list[Sentence]],
-    subwords: SubwordTokenizer,
-    window: int,
-    config: BreakpointConfig,
+    examples: Sequence[Mapping[str, Any]], text: TextEncoder, window: int, config: BreakpointConfig
 ) -> dict[str, Tensor]:
-    """The arguments of `ConflictHead`. `sentences` has the stories of all examples in one run."""
-    places, features, framed, first = [], [], [], 0
-    for number, example in enumerate(examples):
+    """The inputs of `ConflictHead` for a batch of B stories with C candidates, of which N are new.
+
+    Returns:
+        `places` [C, 4] of example, story in the batch, earlier and later sentence; `features` [C, 9]; `persisting`
+        [B, K, 2] of the constraints' effects and preconditions; and for entailment, the new candidates' `input_ids`
+        and `type_ids` [N, T] and `lengths` [N].
+    """
+    places = []
+    features = []
+    nli_inputs = []
+    persisting: list[list[list[int]]] = []
+    for example_index, example in enumerate(examples):
         stories = example["stories"]
-        if len(stories) == 2:
-            config.check_limit("max_paired_sentences", max(len(story["sentences"]) for story in stories), "sentences")
-        known = [set(combinations(story["sentences"], 2)) for story in stories] if len(stories) == 2 else []
-        for story, i, j in candidates_of(stories) if known else ():
-            texts, other = stories[story]["sentences"], stories[1 - story]["sentences"]
-            earlier, later = sentences[first + story][i], sentences[first + story][j]
-            # The other story is sound, so two sentences that it also has, in this order, are unlikely to be at fault.
-            is_new = (texts[i], texts[j]) not in known[1 - story]
-            share_words = bool((set(earlier.keys[1:]) & set(later.keys[1:])) - {None})
-            places.append((number, first + story, i, j))
-            features.append([
-                is_new, j == i + 1, j == len(texts) - 1, texts[i] not in other, texts[j] not in other, share_words,
-                is_new * share_words, is_new * min(len(earlier.keys), 20) / 10, is_new * min(len(later.keys), 20) / 10,
-            ])  # fmt: skip
-            if is_new and "entailment" in config.conflict_evidence:
-                framed.append(subwords.frame(earlier.ids[:-1], later.ids[:-1]))
-                if len(framed[-1].ids) > window:
-                    raise InputError(
-                        f"sentences {i} and {j} together do not fit the encoder's window of {window} tokens"
-                    )
-        first += len(stories)
-    persisting = [
-        [constraint["propositions"] for constraint in story["constraints"] if constraint["kind"] == PERSISTS]
-        for example in examples
-        for story in example["stories"]
-    ]
+        first_story = len(persisting)
+        persisting += [_persisting_propositions(story) for story in stories]
+        if len(stories) != 2:
+            continue
+        longest = max(len(story["sentences"]) for story in stories)
+        config.check_limit("max_paired_sentences", longest, "sentences")
+
+        for candidate, pair_features in zip(candidates_of(stories), _pair_features(stories, text), strict=True):
+            places.append((example_index, first_story + candidate.story, candidate.earlier, candidate.later))
+            features.append(pair_features)
+            if pair_features.is_new and "entailment" in config.conflict_evidence:
+                nli_inputs.append(_nli_input(stories[candidate.story]["sentences"], candidate, text, window))
+
     return {
         "places": torch.tensor(places),
-        "features": torch.from_numpy(np.array(features, np.float32)),
+        "features": torch.tensor(features, dtype=torch.float32),
         "persisting": pad(persisting, fill=-1, item_shape=(2,)),
-        "input_ids": pad([pair.ids for pair in framed], subwords.pad_id),
-        "type_ids": pad([pair.type_ids for pair in framed]),
-        "lengths": torch.tensor([len(pair.ids) for pair in framed]),
+        "input_ids": pad([pair.ids for pair in nli_inputs], text.subwords.pad_id),
+        "type_ids": pad([pair.type_ids for pair in nli_inputs]),
+        "lengths": torch.tensor([len(pair.ids) for pair in nli_inputs]),
     }
 
 
+def _persisting_propositions(story: Mapping[str, Any]) -> list[list[int]]:
+    return [constraint["propositions"] for constraint in story["constraints"] if constraint["kind"] == PERSISTS]
+
+
+def _pair_features(stories: Sequence[Mapping[str, Any]], text: TextEncoder) -> list[PairFeatures]:
+    """One for each of `candidates_of(stories)`."""
+    ordered_pairs = [set(combinations(story["sentences"], 2)) for story in stories]
+    features = []
+    for story, earlier_index, later_index in candidates_of(stories):
+        sentences = stories[story]["sentences"]
+        other_sentences = stories[1 - story]["sentences"]
+        earlier = sentences[earlier_index]
+        later = sentences[later_index]
+        is_new = (earlier, later) not in ordered_pairs[1 - story]
+        shares_words = _share_a_content_word(text.sentence(earlier), text.sentence(later))
+        features.append(
+            PairFeatures(
+                is_new=is_new,
+                is_adjacent=later_index == earlier_index + 1,
+                ends_story=later_index == len(sentences) - 1,
+                earlier_is_unshared=earlier not in other_sentences,
+                later_is_unshared=later not in other_sentences,
+                shares_words=shares_words,
+                is_new_and_shares_words=is_new and shares_words,
+                earlier_length_if_new=is_new * _length_feature(text.sentence(earlier)),
+                later_length_if_new=is_new * _length_feature(text.sentence(later)),
+            )
+        )
+    return features
+
+
+def _share_a_content_word(earlier: Sentence, later: Sentence) -> bool:
+    """First words do not count: they are mostly the subject, which a whole story shares."""
+    shared = set(earlier.keys[1:]) & set(later.keys[1:])
+    return bool(shared - {None})
+
+
+def _length_feature(sentence: Sentence) -> float:
+    return min(len(sentence.keys), MAX_LENGTH_FEATURE) / LENGTH_UNIT
+
+
+def _nli_input(sentences: Sequence[str], candidate: Candidate, text: TextEncoder, window: int) -> FramedTokens:
+    """The earlier sentence as premise and the later as hypothesis, without their breakpoints."""
+    premise = text.sentence(sentences[candidate.earlier]).ids[:-1]
+    hypothesis = text.sentence(sentences[candidate.later]).ids[:-1]
+    framed = text.subwords.frame(premise, hypothesis)
+    if len(framed.ids) > window:
+        raise InputError(
+            f"sentences {candidate.earlier} and {candidate.later} together do not fit the encoder's window of "
+            f"{window} tokens"
+        )
+    return framed
+
+
 class ConflictHead(nn.Module):
+    """Scores each candidate by the sum of a linear score for each kind of evidence in the config."""
+
     def __init__(self, encoder: BreakpointEncoder, config: BreakpointConfig) -> None:
         super().__init__()
-        evidence, size = config.conflict_evidence, encoder.size
-        self.position = _Evidence(PAIR_FEATURES, scale=4)
-        self.breakpoints = _Evidence(3 * size, scale=0.025) if "breakpoints" in evidence else None
-        self.beliefs = _Evidence(2, scale=4) if "beliefs" in evidence else None
+        self.position = LinearEvidence(len(PairFeatures._fields), POSITION_SCALE)
+        self.breakpoints = None
+        self.beliefs = None
         self.entailment = None
-        if "entailment" in evidence:
-            self.entailment = _Evidence(encoder.backbone.config.num_labels + size, scale=1.5)
+        if "breakpoints" in config.conflict_evidence:
+            self.breakpoints = LinearEvidence(3 * encoder.size, BREAKPOINTS_SCALE)
+        if "beliefs" in config.conflict_evidence:
+            self.beliefs = LinearEvidence(NUM_CLASH_FEATURES, BELIEFS_SCALE)
+        if "entailment" in config.conflict_evidence:
+            self.entailment = LinearEvidence(encoder.backbone.config.num_labels + encoder.size, ENTAILMENT_SCALE)
 
     def features(
         self, encoder: BreakpointEncoder, sentences: Tensor, logits: Tensor, inputs: Mapping[str, Tensor]
     ) -> dict[str, Tensor]:
-        """Each kind of evidence, a row for each of `inputs["places"]`. `sentences` is [B, T, D]."""
+        """Each kind of evidence, with a row for each candidate.
+
+        Args:
+            encoder: The model's, for its NLI head.
+            sentences: [B, T, D], the mean state of each sentence.
+            logits: [B, T, P, 3], the beliefs.
+            inputs: From `conflict_inputs`.
+        """
         _, stories, earlier, later = inputs["places"].unbind(1)
         features = {"position": inputs["features"]}
         if self.breakpoints is not None:
-            first, second = (nn.functional.layer_norm(sentences[stories, i], (encoder.size,)) for i in (earlier, later))
+            first = nn.functional.layer_norm(sentences[stories, earlier], (encoder.size,))
+            second = nn.functional.layer_norm(sentences[stories, later], (encoder.size,))
             features["breakpoints"] = torch.cat([first, second, first * second], dim=-1)
         if self.beliefs is not None:
-            features["beliefs"] = _clashes(logits.detach(), inputs["persisting"])[stories, earlier, later]
-        if self.entailment is not None and len(inputs["lengths"]):
-            read = encoder.entailment(inputs["input_ids"], inputs["type_ids"], inputs["lengths"])
-            new_pairs = inputs["features"][:, 0].nonzero()[:, 0]
-            features["entailment"] = read.new_zeros(len(stories), read.shape[-1]).index_copy(0, new_pairs, read)
+            clashes = _clashes(logits.detach(), inputs["persisting"])
+            features["beliefs"] = clashes[stories, earlier, later]
+        if self.entailment is not None and len(inputs["lengths"]) > 0:
+            nli_features = encoder.entailment(inputs["input_ids"], inputs["type_ids"], inputs["lengths"])
+            is_new = inputs["features"][:, PairFeatures._fields.index("is_new")]
+            zeros = nli_features.new_zeros(len(stories), nli_features.shape[-1])
+            features["entailment"] = zeros.index_copy(0, is_new.nonzero()[:, 0], nli_features)
         return features
 
     def forward(self, features: Mapping[str, Tensor]) -> Tensor:
-        """A logit for each pair of sentences."""
-        return torch.stack([getattr(self, kind)(values) for kind, values in features.items()]).sum(0)
+        """[C], a logit for each candidate."""
+        scores = [self.get_submodule(kind)(values) for kind, values in features.items()]
+        return torch.stack(scores).sum(0)
 
 
-class _Evidence(nn.Module):
-    """A linear score that starts at zero. `scale` sets how fast it learns, since the features differ in spread."""
+class LinearEvidence(nn.Module):
+    """A linear score that starts at zero, and learns `scale` times as fast as a plain one."""
 
-    def __init__(self, size: int, scale: float) -> None:
+    def __init__(self, num_features: int, scale: float) -> None:
         super().__init__()
-        self.weight, self.scale = nn.Parameter(torch.zeros(size)), scale
+        self.weight = nn.Parameter(torch.zeros(num_features))
+        self.scale = scale
 
     def reset_parameters(self) -> None:
         nn.init.zeros_(self.weight)
@@ -119,10 +221,12 @@ class _Evidence(nn.Module):
 
 
 def _clashes(logits: Tensor, persisting: Tensor) -> Tensor:
-    """[B, T, T, 2]: how surely what one sentence left behind is not what another needs, at most and in all."""
-    beliefs = nn.functional.pad(logits.softmax(-1), (0, 0, 0, 1))  # Padding picks the last column, of zeros.
-    persisting = nn.functional.pad(persisting, (0, 0, 0, 1), value=-1)
-    rows = torch.arange(len(beliefs), device=beliefs.device)[:, None]
-    left, needed = (beliefs[rows, :, persisting[..., side]] for side in (0, 1))
-    clash = torch.einsum("bkic,bkjc->bijk", left[..., [FALSE, TRUE]], needed[..., [TRUE, FALSE]])
-    return torch.stack([clash.amax(-1), clash.sum(-1).log1p()], dim=-1)
+    """[B, T, T, 2]: how surely an effect of one sentence denies a precondition of another, at most and in all."""
+    # The padding's index of -1 picks a last proposition of zeros. One more row of it lets a story have no constraint.
+    beliefs = nn.functional.pad(logits.softmax(-1), (0, 0, 0, 1))  # [B, T, P + 1, 3]
+    persisting = nn.functional.pad(persisting, (0, 0, 0, 1), value=-1)  # [B, K + 1, 2]
+    stories = torch.arange(len(beliefs), device=beliefs.device)[:, None]
+    effects = beliefs[stories, :, persisting[..., 0]]  # [B, K + 1, T, 3]
+    preconditions = beliefs[stories, :, persisting[..., 1]]
+    clashes = torch.einsum("bkic,bkjc->bijk", effects[..., [FALSE, TRUE]], preconditions[..., [TRUE, FALSE]])
+    return torch.stack([clashes.amax(-1), clashes.sum(-1).log1p()], dim=-1)

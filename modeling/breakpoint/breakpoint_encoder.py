@@ -1,165 +1,243 @@
 """The backbone as an encoder of sentences, which in strict mode never see those after them."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification
+from transformers.modeling_outputs import BaseModelOutput
 
-from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, freeze, group_by_length
+from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, freeze
 from ..common.errors import InputError
-from ..layers.graph_attention import EarlyExit, allowed_pairs, as_mask, install_hooks, overriding_masks
+from ..layers.graph_attention import EarlyExit, MaskOverride, allowed_pairs, as_mask, install_hooks, overriding_masks
+from .breakpoint_cache import Encode, StateCache
 from .breakpoint_text import BREAKPOINT_ID
+from .breakpoint_windows import NO_WORD, PADDING_STEP
 from .configuration_breakpoint import BreakpointConfig
 
 
-class Words(NamedTuple):
-    """S sentences of up to L words. A sentence's last word is its breakpoint."""
+class WordStates(NamedTuple):
+    """S encoded sentences of up to L words. A sentence's last word is its breakpoint."""
 
-    states: Tensor  # [S, L, D]
+    states: Tensor  # [S, L, D], zero in the padding
     counts: Tensor  # [S]
 
     @property
     def breakpoints(self) -> Tensor:
+        """[S, D]"""
         return self.states[torch.arange(len(self.counts)), self.counts - 1]
 
     @property
     def means(self) -> Tensor:
+        """[S, D]"""
         return self.states.sum(1) / self.counts[:, None]
 
 
-def auto_class_for(config: BreakpointConfig) -> Any:
-    if "entailment" not in config.conflict_evidence:
-        return AutoModelForSeq2SeqLM if config.has_decoder else AutoModel
-    if config.has_decoder:
-        raise InputError("conflict_evidence 'entailment' needs an encoder with an NLI head, not T5")
-    return AutoModelForSequenceClassification
-
-
 class BreakpointEncoder(nn.Module):
+    """Encodes windows of sentences, and averages each word's tokens.
+
+    Attributes:
+        backbone: The pretrained model, with its decoder or NLI head if the config uses one.
+        breakpoint: The embedding of the marker after each sentence.
+        size: The width of the states.
+    """
+
     def __init__(self, config: BreakpointConfig) -> None:
         super().__init__()
         settings = config.backbone or {}
         check_supported(settings, [*LAYER_PATHS, "t5"])
-        self.is_strict = not (config.lookahead or config.multi_pass)
+        self.is_strict = config.masks_later_sentences
         if self.is_strict and settings.get("conv_kernel_size", 0) > 0:
             raise InputError("this backbone's convolution sees the next sentence; set lookahead, or take another")
+
+        self.auto_class = _auto_class(config)
         self.backbone = build_backbone(
             settings,
             config._attn_implementation,
-            auto_class=auto_class_for(config),
+            auto_class=self.auto_class,
             layers=config.encoder_layers,
             dropout=config.dropout,
         )
         install_hooks(self.backbone)
-        self.size: int = self.backbone.config.hidden_size
         self.breakpoint = nn.Embedding(1, self.backbone.get_input_embeddings().embedding_dim)
+
+        self.size: int = self.backbone.config.hidden_size
         self.belief_layers = config.belief_layers
-        self.frozen_layers, self.cache_tokens = config.frozen_layers, config.cache_tokens
-        self._cache: dict[bytes, Tensor] = {}
-        self._cached_tokens, self._cached_weights = 0, ()  # type: int, tuple[Any, ...]
+        self.frozen_layers = config.frozen_layers
+        self._cache = StateCache(config.cache_tokens)
 
     @property
     def stack(self) -> Any:
-        return self.backbone.encoder if self.backbone.config.is_encoder_decoder else self.backbone.base_model
+        """The backbone without its decoder or NLI head."""
+        if self.backbone.config.is_encoder_decoder:
+            return self.backbone.encoder
+        return self.backbone.base_model
+
+    @torch.no_grad()
+    def load_backbone(self, name_or_path: str) -> None:
+        """Take a pretrained model's weights. The breakpoint starts as an average token."""
+        copy_weights(self.auto_class.from_pretrained(name_or_path), self.backbone)
+        self.breakpoint.weight.copy_(self.backbone.get_input_embeddings().weight.mean(0))
 
     def apply_freezing(self) -> None:
         freeze(self.backbone, self.frozen_layers)
         self.breakpoint.requires_grad_(self.frozen_layers is None)
         if (self.frozen_layers or 0) >= self.backbone.config.num_hidden_layers:
-            (self.stack if self.backbone.config.is_encoder_decoder else self.backbone).requires_grad_(False)
+            # With every layer frozen, so are final norms and the NLI head. T5's decoder still learns.
+            frozen_part = self.stack if self.backbone.config.is_encoder_decoder else self.backbone
+            frozen_part.requires_grad_(False)
 
-    def train(self, mode: bool = True) -> Any:
+    def train(self, mode: bool = True) -> Self:
         super().train(mode)
         if self._is_frozen():
-            self.backbone.eval()
+            self.backbone.eval()  # Without dropout, cached states are the true ones.
         elif mode:
-            self._cache, self._cached_tokens = {}, 0
+            self._cache.clear()
         return self
 
     def forward(
         self, input_ids: Tensor, steps: Tensor, word_of_token: Tensor, word_counts: Tensor, reuse: bool = False
-    ) -> Words:
-        """
+    ) -> WordStates:
+        """Encode W windows of T tokens, which hold S sentences of up to L words.
+
         Args:
-            input_ids: [W, T] windows, with BREAKPOINT_ID after each sentence.
+            input_ids: [W, T], with `BREAKPOINT_ID` after each sentence.
             steps: [W, T], rising with each sentence, and -1 in the padding.
             word_of_token: [W, T], each token's place in the flattened [S, L] result, or -1.
             word_counts: [S].
             reuse: These texts are likely to come again, so keep their states.
         """
-        width = int(word_counts.max()) if len(word_counts) else 1
-        if self.is_strict:  # Nothing would see the special tokens after the last breakpoint.
-            steps = steps.masked_fill((input_ids == BREAKPOINT_ID).flip(1).cumsum(1).flip(1) == 0, -1)
-        lengths = (steps >= 0).sum(1).tolist()
-        rows = self.cached(self._read, torch.stack([input_ids, steps], dim=-1), lengths, reuse)
-        tokens = torch.cat(rows) if rows else self.breakpoint.weight.new_empty(0, self.size)
-        # One more place takes the tokens that belong to no word.
-        places = word_of_token[steps >= 0] % (len(word_counts) * width + 1)
-        sums = tokens.new_zeros(len(word_counts) * width + 1, self.size).index_add_(0, places, tokens)
-        sizes = places.bincount(minlength=len(sums)).clamp(min=1)
-        return Words((sums / sizes[:, None])[:-1].view(len(word_counts), width, self.size), word_counts)
+        steps = self._without_unseen_tokens(input_ids, steps)
+        is_token = steps != PADDING_STEP
+        inputs = torch.stack([input_ids, steps], dim=-1)
+        windows = self._encode_with_cache(self._encode_windows, inputs, is_token.sum(1).tolist(), reuse)
+        token_states = torch.cat(windows) if windows else self.breakpoint.weight.new_empty(0, self.size)
+        return average_words(token_states, word_of_token[is_token], word_counts)
+
+    def forward_with_layers(
+        self, input_ids: Tensor, steps: Tensor, word_of_token: Tensor, word_counts: Tensor, output_attentions: bool
+    ) -> tuple[WordStates, BaseModelOutput]:
+        """As `forward`, and what each layer computed. The windows run as one padded batch, past the cache."""
+        steps = self._without_unseen_tokens(input_ids, steps)
+        is_token = steps != PADDING_STEP
+        with overriding_masks(self.backbone, self._mask_override(steps)):
+            outputs = self.stack(
+                inputs_embeds=self.embed(input_ids),
+                attention_mask=is_token.long(),
+                output_hidden_states=True,
+                output_attentions=output_attentions,
+            )
+
+        # `forward` stops after `belief_layers`, but a pass that is stopped returns no record of its layers.
+        depth = self.backbone.config.num_hidden_layers if self.belief_layers is None else self.belief_layers
+        hidden_states = outputs.hidden_states[: depth + 1]
+        attentions = outputs.attentions[:depth] if output_attentions else None
+        words = average_words(hidden_states[-1][is_token], word_of_token[is_token], word_counts)
+        return words, BaseModelOutput(hidden_states[-1], hidden_states, attentions)
+
+    def encode_window(self, input_ids: list[int], steps: list[int]) -> Tensor:
+        """The token states [T, D] of one window without padding."""
+        device = self.breakpoint.weight.device
+        inputs = torch.tensor([input_ids, steps], device=device).T[None]  # [1, T, 2]
+        attention_mask = torch.ones_like(inputs[..., 0])
+        return self._encode_windows(inputs, attention_mask)[0]
 
     def entailment(self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor) -> Tensor:
-        """For pairs of sentences [N, T], the NLI head's log-probabilities and then the vector that it read."""
+        """For N pairs of sentences [N, T]: the NLI head's log-probabilities, joined with the vector that it read."""
+        inputs = torch.stack([input_ids, type_ids], dim=-1)
+        return torch.cat(self._encode_with_cache(self._encode_pairs, inputs, lengths.tolist(), reuse=False))
 
-        def read(inputs: Tensor, mask: Tensor) -> Tensor:
-            types = (
-                {"token_type_ids": inputs[..., 1]} if getattr(self.backbone.config, "type_vocab_size", 0) > 1 else {}
-            )
-            outputs = self.backbone(input_ids=inputs[..., 0], attention_mask=mask, output_hidden_states=True, **types)
-            return torch.cat([outputs.logits.log_softmax(-1), outputs.hidden_states[-1][:, 0]], dim=-1)[:, None]
+    def embed(self, input_ids: Tensor) -> Tensor:
+        """[W, T] to [W, T, E], with the breakpoint's own embedding in its places."""
+        token_embeddings = self.backbone.get_input_embeddings()(input_ids.clamp(min=0))
+        is_breakpoint = input_ids == BREAKPOINT_ID
+        return torch.where(is_breakpoint[..., None], self.breakpoint.weight[0], token_embeddings)
 
-        return torch.cat(self.cached(read, torch.stack([input_ids, type_ids], dim=-1), lengths.tolist(), reuse=False))
-
-    def cached(
-        self, read: Callable[[Tensor, Tensor], Tensor], inputs: Tensor, lengths: list[int], reuse: bool
-    ) -> list[Tensor]:
-        """`read` on the rows of `inputs` [N, T, 2] that have not been read before, in groups of like length."""
-        keep = self._is_frozen() if self.training else reuse and not torch.is_grad_enabled()
-        weights = (
-            sum(p._version for p in self.parameters()),
-            self.breakpoint.weight.data_ptr(),
-            torch.is_autocast_enabled(inputs.device.type),
-        )
-        if weights != self._cached_weights:
-            self._cache, self._cached_tokens, self._cached_weights = {}, 0, weights
-        cache = self._cache if keep or self._is_frozen() else {}
-        keys = [
-            read.__name__.encode() + row[:n].tobytes() for row, n in zip(inputs.cpu().numpy(), lengths, strict=True)
-        ]
-        found = {key: cache[key] for key in keys if key in cache}
-        missing = list({key: row for row, key in enumerate(keys) if key not in found}.values())
-        for group in group_by_length([lengths[row] for row in missing]):
-            rows = [missing[index] for index in group]
-            sizes = torch.tensor([lengths[row] for row in rows], device=inputs.device)
-            mask = torch.arange(lengths[rows[0]], device=inputs.device) < sizes[:, None]
-            for row, states in zip(rows, read(inputs[rows, : mask.shape[1]], mask.long()), strict=True):
-                found[keys[row]] = states[: lengths[row]]
-                if keep and self._cached_tokens + lengths[row] <= self.cache_tokens:
-                    cache[keys[row]] = found[keys[row]].detach().clone()
-                    self._cached_tokens += len(found[keys[row]])
-        return [found[key] for key in keys]
-
-    def _read(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        input_ids, steps = inputs.unbind(-1)
-        embedded = self.backbone.get_input_embeddings()(input_ids.clamp(min=0))
-        embedded = torch.where((input_ids == BREAKPOINT_ID)[..., None], self.breakpoint.weight[0], embedded)
-        visible = (steps[:, None] <= steps[:, :, None]) & (steps[:, None] >= 0)
-        itself = torch.eye(steps.shape[1], dtype=torch.bool, device=steps.device)
-
-        def steer(_: int, usual: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
-            if not self.is_strict:
-                return usual, {}
-            return as_mask((visible & allowed_pairs(usual, visible) | itself)[:, None], self.backbone), {}
-
+    def run_stack(self, input_ids: Tensor, mask_override: MaskOverride, **options: Any) -> Tensor:
+        """The states [W, T, D] after `belief_layers` layers. `options` go to the backbone."""
         try:
-            with overriding_masks(self.backbone, steer, self.belief_layers):
-                states: Tensor = self.stack(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
-        except EarlyExit as early:
-            states = early.args[0]
+            with overriding_masks(self.backbone, mask_override, self.belief_layers):
+                states: Tensor = self.stack(inputs_embeds=self.embed(input_ids), **options).last_hidden_state
+        except EarlyExit as early_exit:
+            states = early_exit.args[0]
         return states
 
+    def _without_unseen_tokens(self, input_ids: Tensor, steps: Tensor) -> Tensor:
+        """In strict mode nothing attends to the special tokens after the last breakpoint: they become padding."""
+        if not self.is_strict:
+            return steps
+        breakpoints_from_here = (input_ids == BREAKPOINT_ID).flip(1).cumsum(1).flip(1)
+        return steps.masked_fill(breakpoints_from_here == 0, PADDING_STEP)
+
+    def _mask_override(self, steps: Tensor) -> MaskOverride:
+        """In strict mode, narrows each layer's mask to a token's own sentence and those before it."""
+        if not self.is_strict:
+            return _keep_mask
+        query_steps = steps[:, :, None]
+        key_steps = steps[:, None, :]
+        is_visible = (key_steps <= query_steps) & (key_steps != PADDING_STEP)  # [W, T, T]
+        # A padding token that saw nothing at all would come out as NaN.
+        is_itself = torch.eye(steps.shape[1], dtype=torch.bool, device=steps.device)
+
+        def hide_later_sentences(_layer: int, mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
+            is_allowed = (is_visible & allowed_pairs(mask, is_visible)) | is_itself
+            return as_mask(is_allowed[:, None], self.backbone), {}
+
+        return hide_later_sentences
+
+    def _encode_windows(self, inputs: Tensor, attention_mask: Tensor) -> Tensor:
+        input_ids, steps = inputs.unbind(-1)
+        return self.run_stack(input_ids, self._mask_override(steps), attention_mask=attention_mask)
+
+    def _encode_pairs(self, inputs: Tensor, attention_mask: Tensor) -> Tensor:
+        input_ids, type_ids = inputs.unbind(-1)
+        options = {}
+        if getattr(self.backbone.config, "type_vocab_size", 0) > 1:
+            options["token_type_ids"] = type_ids
+        outputs = self.backbone(
+            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True, **options
+        )
+        first_token_states = outputs.hidden_states[-1][:, 0]
+        features = torch.cat([outputs.logits.log_softmax(-1), first_token_states], dim=-1)
+        return features[:, None]
+
+    def _encode_with_cache(self, encode: Encode, inputs: Tensor, lengths: list[int], reuse: bool) -> list[Tensor]:
+        """Cached states carry no gradient, so in training only a frozen encoder has any."""
+        is_frozen = self._is_frozen()
+        store = is_frozen if self.training else (reuse and not torch.is_grad_enabled())
+        # An optimizer's step raises the versions, and a move to another device or type changes the address.
+        num_updates = sum(weight._version for weight in self.parameters())
+        address = self.breakpoint.weight.data_ptr()
+        self._cache.follow_weights((num_updates, address, torch.is_autocast_enabled(inputs.device.type)))
+        return self._cache.encode_rows(encode, inputs, lengths, look_up=store or is_frozen, store=store)
+
     def _is_frozen(self) -> bool:
-        return not any(weight.requires_grad for weight in (self.breakpoint.weight, *self.stack.parameters()))
+        weights = (self.breakpoint.weight, *self.stack.parameters())
+        return not any(weight.requires_grad for weight in weights)
+
+
+def average_words(token_states: Tensor, word_of_token: Tensor, word_counts: Tensor) -> WordStates:
+    """Average `token_states` [N, D] by `word_of_token` [N], each token's place in the flattened result or -1."""
+    num_sentences = len(word_counts)
+    max_words = int(word_counts.max()) if num_sentences else 1
+    num_places = num_sentences * max_words
+    size = token_states.shape[-1]
+
+    # One more place takes the tokens that belong to no word.
+    places = word_of_token.masked_fill(word_of_token == NO_WORD, num_places)
+    sums = token_states.new_zeros(num_places + 1, size).index_add_(0, places, token_states)
+    num_tokens = places.bincount(minlength=num_places + 1).clamp(min=1)
+    means = sums / num_tokens[:, None]
+    return WordStates(means[:num_places].view(num_sentences, max_words, size), word_counts)
+
+
+def _keep_mask(_layer: int, mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
+    return mask, {}
+
+
+def _auto_class(config: BreakpointConfig) -> Any:
+    if "entailment" in config.conflict_evidence:
+        if config.has_decoder:
+            raise InputError("conflict_evidence 'entailment' needs an encoder with an NLI head, not T5")
+        return AutoModelForSequenceClassification
+    return AutoModelForSeq2SeqLM if config.has_decoder else AutoModel

@@ -1,7 +1,7 @@
 """The tensors that `breakpoint_losses` takes, from a batch of built examples."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,71 +15,147 @@ from .structure_breakpoint import AT_MOST_ONE, EQUIVALENT
 
 Story = Mapping[str, Any]
 
-_IGNORED = -100
+IGNORED_TOKEN = -100  # what PyTorch's cross-entropy skips
+
+
+class AnsweredQuestion(NamedTuple):
+    story_index: int
+    question: Mapping[str, Any]
+    weight: float
 
 
 def is_labelled(example: Example) -> bool:
-    stories = example["stories"]
-    return example["plausible"] is not None or any(story["labels"] or _answered(story) for story in stories)
+    """Whether a built example has anything to learn from: beliefs, an answer, or which story is plausible."""
+    if example["plausible"] is not None:
+        return True
+    return any(story["labels"] or _answered_questions(story) for story in example["stories"])
 
 
 def batch_labels(examples: Sequence[Example], text: TextEncoder, config: BreakpointConfig) -> dict[str, Tensor]:
-    stories = [story for example in examples for story in example["stories"]]
-    weights = [1 / len(example["stories"]) / len(examples) for example in examples for _ in example["stories"]]
-    steps, width = (max(len(story[part]) for story in stories) for part in ("sentences", "propositions"))
-    beliefs = np.full((len(stories), steps, width), NO_LABEL)
-    for table, story in zip(beliefs, stories, strict=True):
-        if story["labels"]:
-            table[: len(story["sentences"]), : len(story["propositions"])] = story["labels"]
-    labels = {"beliefs": torch.from_numpy(beliefs), "weight": torch.tensor(weights)}
+    """The targets of each loss that the config and the examples call for.
+
+    Every example weighs the same. Its weight is shared equally by its stories, and a story's by its questions.
+    """
+    stories = []
+    story_weights = []
+    for example in examples:
+        for story in example["stories"]:
+            stories.append(story)
+            story_weights.append(1 / len(example["stories"]) / len(examples))
+
+    targets = {"beliefs": _belief_table(stories), "weight": torch.tensor(story_weights)}
     if config.constraint_loss_weight:
-        labels["at_most_one"] = _members(stories, AT_MOST_ONE, width)
-        labels["equivalent"] = _members(stories, EQUIVALENT, width)
+        targets["at_most_one"] = _constraint_members(stories, AT_MOST_ONE)
+        targets["equivalent"] = _constraint_members(stories, EQUIVALENT)
     if len(stories) > len(examples):
-        right = [is_right for example in examples if len(example["stories"]) == 2 for is_right in _conflicts(example)]
-        labels |= {"conflicts": torch.tensor(right), "examples": torch.tensor(len(examples))}
+        targets |= _conflict_targets(examples)
 
-    questions = [(n, each, weights[n] / len(own)) for n, own in enumerate(map(_answered, stories)) for each in own]
+    questions = []
+    for story_index, story in enumerate(stories):
+        answered = _answered_questions(story)
+        for question in answered:
+            questions.append(AnsweredQuestion(story_index, question, story_weights[story_index] / len(answered)))
     if questions and config.generates_answers:
-        asked = text.questions(
-            [(stories[n]["sentences"][: q["sentence"] + 1], q["question"]) for n, q, _ in questions], config.window
-        )
-        labels["question_ids"], labels["question_mask"] = asked["input_ids"], asked["attention_mask"]
-        labels["answer_ids"] = pad(text.framed([question["answer"] for _, question, _ in questions]), _IGNORED)
-        labels["answer_weight"] = torch.tensor([weight for *_, weight in questions])
-    elif config.answer_loss_weight and (choices := [(rows, w) for n, q, w in questions if (rows := _options(n, q))]):
-        labels["options"] = pad([rows for rows, _ in choices], fill=-1, item_shape=(4,))
-        labels["option_weight"] = torch.tensor([weight for _, weight in choices])
+        targets |= _generation_targets(questions, stories, text, config.window)
+    elif config.answer_loss_weight:
+        targets |= _option_targets(questions)
+
     if config.has_decoder and config.generation_loss_weight:
-        told = [story["sentences"] for story in stories]
-        labels["sentence_ids"] = pad(text.framed([sentence for own in told for sentence in own]), _IGNORED)
-        labels["sentence_weight"] = torch.tensor([weights[n] / len(own) for n, own in enumerate(told) for _ in own])
-    return labels
+        targets |= _retelling_targets(stories, story_weights, text)
+    return targets
 
 
-def _answered(story: Story) -> list[Any]:
+def _answered_questions(story: Story) -> list[Mapping[str, Any]]:
     return [question for question in story["questions"] if question["answer"]]
 
 
-def _options(story: int, question: Mapping[str, Any]) -> list[tuple[int, int, int, int]]:
-    """Story, sentence, proposition and label of each option, the right one first; nothing if none is right."""
-    options = sorted(question["options"], key=lambda option: option["answer"] != question["answer"])
-    if not options or options[0]["answer"] != question["answer"]:
-        return []
-    return [(story, question["sentence"], option["proposition"], option["label"]) for option in options]
+def _most(stories: Sequence[Story], field: str) -> int:
+    return max(len(story[field]) for story in stories)
 
 
-def _conflicts(example: Example) -> list[bool]:
-    """Where only the story is labelled, any two of its sentences count as right."""
-    faulty = None if example["plausible"] is None else 1 - example["plausible"]
-    return [story == faulty and example["conflict"] in ([], pair) for story, *pair in candidates_of(example["stories"])]
+def _belief_table(stories: Sequence[Story]) -> Tensor:
+    """[B, T, P], with `NO_LABEL` in the padding and where a story has none."""
+    table = np.full((len(stories), _most(stories, "sentences"), _most(stories, "propositions")), NO_LABEL)
+    for index, story in enumerate(stories):
+        if story["labels"]:
+            table[index, : len(story["sentences"]), : len(story["propositions"])] = story["labels"]
+    return torch.from_numpy(table)
 
 
-def _members(stories: Sequence[Story], kind: str, width: int) -> Tensor:
+def _constraint_members(stories: Sequence[Story], kind: str) -> Tensor:
     """[B, K, P] with 1 at each constraint's propositions, except -1 at the second of an equivalent pair."""
-    groups = [[each["propositions"] for each in story["constraints"] if each["kind"] == kind] for story in stories]
-    members = np.zeros((len(stories), max(map(len, groups)), width), np.int8)
-    for table, own in zip(members, groups, strict=True):
-        for row, group in zip(table, own, strict=False):
-            row[group] = [1, -1] if kind == EQUIVALENT else 1
+    constraints_by_story = []
+    for story in stories:
+        constraints_by_story.append([constraint for constraint in story["constraints"] if constraint["kind"] == kind])
+
+    shape = (len(stories), max(map(len, constraints_by_story)), _most(stories, "propositions"))
+    members = np.zeros(shape, np.int8)
+    for story_index, constraints in enumerate(constraints_by_story):
+        for row, constraint in enumerate(constraints):
+            members[story_index, row, constraint["propositions"]] = [1, -1] if kind == EQUIVALENT else 1
     return torch.from_numpy(members)
+
+
+def _conflict_targets(examples: Sequence[Example]) -> dict[str, Tensor]:
+    """Which candidates are right. Where only the story is labelled, any two of its sentences are."""
+    is_right = []
+    for example in examples:
+        if len(example["stories"]) != 2:
+            continue
+        faulty_story = None if example["plausible"] is None else 1 - example["plausible"]
+        for story, earlier, later in candidates_of(example["stories"]):
+            is_right.append(story == faulty_story and example["conflict"] in ([], [earlier, later]))
+    return {"conflicts": torch.tensor(is_right), "examples": torch.tensor(len(examples))}
+
+
+def _generation_targets(
+    questions: Sequence[AnsweredQuestion], stories: Sequence[Story], text: TextEncoder, window: int
+) -> dict[str, Tensor]:
+    """For T5 to answer each question from the sentences up to it."""
+    prompts = []
+    answers = []
+    for story_index, question, _ in questions:
+        sentences = stories[story_index]["sentences"][: question["sentence"] + 1]
+        prompts.append((sentences, question["question"]))
+        answers.append(question["answer"])
+    inputs = text.questions(prompts, window)
+    return {
+        "question_ids": inputs["input_ids"],
+        "question_mask": inputs["attention_mask"],
+        "answer_ids": pad(text.with_special_tokens(answers), IGNORED_TOKEN),
+        "answer_weight": torch.tensor([question.weight for question in questions]),
+    }
+
+
+def _option_targets(questions: Sequence[AnsweredQuestion]) -> dict[str, Tensor]:
+    """The story, sentence, proposition and label of each option, the right one first.
+
+    A question none of whose options is right is left out.
+    """
+    options_by_question = []
+    weights = []
+    for story_index, question, weight in questions:
+        right = [option for option in question["options"] if option["answer"] == question["answer"]]
+        wrong = [option for option in question["options"] if option["answer"] != question["answer"]]
+        if not right:
+            continue
+        rows = [(story_index, question["sentence"], option["proposition"], option["label"]) for option in right + wrong]
+        options_by_question.append(rows)
+        weights.append(weight)
+    if not options_by_question:
+        return {}
+    return {"options": pad(options_by_question, fill=-1, item_shape=(4,)), "option_weight": torch.tensor(weights)}
+
+
+def _retelling_targets(
+    stories: Sequence[Story], story_weights: Sequence[float], text: TextEncoder
+) -> dict[str, Tensor]:
+    """For T5 to write each sentence again from its breakpoint."""
+    sentences = []
+    weights = []
+    for story, story_weight in zip(stories, story_weights, strict=True):
+        for sentence in story["sentences"]:
+            sentences.append(sentence)
+            weights.append(story_weight / len(story["sentences"]))
+    sentence_ids = pad(text.with_special_tokens(sentences), IGNORED_TOKEN)
+    return {"sentence_ids": sentence_ids, "sentence_weight": torch.tensor(weights)}

@@ -1,10 +1,12 @@
+"""The settings of the Breakpoint Transformer, and its three labels."""
+
 from typing import Any, ClassVar, Literal
 
 from ..common.configuration_reader import ReaderConfig
 
 LABELS = ("false", "unknown", "true")
-FALSE, UNKNOWN, TRUE = range(3)
-NO_LABEL = -1
+FALSE, UNKNOWN, TRUE = range(len(LABELS))
+NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
 
 
 class BreakpointConfig(ReaderConfig):
@@ -22,7 +24,7 @@ class BreakpointConfig(ReaderConfig):
             `edgewise train` fills this in.
         head_size: Width of the head.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
-            on them.
+            on them, and a story can be tracked as it arrives.
         multi_pass: The baseline, which encodes the story again up to each breakpoint.
         window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
             sentences, and the head carries its state across them.
@@ -48,11 +50,16 @@ class BreakpointConfig(ReaderConfig):
         max_propositions: The most propositions of a story.
         max_names: With the relations head, the most names in a story.
         max_beliefs: The most sentences × propositions of a story, and with the relations head sentences × names².
+
+    Example:
+        >>> config = BreakpointConfig(head="paper", frozen_layers=4)
+        >>> model = BreakpointForPropositionCls.from_backbone("sentence-transformers/all-MiniLM-L6-v2", config)
     """
 
     model_type = "edgewise-breakpoint"
     method: ClassVar[str] = "breakpoint"
     task: ClassVar[str] = "belief-tracking"
+    pipeline_impl: ClassVar[str] = "pipeline_breakpoint.BeliefTrackingPipeline"
     structure_settings: ClassVar[tuple[str, ...]] = (
         "language", "max_sentences", "max_characters", "max_propositions", "max_beliefs",
     )  # fmt: skip
@@ -86,8 +93,7 @@ class BreakpointConfig(ReaderConfig):
     max_names: int = 100
     max_beliefs: int = 2_000_000
 
-    def __post_init__(self, **kwargs: Any) -> None:
-        super().__post_init__(**kwargs)
+    def validate_ranges(self) -> None:
         self.require_positive("head_size", "window", "true_weight", "max_answer_tokens")
 
     @property
@@ -96,4 +102,15 @@ class BreakpointConfig(ReaderConfig):
 
     @property
     def generates_answers(self) -> bool:
+        """Whether the decoder answers questions. Otherwise the beliefs choose among each question's options."""
         return self.has_decoder and self.answer_loss_weight > 0
+
+    @property
+    def masks_later_sentences(self) -> bool:
+        """Whether attention inside a window is masked, so that a sentence's states do not depend on later ones."""
+        return not (self.lookahead or self.multi_pass)
+
+    @property
+    def sees_later_sentences(self) -> bool:
+        """Whether a belief may depend on later sentences. In multi-pass reading a window holds none."""
+        return self.lookahead and not self.multi_pass

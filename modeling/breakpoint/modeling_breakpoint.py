@@ -1,36 +1,54 @@
 """The Breakpoint Transformer (Richardson, Tamari et al., 2022)."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-import torch
-from torch import Tensor
-from transformers.utils import ModelOutput
+from torch import Tensor, nn
+from transformers.utils import ModelOutput, can_return_tuple
 
-from ..common.backbones import backbone_settings, copy_weights
+from ..common.backbones import backbone_settings
 from ..common.errors import InputError
 from ..common.modeling_reader import ReaderPreTrainedModel
 from .breakpoint_conflicts import ConflictHead
-from .breakpoint_encoder import BreakpointEncoder, Words, auto_class_for
-from .breakpoint_heads import Layout, MemoryHead, PaperHead
+from .breakpoint_head import BeliefBatch, BeliefHead, Inputs, Judgement, Layout
 from .breakpoint_losses import belief_loss, conflict_loss, constraint_loss, option_loss, text_loss
+from .breakpoint_memory import MemoryHead
+from .breakpoint_paper import PaperHead
 from .breakpoint_relations import RelationHead
 from .configuration_breakpoint import BreakpointConfig
 
-Inputs = dict[str, Tensor]
+HEADS: dict[str, type[BeliefHead]] = {
+    "memory": MemoryHead,
+    "paper": PaperHead,
+    "relations": RelationHead,
+}
 
 
 @dataclass
 class BeliefOutput(ModelOutput):
-    """`logits` is [B, T, P, 3] for false, unknown and true. `conflict_logits` has one for each pair of sentences."""
+    """The output for B stories of up to T sentences and P propositions, encoded in W windows of up to K tokens.
+
+    Args:
+        loss: The weighted sum of the losses that the labels call for.
+        logits: [B, T, P, 3], for false, unknown and true.
+        conflict_logits: For pairs of stories, one for every two sentences of each story.
+        hidden_states: [W, K, D] for the embeddings and for each layer that reads the stories. The rows are those of
+            `stories["input_ids"]`.
+        attentions: [W, heads, K, K] for each of those layers. They need `attn_implementation="eager"`.
+    """
 
     loss: Tensor | None = None
     logits: Tensor | None = None
     conflict_logits: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
 
 
 class BreakpointForPropositionCls(ReaderPreTrainedModel):
     """Reads a story once, and says of each proposition after each sentence whether it is true, false or unknown.
+
+    Args:
+        config: Its settings, which must include a backbone's. `from_backbone` gives a model to train.
 
     Example:
         >>> track = pipeline("belief-tracking", model=checkpoint)
@@ -45,11 +63,14 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
     main_input_name = "sentence_index"
     supports_gradient_checkpointing = True
     _supports_sdpa = True
+    # The heads use their layers' weights directly, and a tracker calls those layers one by one.
+    _no_split_modules: ClassVar[list[str]] = [*(head.__name__ for head in HEADS.values()), ConflictHead.__name__]
 
     def __init__(self, config: BreakpointConfig) -> None:
         super().__init__(config)
-        self.encoder = BreakpointEncoder(config)
-        self.head = _head(config, self.encoder.size)
+        head_class = HEADS[config.head]
+        self.encoder = head_class.encoder_class(config)
+        self.head = head_class(config, self.encoder.size)
         self.conflicts = ConflictHead(self.encoder, config) if config.conflict_evidence else None
         self.post_init()
         # post_init looks for tied weights, such as T5's embeddings, only in direct children.
@@ -58,22 +79,38 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
 
     @classmethod
     def from_backbone(cls, name_or_path: str, config: BreakpointConfig | None = None, **settings: Any) -> Self:
-        """Start from a pretrained T5 or encoder. `settings` are those of `BreakpointConfig`."""
+        """Start from a pretrained T5 or encoder.
+
+        Args:
+            name_or_path: The backbone's name on the Hub, or its folder.
+            config: Settings to start from, in place of the defaults.
+            settings: Those of `BreakpointConfig`.
+
+        Returns:
+            A model with an untrained head, in evaluation mode.
+
+        Example:
+            >>> model = BreakpointForPropositionCls.from_backbone("google-t5/t5-small", head="paper")
+            >>> processor = BreakpointProcessor.from_config(model.config)
+        """
         backbone = backbone_settings(name_or_path)
-        config = (config or BreakpointConfig()).updated(
-            **settings, backbone_name_or_path=str(name_or_path), backbone=backbone
-        )
-        model = cls(config)
-        copy_weights(auto_class_for(config).from_pretrained(name_or_path), model.encoder.backbone)
-        with torch.no_grad():
-            model.encoder.breakpoint.weight.copy_(model.get_input_embeddings().weight.mean(0))
-        return model.eval()  # type: ignore[no-any-return]
+        config = config or BreakpointConfig()
+        model = cls(config.updated(**settings, backbone_name_or_path=str(name_or_path), backbone=backbone))
+        model.encoder.load_backbone(name_or_path)
+        model.eval()
+        return model
 
     def apply_freezing(self) -> None:
         self.encoder.apply_freezing()
 
+    def resizable_backbone(self) -> Any:
+        return self.encoder.backbone
+
     def get_input_embeddings(self) -> Any:
         return self.encoder.backbone.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.encoder.backbone.set_input_embeddings(value)
 
     @classmethod
     def can_generate(cls) -> bool:
@@ -81,95 +118,113 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         return False
 
     def generate(self, input_ids: Tensor, attention_mask: Tensor | None = None, **options: Any) -> Any:
-        """T5's answers to `BreakpointProcessor.question_inputs`."""
+        """Answer questions with T5's decoder.
+
+        Args:
+            input_ids: [N, T], from `BreakpointProcessor.question_inputs`.
+            attention_mask: [N, T], likewise.
+            options: Those of transformers' `generate`.
+
+        Returns:
+            The token ids of the answers.
+
+        Example:
+            >>> inputs = processor.question_inputs([(["Ana went to the barn."], "Where is Ana?")])
+            >>> answer_ids = model.generate(**inputs, num_beams=4)
+        """
         if not self.config.has_decoder:
             raise InputError("only a T5 backbone can generate answers")
         options = {"max_new_tokens": self.config.max_answer_tokens, **options}
         return self.encoder.backbone.generate(input_ids=input_ids, attention_mask=attention_mask, **options)
 
+    @can_return_tuple
     def forward(
         self,
         stories: Inputs,
         propositions: Inputs,
         sentence_index: Tensor,
         proposition_index: Tensor,
-        sentence_keys: Tensor,
-        proposition_keys: Tensor,
+        sentence_keys: Tensor | None = None,
+        proposition_keys: Tensor | None = None,
         conflict_inputs: Inputs | None = None,
         labels: Inputs | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
     ) -> BeliefOutput:
-        """
+        """Judge B stories of up to T sentences and P propositions. `BreakpointProcessor` makes the tensors.
+
         Args:
-            stories: The arguments of `BreakpointEncoder` for the stories, and `propositions` those for the batch's
-                distinct propositions.
-            sentence_index: With the next three, the fields of `breakpoint_heads.Layout`.
-            conflict_inputs: For pairs of stories, from `breakpoint_conflicts.conflict_inputs`.
-            labels: From `breakpoint_labels.batch_labels`.
+            stories: The encoder's inputs for the batch's S sentences.
+            propositions: Those for its Q distinct propositions.
+            sentence_index: [B, T], each story's sentences among the S, and -1 in the padding.
+            proposition_index: [B, P], each story's propositions among the Q, and -1 in the padding.
+            sentence_keys: [S, L], the numbers by which a head matches the sentences' words or names.
+            proposition_keys: [Q, M], those of the propositions.
+            conflict_inputs: For pairs of stories, the pairs of sentences that may be in conflict.
+            labels: The targets of the losses.
+            output_hidden_states: Also return the backbone's states over the stories.
+            output_attentions: Also return its attention weights over them.
+
+        Returns:
+            A `BeliefOutput`, or its values as a tuple with `return_dict=False`.
+
+        Example:
+            >>> batch = processor({"story": "Ana left.", "propositions": ["Ana is here"], "labels": [["false"]]})
+            >>> model(**batch).loss.backward()
         """
-        layout = Layout(sentence_index, proposition_index, sentence_keys, proposition_keys)
-        sentences = self.encoder(**stories)
-        samples = self.training and self.config.train_propositions and len(propositions["input_ids"])
-        if samples and labels is not None:
-            logits, asked = self._sampled_beliefs(sentences, propositions, layout, labels.get("options"))
-        else:
-            logits, asked = self._beliefs(sentences, propositions, layout), proposition_index >= 0
-        loss = conflict_logits = None
+        output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
+        no_keys = sentence_index.new_empty(0, 0)
+        layout = Layout(
+            sentence_index=sentence_index,
+            proposition_index=proposition_index,
+            sentence_keys=no_keys if sentence_keys is None else sentence_keys,
+            proposition_keys=no_keys if proposition_keys is None else proposition_keys,
+        )
+        batch = BeliefBatch(stories, propositions, layout, labels, output_hidden_states, output_attentions)
+        judgement = self.head.judge(self.encoder, batch)
+
+        loss = None
         if labels is not None:
-            loss = self._loss(sentences, logits, (sentence_index >= 0)[..., None] & asked[:, None], labels)
-        if self.conflicts is not None and conflict_inputs is not None:
-            evidence = self.conflicts.features(self.encoder, sentences.means[sentence_index], logits, conflict_inputs)
+            loss = self._story_loss(judgement, sentence_index, labels)
+
+        conflict_logits = None
+        if self.conflicts is not None and conflict_inputs is not None and judgement.sentences is not None:
+            sentence_vectors = judgement.sentences.means[sentence_index]  # [B, T, D]
+            evidence = self.conflicts.features(self.encoder, sentence_vectors, judgement.logits, conflict_inputs)
             conflict_logits = self.conflicts(evidence)
             if loss is not None and labels is not None:
-                loss = loss + conflict_loss(conflict_logits, conflict_inputs["places"][:, 0], labels)
-        return BeliefOutput(loss=loss, logits=logits, conflict_logits=conflict_logits)
+                example_of_candidate = conflict_inputs["places"][:, 0]
+                loss = loss + conflict_loss(conflict_logits, example_of_candidate, labels)
 
-    def _beliefs(self, sentences: Words, propositions: Inputs, layout: Layout) -> Tensor:
-        if not layout.proposition_index.numel():
-            return torch.zeros(*layout.sentence_index.shape, 0, 3, device=self.device)
-        logits: Tensor = self.head(sentences, self.encoder(**propositions, reuse=True), layout)
-        return logits.float()
+        return BeliefOutput(
+            loss=loss,
+            logits=judgement.logits,
+            conflict_logits=conflict_logits,
+            hidden_states=judgement.hidden_states,
+            attentions=judgement.attentions,
+        )
 
-    def _sampled_beliefs(
-        self, sentences: Words, propositions: Inputs, layout: Layout, options: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        """Logits in the full shape, and which propositions were asked. The others are not even encoded."""
-        index = layout.proposition_index
-        draws = torch.rand(index.shape, device=index.device) + (index < 0)
-        if options is not None:  # A question teaches nothing without its right answer.
-            draws[options[:, 0, 0], options[:, 0, 2]] -= 1
-        columns = draws.argsort()[:, : self.config.train_propositions]
-        kept, renumbered = index.gather(1, columns).clamp(min=0).unique(return_inverse=True)
+    def _story_loss(self, judgement: Judgement, sentence_index: Tensor, targets: Inputs) -> Tensor:
+        """The weighted losses on beliefs, constraints, answers and retold sentences, where there are targets."""
+        config = self.config
+        logits = judgement.logits
+        is_judged = (sentence_index >= 0)[:, :, None] & judgement.is_asked[:, None, :]  # [B, T, P]
 
-        part = {name: tensor[kept] for name, tensor in propositions.items()}
-        words, width = part["word_of_token"], int(part["word_counts"].max())
-        rows = torch.arange(len(kept), device=index.device)[:, None]
-        part["word_of_token"] = (words % layout.proposition_keys.shape[1] + width * rows).where(words >= 0, -1)
-        layout = layout._replace(proposition_index=renumbered, proposition_keys=layout.proposition_keys[kept, :width])
-        logits = self._beliefs(sentences, part, layout)
+        loss: Tensor = config.proposition_loss_weight * belief_loss(logits, is_judged, targets, config.true_weight)
+        if "at_most_one" in targets:
+            loss = loss + config.constraint_loss_weight * constraint_loss(logits, is_judged, targets)
+        if "options" in targets:
+            loss = loss + config.answer_loss_weight * option_loss(logits, is_judged, targets)
 
-        full = logits.new_zeros(*logits.shape[:2], index.shape[1], 3)
-        asked = torch.zeros_like(index, dtype=torch.bool).scatter(1, columns, True) & (index >= 0)
-        return full.scatter(2, columns[:, None, :, None].expand_as(logits), logits), asked
-
-    def _loss(self, sentences: Words, logits: Tensor, real: Tensor, labels: Inputs) -> Tensor:
-        config, t5 = self.config, self.encoder.backbone
-        loss: Tensor = config.proposition_loss_weight * belief_loss(logits, real, labels, config.true_weight)
-        if "at_most_one" in labels:
-            loss = loss + config.constraint_loss_weight * constraint_loss(logits, real, labels)
-        if "options" in labels:
-            loss = loss + config.answer_loss_weight * option_loss(logits, real, labels)
-        if "answer_ids" in labels:
-            question = {"input_ids": labels["question_ids"], "attention_mask": labels["question_mask"]}
-            answering = text_loss(t5, labels["answer_ids"], labels["answer_weight"], **question)
-            loss = loss + config.answer_loss_weight * answering
-        if "sentence_ids" in labels:
-            breakpoints = (sentences.breakpoints[:, None],)
-            retelling = text_loss(t5, labels["sentence_ids"], labels["sentence_weight"], encoder_outputs=breakpoints)
-            loss = loss + config.generation_loss_weight * retelling
+        t5 = self.encoder.backbone
+        if "answer_ids" in targets:
+            questions = {"input_ids": targets["question_ids"], "attention_mask": targets["question_mask"]}
+            answer_loss = text_loss(t5, targets["answer_ids"], targets["answer_weight"], **questions)
+            loss = loss + config.answer_loss_weight * answer_loss
+        if "sentence_ids" in targets and judgement.sentences is not None:
+            breakpoints = judgement.sentences.breakpoints[:, None]  # [S, 1, D], all that the decoder sees
+            retelling_loss = text_loss(
+                t5, targets["sentence_ids"], targets["sentence_weight"], encoder_outputs=(breakpoints,)
+            )
+            loss = loss + config.generation_loss_weight * retelling_loss
         return loss
-
-
-def _head(config: BreakpointConfig, encoder_size: int) -> torch.nn.Module:
-    if config.head == "relations":
-        return RelationHead(encoder_size, config.head_size, len(config.relations))
-    return (MemoryHead if config.head == "memory" else PaperHead)(encoder_size, config.head_size)

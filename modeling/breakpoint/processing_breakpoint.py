@@ -1,159 +1,210 @@
-from collections.abc import Sequence
+"""From stories to the model's tensors, and from its logits to beliefs."""
+
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
-from ..common.backbones import max_input_tokens
 from ..common.errors import InputError
-from ..common.processing_reader import Example, ReaderProcessor, move_to_device, pad
+from ..common.processing_reader import Example, ReaderProcessor, move_to_device
 from ..common.subwords import SubwordTokenizer
-from .breakpoint_conflicts import candidates_of, conflict_inputs
-from .breakpoint_keys import keyed_by_names, keyed_by_words
-from .breakpoint_labels import Story, batch_labels, is_labelled
-from .breakpoint_text import Sentence, TextEncoder, window_count
-from .configuration_breakpoint import LABELS, BreakpointConfig
+from .breakpoint_beliefs import belief_rows
+from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
+from .breakpoint_inputs import HeadInputs, MemoryInputs, PaperInputs, RelationInputs, Story
+from .breakpoint_labels import batch_labels, is_labelled
+from .breakpoint_text import TextEncoder
+from .configuration_breakpoint import BreakpointConfig
+from .pipeline_breakpoint import BeliefTrackingPipeline
 from .structure_breakpoint import add_structure
+
+HEAD_INPUTS: dict[str, type[HeadInputs]] = {
+    "memory": MemoryInputs,
+    "paper": PaperInputs,
+    "relations": RelationInputs,
+}
 
 
 class BreakpointProcessor(ReaderProcessor):
-    """Examples are `{"story": text or sentences, "propositions": [text]}`.
+    """Makes the inputs of `BreakpointForPropositionCls`, and reads its outputs.
 
-    They may have `labels`, a row for each sentence; `questions`; and `constraints`. `{"stories": [one, other]}` asks
-    which of two stories is plausible.
+    An example is `{"story": text or sentences, "propositions": [text]}`. It may have `labels`, a row for each
+    sentence; `questions`; and `constraints`. `{"stories": [one, other]}` asks which of two stories is plausible.
+
+    Args:
+        config: The model's settings.
+        tokenizer: Its backbone's fast tokenizer.
+
+    Example:
+        >>> processor = AutoProcessor.from_pretrained(checkpoint)
+        >>> batch = processor({"story": "Ana left. It rained.", "propositions": ["Ana is here"]})
+        >>> model(**batch).logits.shape
+        torch.Size([1, 2, 1, 3])
     """
 
     config_class = BreakpointConfig
+    pipeline_class = BeliefTrackingPipeline
     add_structure = staticmethod(add_structure)
 
     @classmethod
     def from_config(cls, config: BreakpointConfig) -> Self:
-        """For a model made by `from_backbone`, with its backbone's tokenizer."""
+        """The processor of a model that `from_backbone` made.
+
+        Args:
+            config: That model's `config`.
+
+        Returns:
+            A processor with the backbone's tokenizer.
+
+        Example:
+            >>> processor = BreakpointProcessor.from_config(model.config)
+        """
         return cls(config, AutoTokenizer.from_pretrained(config.backbone_name_or_path))
+
+    def head_inputs(self) -> HeadInputs:
+        """The part of the processor that depends on the config's head."""
+        return HEAD_INPUTS[self.config.head](self.config, self._text)
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """The model's arguments for built examples, with labels if any example has them."""
+        inputs = self._unlabelled_inputs(examples)
+        if any(is_labelled(example) for example in examples):
+            inputs["labels"] = batch_labels(examples, self._text, self.config)
+        return inputs
+
+    def question_inputs(self, asked: Sequence[tuple[Sequence[str], str]]) -> dict[str, Tensor]:
+        """The arguments of the model's `generate`.
+
+        Args:
+            asked: Pairs of a story's sentences and a question on them.
+
+        Returns:
+            `input_ids` and `attention_mask`.
+
+        Example:
+            >>> inputs = processor.question_inputs([(["Ana went to the barn."], "Where is Ana?")])
+            >>> processor.tokenizer.batch_decode(model.generate(**inputs), skip_special_tokens=True)
+            ['barn']
+        """
+        return self._text.questions(asked, self.head_inputs().window)
+
+    @torch.no_grad()
+    def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
+        """Run the model on one batch.
+
+        Args:
+            model: A `BreakpointForPropositionCls` in evaluation mode.
+            examples: Raw or built. Their labels are not read.
+            evidence: Give each belief all three `probabilities`, as those of a pair always have.
+
+        Returns:
+            For a story: `sentences`; `beliefs`, with `proposition`, `label`, `score` and `since` for each sentence
+            and proposition; `windows`; and `answers` if it has questions. For a pair: `plausible`, `conflict`,
+            `score`, and such a result for each of its `stories`.
+
+        Example:
+            >>> [result] = processor.predict(model, [{"story": "Ana left.", "propositions": ["Ana is here"]}])
+            >>> result["beliefs"][0][0]["label"]
+            'false'
+        """
+        examples = [add_structure(example, self.config) for example in examples]
+        inputs = move_to_device(self._unlabelled_inputs(examples), model.device)
+        return self._decode(model, examples, model(**inputs, return_dict=True), evidence)
+
+    @torch.no_grad()
+    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss on labelled examples and the results of `predict`, from one pass of the model."""
+        examples = [add_structure(example, self.config) for example in examples]
+        outputs = model(**move_to_device(self.encode(examples), model.device), return_dict=True)
+        return outputs.loss, self._decode(model, examples, outputs, evidence=False)
 
     @cached_property
     def _text(self) -> TextEncoder:
         return TextEncoder(SubwordTokenizer(self.tokenizer))
 
-    @property
-    def _window(self) -> int:
-        """T5's positions are relative, so it has no limit of its own."""
-        return int(
-            self.config.window
-            if self.config.has_decoder
-            else min(self.config.window, max_input_tokens(self.config.backbone))
-        )
-
-    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
-        inputs = self._inputs(examples)
-        if any(map(is_labelled, examples)):
-            inputs["labels"] = batch_labels(examples, self._text, self.config)
+    def _unlabelled_inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
+        stories = [story for example in examples for story in example["stories"]]
+        head_inputs = self.head_inputs()
+        inputs = head_inputs.batch(stories)
+        has_pairs = len(stories) > len(examples)
+        if has_pairs:
+            if not self.config.conflict_evidence:
+                raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
+            inputs["conflict_inputs"] = conflict_inputs(examples, self._text, head_inputs.window, self.config)
         return inputs
 
-    def question_inputs(self, asked: Sequence[tuple[Sequence[str], str]]) -> dict[str, Tensor]:
-        """The arguments of `generate`, for each pair of sentences and a question on them."""
-        return self._text.questions(asked, self._window)
-
-    @torch.no_grad()
-    def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
-        """`sentences`, `beliefs`, `windows`, and `answers` if there are questions.
-
-        A pair gives `plausible`, `conflict`, `score` and its two `stories`. In a pair, or with `evidence`, each belief
-        also has its three `probabilities`.
-        """
-        examples = [add_structure(example, self.config) for example in examples]
-        outputs = model(**move_to_device(self._inputs(examples), model.device))
-        beliefs = iter(outputs.logits.softmax(-1).cpu())
-        conflict_logits = outputs.conflict_logits
+    def _decode(self, model: Any, examples: Sequence[Example], outputs: Any, evidence: bool) -> list[dict[str, Any]]:
+        probabilities_by_story = iter(outputs.logits.softmax(-1).cpu())
+        num_earlier_candidates = 0
         results = []
         for example in examples:
             is_pair = len(example["stories"]) == 2
-            stories = [
-                self._story_result(model, story, next(beliefs), evidence or is_pair) for story in example["stories"]
-            ]
+            story_results = []
+            for story in example["stories"]:
+                story_results.append(
+                    self._story_result(model, story, next(probabilities_by_story), evidence or is_pair)
+                )
             if not is_pair:
-                results.append(stories[0])
+                results.append(story_results[0])
                 continue
+
             candidates = candidates_of(example["stories"])
-            own, conflict_logits = conflict_logits[: len(candidates)], conflict_logits[len(candidates) :]
-            results.append(_pair_result(candidates, own.softmax(0).tolist()) | {"stories": stories})
+            conflict_logits = outputs.conflict_logits[num_earlier_candidates:][: len(candidates)]
+            num_earlier_candidates += len(candidates)
+            pair_result = _pair_result(candidates, conflict_logits.softmax(0).tolist())
+            results.append(pair_result | {"stories": story_results})
         return results
 
-    def _texts(self, story: Story) -> list[list[Sentence]]:
-        """What is encoded together. The relations head takes sentences apart, so a late one reads as an early one."""
-        sentences = [self._text.sentence(text) for text in story["sentences"]]
-        are_apart = self.config.head == "relations" and not (self.config.lookahead or self.config.multi_pass)
-        return [[sentence] for sentence in sentences] if are_apart else [sentences]
-
-    def _inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
-        stories = [story for example in examples for story in example["stories"]]
-        texts = [text for story in stories for text in self._texts(story)]
-        if self.config.head == "relations":
-            keyed = keyed_by_names(stories, self.config)
-        else:
-            keyed = keyed_by_words(stories, self._text)
-        starts = accumulate((len(story["sentences"]) for story in stories), initial=0)
-        inputs = {
-            "stories": self._text.windows(texts, self._window, self.config.multi_pass),
-            "propositions": self._text.windows([[each] for each in keyed.propositions], self._window),
-            "sentence_index": pad([range(start, end) for start, end in pairwise(starts)], -1),
-            "proposition_index": pad(keyed.proposition_index, -1),
-            "sentence_keys": pad(keyed.sentence_keys, -1),
-            "proposition_keys": pad(keyed.proposition_keys, -1),
+    def _story_result(self, model: Any, story: Story, padded_probabilities: Tensor, evidence: bool) -> dict[str, Any]:
+        sentences = list(story["sentences"])
+        propositions = story["propositions"]
+        probabilities = padded_probabilities[: len(sentences), : len(propositions)]
+        result = {
+            "sentences": sentences,
+            "beliefs": [row.as_beliefs(propositions, evidence) for row in belief_rows(probabilities)],
+            "windows": self.head_inputs().count_windows(sentences),
         }
-        if len(stories) > len(examples):
-            if not self.config.conflict_evidence:
-                raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
-            sentences = [[self._text.sentence(text) for text in story["sentences"]] for story in stories]
-            inputs["conflict_inputs"] = conflict_inputs(
-                examples, sentences, self._text.subwords, self._window, self.config
-            )
-        return inputs
+        if story["questions"] and self.config.generates_answers:
+            result["answers"] = self._generate_answers(model, story)
+        elif story["questions"]:
+            result["answers"] = [_choose_option(question, probabilities) for question in story["questions"]]
+        return result
 
-    def _story_result(self, model: Any, story: Story, beliefs: Tensor, evidence: bool) -> dict[str, Any]:
-        beliefs = beliefs[: len(story["sentences"]), : len(story["propositions"])]
-        scores, labels = (part.tolist() for part in beliefs.max(-1))
-        rows = [
-            [
-                {"proposition": text, "label": LABELS[label], "score": score}
-                for text, label, score in zip(story["propositions"], *row, strict=True)
-            ]
-            for row in zip(labels, scores, strict=True)
-        ]
-        if evidence:
-            for belief, three in zip(
-                (belief for row in rows for belief in row), beliefs.flatten(0, 1).tolist(), strict=True
-            ):
-                belief["probabilities"] = dict(zip(LABELS, three, strict=True))
-        room = self._window - self._text.subwords.overhead(1)
-        windows = sum(window_count(text, room) for text in self._texts(story))
-        result = {"sentences": list(story["sentences"]), "beliefs": rows, "windows": windows}
-        return result | ({"answers": self._answers(model, story, beliefs)} if story["questions"] else {})
-
-    def _answers(self, model: Any, story: Story, beliefs: Tensor) -> list[str | None]:
-        """None for a question without options, if there is no decoder to answer it."""
-        if self.config.generates_answers:
-            inputs = self.question_inputs(
-                [(story["sentences"][: q["sentence"] + 1], q["question"]) for q in story["questions"]]
-            )
-            texts = self.tokenizer.batch_decode(
-                model.generate(**move_to_device(inputs, model.device)), skip_special_tokens=True
-            )
-            return [text.strip() for text in texts]
-        answers = []
+    def _generate_answers(self, model: Any, story: Story) -> list[str]:
+        prompts = []
         for question in story["questions"]:
-            now = beliefs[question["sentence"]].tolist()
-            scored = [(now[option["proposition"]][option["label"]], option["answer"]) for option in question["options"]]
-            answers.append(max(scored)[1] if scored else None)
-        return answers
+            prompts.append((story["sentences"][: question["sentence"] + 1], question["question"]))
+        answer_ids = model.generate(**move_to_device(self.question_inputs(prompts), model.device))
+        answers = self.tokenizer.batch_decode(answer_ids, skip_special_tokens=True)
+        return [answer.strip() for answer in answers]
 
 
-def _pair_result(candidates: list[tuple[int, int, int]], probabilities: list[float]) -> dict[str, Any]:
-    scored = list(zip(probabilities, candidates, strict=True))
-    blame = [sum(probability for probability, (story, _, _) in scored if story == side) for side in (0, 1)]
-    faulty = int(blame[1] > blame[0])
-    _, (_, *conflict) = max(item for item in scored if item[1][0] == faulty)
-    return {"plausible": 1 - faulty, "conflict": conflict, "score": min(1.0, blame[faulty])}
+def _choose_option(question: Mapping[str, Any], probabilities: Tensor) -> str | None:
+    """The answer of the best-believed option, or None for a question without options."""
+    beliefs = probabilities[question["sentence"]].tolist()
+    scored_answers: list[tuple[float, str]] = []
+    for option in question["options"]:
+        scored_answers.append((beliefs[option["proposition"]][option["label"]], option["answer"]))
+    if not scored_answers:
+        return None
+    _, answer = max(scored_answers)
+    return answer
+
+
+def _pair_result(candidates: Sequence[Candidate], probabilities: Sequence[float]) -> dict[str, Any]:
+    """The story with more of the probability is at fault, in its likeliest candidate."""
+    scored_by_story: tuple[list[tuple[float, Candidate]], ...] = ([], [])
+    blame = [0.0, 0.0]
+    for candidate, probability in zip(candidates, probabilities, strict=True):
+        scored_by_story[candidate.story].append((probability, candidate))
+        blame[candidate.story] += probability
+
+    faulty_story = int(blame[1] > blame[0])
+    _, conflict = max(scored_by_story[faulty_story])
+    return {
+        "plausible": 1 - faulty_story,
+        "conflict": [conflict.earlier, conflict.later],
+        "score": min(1.0, blame[faulty_story]),  # Rounding can take the sum past 1.
+    }

@@ -4,6 +4,8 @@ import torch
 
 from edgewise.data_builders import generate_belief_examples
 from edgewise.modeling import BreakpointForPropositionCls, InputError
+from edgewise.modeling.breakpoint.breakpoint_beliefs import belief_rows
+from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 STORY = ["Ana went to the barn.", "Ana took the key.", "Omar went to the yard.", "Ana went to the attic."]
 EXAMPLE = {"story": STORY, "propositions": ["Ana is in the barn", "the key is in the attic", "Omar has the key"]}
@@ -96,8 +98,50 @@ def test_a_long_story_is_read_in_windows_and_a_long_sentence_refused(backbone):
     result = processor.predict(model, [EXAMPLE | {"story": STORY * 10}])[0]
     assert len(result["beliefs"]) == 40 and result["windows"] >= 10
     tiny.assert_same(result["beliefs"][:4], processor.predict(model, [EXAMPLE])[0]["beliefs"])
-    with pytest.raises(InputError, match=r"1 has \d+ tokens, and the encoder's window has room for 30"):
+    with pytest.raises(InputError, match=r"sentence 1 has \d+ tokens, and the encoder's window has room for 30"):
         processor.predict(model, [EXAMPLE | {"story": [STORY[0], "Ana went " * 20]}])
+    with pytest.raises(InputError, match=r"proposition 2 has \d+ tokens"):
+        processor.predict(model, [EXAMPLE | {"propositions": ["Ana sang", "Ana sang", "Ana went " * 20]}])
+
+
+@pytest.mark.parametrize(
+    ("labels", "since"),
+    [
+        ("unknown unknown true true false false", [None, None, 2, 2, 4, 4]),
+        ("true true unknown unknown true", [0, 0, 2, 2, 4]),
+        ("unknown unknown", [None, None]),
+    ],
+)
+def test_since_is_the_sentence_from_which_a_label_has_stood(labels, since):
+    probabilities = 0.1 + 0.7 * torch.eye(3)[[LABELS.index(label) for label in labels.split()]]
+    beliefs = [row.as_beliefs(["it holds"], evidence=False)[0] for row in belief_rows(probabilities[:, None])]
+    assert [belief["label"] for belief in beliefs] == labels.split()
+    assert [belief["since"] for belief in beliefs] == since
+
+
+@pytest.mark.parametrize(("kind", "depth"), [("bert", None), ("albert", 2), ("deberta-v2", 1), ("t5", None)])
+def test_the_layers_outputs_are_those_that_gave_the_beliefs(kind, depth, backbone):
+    model, processor = tiny.reader("breakpoint", backbone(kind), belief_layers=depth, window=24)
+    model.set_attn_implementation("eager")
+    inputs = processor(EXAMPLE)
+    outputs = model(**inputs, output_hidden_states=True, output_attentions=True)
+    torch.testing.assert_close(outputs.logits, model(**inputs).logits, atol=1e-5, rtol=0)
+
+    steps = inputs["stories"]["steps"]
+    num_layers = depth or model.encoder.backbone.config.num_hidden_layers
+    assert [states.shape for states in outputs.hidden_states] == [(*steps.shape, 32)] * (num_layers + 1)
+    assert len(outputs.attentions) == num_layers
+    attention = outputs.attentions[-1][0].sum(0)
+    assert attention[steps[0] == 2][:, steps[0] == 1].min() > 0
+    assert attention[steps[0] == 1][:, steps[0] == 2].max() == 0
+
+
+def test_one_pass_gives_the_loss_and_the_results(backbone):
+    model, processor = tiny.reader("breakpoint", backbone())
+    examples = list(generate_belief_examples(2, max_sentences=4))
+    loss, results = processor.predict_with_loss(model, examples)
+    assert results == processor.predict(model, examples)
+    assert loss.item() == pytest.approx(model(**processor(examples)).loss.item())
 
 
 def test_the_constraint_loss_is_what_the_constraints_say(backbone):

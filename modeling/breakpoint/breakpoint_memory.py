@@ -1,0 +1,141 @@
+"""A head that follows each proposition through the story, with a memory for each content word."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..layers.mage_gru import MageGru
+from .breakpoint_encoder import WordStates
+from .breakpoint_head import Layout, WordStateHead
+from .configuration_breakpoint import LABELS, BreakpointConfig
+
+
+class Mentions(NamedTuple):
+    """N occurrences of content words. A slot is the memory of one word in one story."""
+
+    stories: Tensor  # [N]
+    slots: Tensor  # [N]
+    roles: Tensor  # [N, 2H], what the word does in its sentence
+    matches: Tensor  # [N, P, H], what it does in each proposition, or zero if it is not there
+    shares: Tensor  # [N], 1 over the times that the sentence has this word, since each of them writes to the slot
+
+
+class MemoryHead(WordStateHead):
+    """Keeps, for each proposition, a recurrent state and a memory for each content word of the story.
+
+    A sentence reads its words' memories, updates the proposition's state, and writes back to them. Words are matched
+    by identity and not by embedding, so what is learned of one name holds for any other.
+    """
+
+    def __init__(self, config: BreakpointConfig, encoder_size: int) -> None:
+        super().__init__(config, encoder_size)
+        size = config.head_size
+        self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, 2 * size))
+        self.context = MageGru(2 * size, size, edge_sizes=())
+        self.norm = nn.LayerNorm(2 * size)
+        self.role = nn.Linear(2 * size, 2 * size)  # a sentence's word, as a scale and a shift
+        self.match = nn.Linear(2 * size, size)  # the same word in a proposition
+        self.gist = nn.Linear(2 * size, size)  # a sentence's summary
+        self.asked = nn.Linear(2 * size, 2 * size)  # a proposition's query and first state
+        self.recall = nn.Linear(size, size, bias=False)  # what is read from a memory
+        self.combine = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, 2 * size), nn.GELU())
+        self.update = nn.GRUCell(2 * size, size)
+        self.tell = nn.Linear(size, size)  # the new state's message to the memories
+        self.write = nn.Linear(size, 2 * size)  # a gate and a value
+        self.decide = nn.Sequential(nn.Linear(2 * size, 2 * size), nn.GELU(), nn.Linear(2 * size, len(LABELS)))
+
+    def forward(self, sentences: WordStates, propositions: WordStates, layout: Layout) -> Tensor:
+        sentences = self.contextualize(sentences)
+        propositions = self.contextualize(propositions)
+        queries, state = self.queries_and_first_states(propositions.means[layout.proposition_index])  # [B, P, H]
+        summaries = self.gist(sentences.means)[layout.sentence_index]  # [B, T, H]
+        mentions_by_step, memory = self._mentions_and_empty_memory(sentences, propositions, layout)
+
+        states = []
+        for summary, mentions in zip(summaries.unbind(1), mentions_by_step, strict=True):
+            state = self.step(state, memory, queries, summary, mentions)
+            states.append(state)
+        return self.classify(torch.stack(states, dim=1), queries)
+
+    def contextualize(self, words: WordStates) -> WordStates:
+        """Read each sentence or proposition with a bidirectional GRU: [S, L, D] to [S, L, 2H]."""
+        states = self.norm(self.context(self.project(words.states), lengths=words.counts))
+        is_word = torch.arange(states.shape[1], device=states.device) < words.counts[:, None]
+        return WordStates(states * is_word[..., None], words.counts)
+
+    def queries_and_first_states(self, proposition_means: Tensor) -> tuple[Tensor, Tensor]:
+        """[..., 2H] to two of [..., H]."""
+        queries, first_states = self.asked(proposition_means).chunk(2, dim=-1)
+        return queries, first_states.tanh()
+
+    def step(self, state: Tensor, memory: Tensor, queries: Tensor, summary: Tensor, mentions: Mentions) -> Tensor:
+        """Read one sentence of each story.
+
+        Args:
+            state: [B, P, H], after the sentence before.
+            memory: [slots, P, H], which is updated in place.
+            queries: [B, P, H].
+            summary: [B, H], of this sentence.
+            mentions: Its content words.
+
+        Returns:
+            The new state.
+        """
+        scale, shift = mentions.roles[:, None].chunk(2, dim=-1)  # [N, 1, H]
+        gain = 1 + scale
+        remembered = memory.index_select(0, mentions.slots)  # [N, P, H]
+        word_evidence = nn.functional.gelu(torch.addcmul(shift, gain, self.recall(remembered) + mentions.matches))
+
+        sentence_evidence = queries + summary[:, None]
+        sentence_evidence = sentence_evidence.index_add(0, mentions.stories, word_evidence.to(queries.dtype))
+        update_input = self.combine(sentence_evidence)  # [B, P, 2H]
+        new_state: Tensor = self.update(update_input.flatten(0, 1), state.flatten(0, 1)).view_as(state)
+
+        # Half of the GRU's input goes around it, straight to the memories.
+        message = self.tell(new_state) + update_input[..., : state.shape[-1]]
+        word_messages = torch.addcmul(word_evidence + shift, gain, message.index_select(0, mentions.stories))
+        gate, value = self.write(word_messages.tanh()).chunk(2, dim=-1)
+        change = mentions.shares[:, None, None] * gate.sigmoid() * (value.tanh() - remembered)
+        memory.index_add_(0, mentions.slots, change.to(memory.dtype))
+        return new_state
+
+    def classify(self, states: Tensor, queries: Tensor) -> Tensor:
+        """[B, T, P, H] and [B, P, H] to logits [B, T, P, 3]."""
+        logits: Tensor = self.decide(torch.cat([states, states * queries[:, None]], dim=-1))
+        return logits
+
+    def _mentions_and_empty_memory(
+        self, sentences: WordStates, propositions: WordStates, layout: Layout
+    ) -> tuple[list[Mentions], Tensor]:
+        """The content words at each of the T steps, across all stories, and zeros [slots, P, H]."""
+        is_padding = layout.sentence_index[..., None] < 0
+        keys = layout.sentence_keys[layout.sentence_index].masked_fill(is_padding, -1)  # [B, T, L]
+        steps, stories, positions = (keys.transpose(0, 1) >= 0).nonzero(as_tuple=True)  # in the order of the steps
+        roles = self.role(sentences.states[layout.sentence_index[stories, steps], positions])
+
+        stories_and_keys = torch.stack([stories, keys[stories, steps, positions]])
+        (slot_stories, slot_keys), slots = stories_and_keys.unique(dim=1, return_inverse=True)
+        slot_matches = self._slot_matches(propositions, layout, slot_stories, slot_keys)
+        matches = slot_matches.index_select(0, slots)
+
+        step_and_slot = steps * len(slot_keys) + slots
+        _, repeat_groups, num_repeats = step_and_slot.unique(return_inverse=True, return_counts=True)
+        shares = (1 / num_repeats[repeat_groups]).to(roles.dtype)
+
+        mentions_per_step = steps.bincount(minlength=keys.shape[1]).tolist()
+        fields_by_step = [field.split(mentions_per_step) for field in (stories, slots, roles, matches, shares)]
+        mentions_by_step = [Mentions(*fields) for fields in zip(*fields_by_step, strict=True)]
+        return mentions_by_step, torch.zeros_like(slot_matches)
+
+    def _slot_matches(self, propositions: WordStates, layout: Layout, stories: Tensor, keys: Tensor) -> Tensor:
+        """[slots, P, H]: for the word of each slot, the sum over its places in each proposition of its story."""
+        proposition_index = layout.proposition_index[stories]  # [slots, P]
+        num_slots, num_columns = proposition_index.shape
+        is_same_word = layout.proposition_keys[proposition_index] == keys[:, None, None]  # [slots, P, M]
+        slots, columns, positions = is_same_word.nonzero(as_tuple=True)
+
+        vectors: Tensor = self.match(propositions.states[proposition_index[slots, columns], positions])
+        size = vectors.shape[-1]
+        sums = vectors.new_zeros(num_slots * num_columns, size).index_add_(0, slots * num_columns + columns, vectors)
+        return sums.view(num_slots, num_columns, size)

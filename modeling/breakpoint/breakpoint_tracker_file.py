@@ -1,0 +1,118 @@
+"""A tracker's state as one safetensors file, which only the model that wrote it may read back."""
+
+import hashlib
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from ..common.errors import InputError
+
+METADATA_KEY = "edgewise_tracker"
+FILE_VERSION = 1
+
+# Settings that may differ when a tracker is restored, since no belief depends on them. A user who meets a limit can
+# so raise it and go on. The backbone's name changes with its folder, and its settings with transformers' version.
+_IGNORED_SETTINGS = frozenset({
+    "backbone", "backbone_name_or_path", "format_version", "language", "cache_tokens", "dropout", "frozen_layers",
+    "train_propositions", "true_weight", "proposition_loss_weight", "constraint_loss_weight", "answer_loss_weight",
+    "generation_loss_weight", "max_answer_tokens", "max_sentences", "max_paired_sentences", "max_characters",
+    "max_propositions", "max_names", "max_beliefs",
+})  # fmt: skip
+
+
+class TrackerState(NamedTuple):
+    sentences: list[str]
+    propositions: list[str]
+    evidence: bool
+    tensors: dict[str, Tensor]
+
+
+def describe_model(model: Any, tokenizer: Any) -> dict[str, Any]:
+    """All that decides a model's beliefs, as JSON values: digests of its weights and vocabulary, and its settings."""
+    settings = {}
+    for name in model.config.settings():
+        if name not in _IGNORED_SETTINGS:
+            settings[name] = getattr(model.config, name)
+    vocabulary = json.dumps(tokenizer.get_vocab(), sort_keys=True)
+    return {
+        "weights": _digest_tensors(model.state_dict()),
+        "vocabulary": hashlib.sha256(vocabulary.encode()).hexdigest(),
+        "settings": json.loads(json.dumps(settings)),  # Tuples come back from the file as lists.
+    }
+
+
+def write_state(path: str | os.PathLike[str], state: TrackerState, model_description: dict[str, Any]) -> None:
+    """An earlier file at `path` is replaced only by a whole new one."""
+    path = Path(path)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; a tracker is saved as one file, such as {path / 'tracker.safetensors'}")
+    # Copies, since safetensors refuses tensors that share memory.
+    tensors = {name: tensor.cpu().contiguous().clone() for name, tensor in state.tensors.items()}
+    content = {"sentences": state.sentences, "propositions": state.propositions, "evidence": state.evidence}
+    header = {
+        "version": FILE_VERSION,
+        "model": model_description,
+        "content": content,
+        "checksum": _checksum(content, tensors),
+    }
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        save_file(tensors, draft, metadata={METADATA_KEY: json.dumps(header)})
+        draft.replace(path)
+
+
+def read_state(path: str | os.PathLike[str], model_description: dict[str, Any]) -> TrackerState:
+    """Raises `InputError` if the file is not a whole tracker of the model that is described."""
+    if not Path(path).is_file():
+        raise InputError(f"there is no saved tracker at {path}: it is not a file")
+    try:
+        with safe_open(path, framework="pt") as file:
+            header = json.loads((file.metadata() or {})[METADATA_KEY])
+            if header["version"] != FILE_VERSION:
+                raise InputError(f"{path} was saved by a newer release: upgrade edgewise")
+            # Copies, so that the tracker does not depend on a mapping of the file.
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118, it is no dict
+        if header["checksum"] != _checksum(header["content"], tensors):
+            raise InputError(f"{path} is damaged: it has changed since the tracker was saved")
+        _check_same_model(path, header["model"], model_description)
+    except (SafetensorError, json.JSONDecodeError, KeyError):
+        raise InputError(f"{path} is not a saved tracker, or is damaged") from None
+    return TrackerState(**header["content"], tensors=tensors)
+
+
+def _check_same_model(path: str | os.PathLike[str], saved: dict[str, Any], current: dict[str, Any]) -> None:
+    differences = []
+    for name, value in saved["settings"].items():
+        if current["settings"].get(name) != value:
+            differences.append(f"had {name}={value!r}, and this one has {current['settings'].get(name)!r}")
+    if saved["weights"] != current["weights"]:
+        differences.append("had other weights")
+    if saved["vocabulary"] != current["vocabulary"]:
+        differences.append("had another vocabulary")
+    if differences:
+        raise InputError(
+            f"{path} was saved with another model, which {differences[0]}; restore it with that model, or start a "
+            "new tracker and add the sentences again"
+        )
+
+
+def _checksum(content: dict[str, Any], tensors: dict[str, Tensor]) -> str:
+    return hashlib.sha256((json.dumps(content) + _digest_tensors(tensors)).encode()).hexdigest()
+
+
+def _digest_tensors(tensors: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name} {tensor.dtype} {list(tensor.shape)}".encode())
+        if tensor.numel():
+            digest.update(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy().data)
+    return digest.hexdigest()

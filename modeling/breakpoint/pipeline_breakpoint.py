@@ -1,0 +1,55 @@
+"""The `belief-tracking` pipeline."""
+
+import os
+from collections.abc import Sequence
+
+from ..common.pipeline_reader import ReaderPipeline
+from .breakpoint_tracker import BeliefTracker
+
+
+class BeliefTrackingPipeline(ReaderPipeline):
+    """Says what holds after each sentence: of a whole story when it is called, or as the story arrives by `start`.
+
+    Example:
+        >>> track = pipeline("belief-tracking", model=checkpoint)
+        >>> result = track({"story": "Ana went to the barn. It rained.", "propositions": ["Ana is in the barn"]})
+        >>> result["beliefs"][1]
+        [{'proposition': 'Ana is in the barn', 'label': 'true', 'score': 0.99, 'since': 0}]
+    """
+
+    def start(self, propositions: Sequence[str] = (), evidence: bool | None = None) -> BeliefTracker:
+        """Begin a story that arrives a sentence at a time. A model with `lookahead` refuses.
+
+        Args:
+            propositions: What to follow. More can be added later.
+            evidence: Give each belief all three `probabilities`. By default, as the pipeline was made.
+
+        Returns:
+            A tracker that has read nothing yet.
+
+        Example:
+            >>> tracker = track.start(["Ana is in the barn"])
+            >>> tracker.add("Ana went to the barn.")
+            [{'proposition': 'Ana is in the barn', 'label': 'true', 'score': 0.99, 'since': 0}]
+        """
+        if evidence is None:
+            evidence = self._forward_params.get("evidence", False)
+        tracker = BeliefTracker(self.model, self.processor, evidence=bool(evidence))
+        tracker.add_propositions(propositions)
+        return tracker
+
+    def restore(self, path: str | os.PathLike[str]) -> BeliefTracker:
+        """Go on with a story where `BeliefTracker.save` left it, without reading it again.
+
+        Args:
+            path: The saved file. It is refused if another model wrote it.
+
+        Returns:
+            A tracker with the saved sentences, propositions and beliefs.
+
+        Example:
+            >>> tracker = track.restore("ticket.safetensors")
+            >>> tracker.sentences
+            ['Ana went to the barn.']
+        """
+        return BeliefTracker.from_file(path, self.model, self.processor)
