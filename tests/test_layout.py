@@ -1,7 +1,13 @@
+"""The rules that keep the code's folders apart, and that let a checkpoint's code be saved flat."""
+
 import ast
+import graphlib
 import json
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -15,14 +21,86 @@ MAY_IMPORT = {
     "data_builders": {"modeling"},
     "workflows": {"modeling", "metrics", "data_builders"},
 }
+SHARED_BY_METHODS = {"common", "text", "layers"}
+
+
+def module_name(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(["edgewise", *parts]).removesuffix(".__init__")
+
+
+FILES = {module_name(path): path for folder in MAY_IMPORT for path in sorted((ROOT / folder).rglob("*.py"))}
+MODELING_FILES = {name: path for name, path in FILES.items() if name.startswith("edgewise.modeling.")}
+
+
+@cache
+def nodes_of(path):
+    return list(ast.walk(ast.parse(path.read_text("utf-8"))))
+
+
+def names_in(node, package):
+    """The modules that a node may name: an import at any depth, or a string as `import_module` takes it."""
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        source = resolve_name("." * node.level + (node.module or ""), package)
+        members = [f"{source}.{alias.name}" for alias in node.names]
+        return [member if member in FILES else source for member in members]
+    is_lazy_import = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module")
+    if is_lazy_import and isinstance(node.args[0], ast.Constant):
+        return [resolve_name(node.args[0].value, package)]
+    return []
+
+
+@cache
+def imports_of(module):
+    path = FILES[module]
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    return {name for node in nodes_of(path) for name in names_in(node, package) if name in FILES}
+
+
+def test_the_import_graph_is_read():
+    assert "edgewise.modeling.common.errors" in imports_of("edgewise.modeling.common.inputs")
+    assert "edgewise.modeling.common.registration" in imports_of("edgewise.modeling")
+    lazy = ast.parse("def later():\n    from . import errors\n    import_module('..text.words', __package__)")
+    names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.common")]
+    assert names == ["edgewise.modeling.common.errors", "edgewise.modeling.text.words"]
 
 
 @pytest.mark.parametrize("folder", MAY_IMPORT)
 def test_imports_go_one_way(folder):
-    nodes = [node for path in (ROOT / folder).rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
-    names = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    assert {name.split(".")[1] for name in names if name.startswith("edgewise.")} == MAY_IMPORT[folder]
+    for module in FILES:
+        if module.split(".")[1] == folder:
+            imported_folders = {name.split(".")[1] for name in imports_of(module)}
+            assert imported_folders <= {folder, *MAY_IMPORT[folder]}, module
+
+
+def test_no_method_is_imported_by_another_or_by_shared_code():
+    for module in MODELING_FILES:
+        imported_folders = {name.split(".")[2] for name in imports_of(module)}
+        assert imported_folders <= {module.split(".")[2], *SHARED_BY_METHODS}, module
+
+
+def test_no_files_import_each_other_in_a_circle():
+    graph = {module: imports_of(module) for module in FILES}
+    graphlib.TopologicalSorter(graph).prepare()  # Its CycleError lists the files.
+
+
+def test_modeling_has_only_the_imports_that_saving_can_flatten():
+    for module, path in MODELING_FILES.items():
+        for node in nodes_of(path):
+            names = names_in(node, module.rpartition(".")[0])
+            ours = [name for name in names if name.partition(".")[0] == "edgewise"]
+            if ours:
+                place = f"{path}, line {node.lineno}"
+                assert isinstance(node, ast.ImportFrom) and node.level and node.module, place
+                assert all(FILES[name].stem == node.module.rpartition(".")[2] for name in ours), place
+
+
+@pytest.mark.parametrize(("folder", "pattern"), [("modeling", "[!_]*.py"), ("tests", "test_*.py")])
+def test_file_names_are_unique_across_folders(folder, pattern):
+    counts = Counter(path.name for path in (ROOT / folder).rglob(pattern))
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_help_and_score_import_no_torch(tmp_path):

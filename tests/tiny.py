@@ -21,11 +21,13 @@ from edgewise.modeling import (
     MageProcessor,
 )
 
-METHODS = ["git", "breakpoint", "mage"]
+TASKS = {"git": "multi-hop-qa", "breakpoint": "belief-tracking", "mage": "cloze"}
+METHODS = list(TASKS)
+NUM_LAYERS = 3  # Of every tiny encoder, and of MAGE by default.
 ENCODERS = ["bert", "roberta", "xlm-roberta", "distilbert", "electra", "albert", "deberta-v2", "modernbert"]
-_SIZES = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 32}
+_SIZES = {"hidden_size": 32, "num_hidden_layers": NUM_LAYERS, "num_attention_heads": 4, "intermediate_size": 32}
 _SETTINGS = {
-    "distilbert": {"dim": 32, "n_layers": 3, "n_heads": 4, "hidden_dim": 32},
+    "distilbert": {"dim": 32, "n_layers": NUM_LAYERS, "n_heads": 4, "hidden_dim": 32},
     "electra": {**_SIZES, "embedding_size": 16},
     "albert": {**_SIZES, "embedding_size": 16},
     "deberta-v2": {**_SIZES, "relative_attention": True, "pos_att_type": ["c2p", "p2c"], "pooler_hidden_size": 32},

@@ -11,7 +11,7 @@ from transformers.models.albert.modeling_albert import AlbertLayer
 
 from .errors import InputError
 
-# Where each architecture keeps its layers.
+# The supported encoders, and where each keeps its layers.
 LAYER_PATHS = {
     "albert": "encoder.albert_layer_groups",
     "bert": "encoder.layer",
@@ -22,10 +22,24 @@ LAYER_PATHS = {
     "roberta": "encoder.layer",
     "xlm-roberta": "encoder.layer",
 }
+_T5_LAYER_PATH = "encoder.block"
+
+# Every name that one of these architectures has for a dropout rate.
 _DROPOUT_SETTINGS = (
-    "attention_dropout", "attention_probs_dropout_prob", "dropout", "dropout_rate", "embedding_dropout",
-    "hidden_dropout_prob", "mlp_dropout",
-)  # fmt: skip
+    "attention_dropout",
+    "attention_probs_dropout_prob",
+    "dropout",
+    "dropout_rate",
+    "embedding_dropout",
+    "hidden_dropout_prob",
+    "mlp_dropout",
+)
+
+# T5 has relative positions and so no limit in its config. This is the length that it was trained on.
+_DEFAULT_MAX_POSITIONS = 512
+
+# A row joins a group while it is this long, as a share of the group's longest. So about a tenth at most is padding.
+_MIN_LENGTH_SHARE = 0.9
 
 
 class CheckpointedAlbertLayer(AlbertLayer, GradientCheckpointingLayer):
@@ -36,15 +50,21 @@ class CheckpointedAlbertLayer(AlbertLayer, GradientCheckpointingLayer):
 
 
 def backbone_settings(name_or_path: str) -> dict[str, Any]:
-    settings = AutoConfig.from_pretrained(name_or_path, trust_remote_code=False).to_dict()
-    return {name: value for name, value in settings.items() if name not in ("_name_or_path", "dtype")}
+    """A pretrained model's config as a plain dict, without what describes that one copy of it."""
+    settings: dict[str, Any] = AutoConfig.from_pretrained(name_or_path, trust_remote_code=False).to_dict()
+    settings.pop("_name_or_path", None)
+    settings.pop("dtype", None)
+    return settings
 
 
 def check_supported(settings: Mapping[str, Any], supported: Sequence[str]) -> None:
+    """Refuse a backbone that is a decoder, or whose model type is not among `supported`."""
     if not settings:
         raise InputError("the config has no backbone; make the model with from_backbone")
-    if settings["model_type"] not in supported or settings.get("is_decoder"):
-        kind = settings["model_type"] + (" decoder" if settings.get("is_decoder") else "")
+    model_type = settings["model_type"]
+    is_decoder = settings.get("is_decoder")
+    if is_decoder or model_type not in supported:
+        kind = f"{model_type} decoder" if is_decoder else model_type
         raise InputError(f"a {kind} backbone is not supported; use one of {', '.join(supported)}")
 
 
@@ -57,18 +77,25 @@ def build_backbone(
     extra_layers: int = 0,
     dropout: float | None = None,
 ) -> Any:
-    """From settings and never from a live config, which would share its attention implementation with its owner."""
+    """Make a backbone with untrained weights.
+
+    Args:
+        settings: From `backbone_settings`. A live config would share its attention implementation with its owner.
+        attention: The attention implementation.
+        auto_class: Chooses the head, if any.
+        layers: Keep only this many of the layers.
+        extra_layers: Add this many on top.
+        dropout: Replaces each of the backbone's own rates.
+    """
     config = AutoConfig.for_model(**settings)
-    layers = (layers or config.num_hidden_layers) + extra_layers
-    if layers != config.num_hidden_layers:
-        if getattr(config, "num_hidden_groups", 1) > 1:
-            raise InputError("the depth of an ALBERT with several layer groups cannot be changed")
-        config.num_hidden_layers = layers
-        if kinds := getattr(config, "layer_types", None):
-            config.layer_types = (kinds + ["full_attention"] * layers)[:layers]
+    _set_depth(config, (layers or config.num_hidden_layers) + extra_layers)
     if dropout is not None:
-        config.update({name: dropout for name in _DROPOUT_SETTINGS if hasattr(config, name)})
-    attention = "eager" if config.model_type == "deberta-v2" else attention
+        for name in _DROPOUT_SETTINGS:
+            if hasattr(config, name):
+                setattr(config, name, dropout)
+    if config.model_type == "deberta-v2":  # It has no other implementation.
+        attention = "eager"
+
     backbone = auto_class.from_config(config, attn_implementation=attention)
     if auto_class is AutoModel and hasattr(backbone, "pooler"):
         backbone.pooler = None  # Unused weights would stall distributed training.
@@ -78,53 +105,105 @@ def build_backbone(
     return backbone
 
 
+def _set_depth(config: Any, depth: int) -> None:
+    if depth == config.num_hidden_layers:
+        return
+    if getattr(config, "num_hidden_groups", 1) > 1:
+        raise InputError("the depth of an ALBERT with several layer groups cannot be changed")
+    config.num_hidden_layers = depth
+
+    # ModernBERT says of each layer whether its attention is local. Added layers see the whole text.
+    layer_types = getattr(config, "layer_types", None)
+    if layer_types:
+        added_types = ["full_attention"] * max(0, depth - len(layer_types))
+        config.layer_types = layer_types[:depth] + added_types
+
+
 def copy_weights(pretrained: nn.Module, backbone: nn.Module) -> None:
-    """Layers that only one of the two has are left as they are."""
+    """Give `backbone` the weights of `pretrained`. Layers that only one of the two has are left as they are."""
     backbone.load_state_dict(pretrained.state_dict(), strict=False)
 
 
 def get_layers(backbone: Any) -> nn.ModuleList:
-    path = "encoder.block" if backbone.config.model_type == "t5" else LAYER_PATHS[backbone.config.model_type]
+    """The encoder's layers, lowest first."""
+    model_type = backbone.config.model_type
+    path = _T5_LAYER_PATH if model_type == "t5" else LAYER_PATHS[model_type]
     layers: nn.ModuleList = backbone.base_model.get_submodule(path)
     return layers
 
 
 def freeze(backbone: Any, layers: int | None) -> None:
-    """The embeddings and the lowest `layers` layers. None leaves everything trainable."""
-    if layers is not None:
-        getattr(backbone.base_model, "embeddings", backbone.get_input_embeddings()).requires_grad_(False)
-        get_layers(backbone)[:layers].requires_grad_(False)
+    """Keep the embeddings and the lowest `layers` layers fixed in training. None leaves everything trainable."""
+    if layers is None:
+        return
+    # Most encoders keep words, positions and their norm in one module. T5 has only the words.
+    embeddings = getattr(backbone.base_model, "embeddings", backbone.get_input_embeddings())
+    embeddings.requires_grad_(False)
+    get_layers(backbone)[:layers].requires_grad_(False)
 
 
 def max_input_tokens(settings: Mapping[str, Any]) -> int:
-    """The most tokens that the backbone reads at once. RoBERTa's positions start after its padding id."""
-    offset = settings["pad_token_id"] + 1 if settings["model_type"] in ("roberta", "xlm-roberta") else 0
-    return int(settings.get("max_position_embeddings", 512) - offset)
+    """The most tokens that the backbone reads at once."""
+    positions: int = settings.get("max_position_embeddings", _DEFAULT_MAX_POSITIONS)
+    if settings["model_type"] in ("roberta", "xlm-roberta"):  # Their positions start after the padding id.
+        positions -= settings["pad_token_id"] + 1
+    return positions
 
 
 def group_by_length(lengths: Sequence[int], max_tokens: int = 8192) -> Iterator[list[int]]:
-    """Groups of rows that can share a batch with little padding."""
+    """Groups of rows that can share a batch with little padding. Each starts with its longest row.
+
+    Args:
+        lengths: The length of each row.
+        max_tokens: The most tokens of a group with its padding, which bounds memory. A longer row goes alone.
+
+    Example:
+        >>> list(group_by_length([10, 50, 48, 9]))
+        [[1, 2], [0, 3]]
+    """
+    longest_first = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
     group: list[int] = []
-    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
-        longest = lengths[group[0]] if group else 0
-        if group and (lengths[row] < 0.9 * longest - 1 or (len(group) + 1) * longest > max_tokens):
-            yield group
-            group = []
+    for row in longest_first:
+        if group:
+            width = lengths[group[0]]
+            is_too_short = lengths[row] + 1 < _MIN_LENGTH_SHARE * width  # The 1 keeps very short rows together.
+            is_full = (len(group) + 1) * width > max_tokens
+            if is_too_short or is_full:
+                yield group
+                group = []
         group.append(row)
     if group:
         yield group
 
 
 def run_in_length_groups(read: Callable[[Tensor, int], Tensor], attention_mask: Tensor) -> Tensor:
-    """Call `read(rows, width)` on groups of like length, and join the results in the rows' order."""
+    """Run a model on groups of rows of like length, and join the results in the rows' order.
+
+    Args:
+        read: Takes the indices of a group's rows and the length of the longest, and returns a result for each row.
+        attention_mask: [rows, tokens], with the padding on the right.
+    """
     lengths = attention_mask.sum(1).tolist()
-    groups = list(group_by_length(lengths))
-    rows = [torch.tensor(group, device=attention_mask.device) for group in groups]
-    results = [read(part, lengths[group[0]]) for part, group in zip(rows, groups, strict=True)]
-    return torch.cat(results)[torch.cat(rows).argsort()]
+    grouped_rows = []
+    results = []
+    for group in group_by_length(lengths):
+        rows = torch.tensor(group, device=attention_mask.device)
+        grouped_rows.append(rows)
+        results.append(read(rows, lengths[group[0]]))
+    original_order = torch.cat(grouped_rows).argsort()
+    return torch.cat(results)[original_order]
 
 
 def masked_mean(states: Tensor, masks: Tensor) -> Tensor:
-    """`states` [B, T, D] and `masks` [B, N, T] to [B, N, D]. An empty mask gives zeros."""
+    """The mean state under each mask, or zeros under an empty one.
+
+    Args:
+        states: [batch, tokens, size].
+        masks: [batch, masks, tokens].
+
+    Returns:
+        [batch, masks, size].
+    """
     weights = masks.to(states.dtype)
-    return weights @ states / weights.sum(-1, keepdim=True).clamp(min=1)
+    token_counts = weights.sum(-1, keepdim=True).clamp(min=1)
+    return weights @ states / token_counts

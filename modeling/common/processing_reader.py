@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import torch
 from torch import Tensor
 from transformers import PreTrainedTokenizerFast, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
@@ -89,6 +90,12 @@ class ReaderProcessor(ProcessorMixin):
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
         """Run the model, and give a result for each example. With `evidence`, add what the evidence page shows."""
         raise NotImplementedError
+
+    @torch.no_grad()
+    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss on labelled examples, and their results. A subclass can get both from one run of the model."""
+        outputs = model(**self(examples).to(model.device), return_dict=True)
+        return outputs.loss, self.predict(model, examples)
 
     @classmethod
     def from_config(cls, config: Any) -> Self:

@@ -14,7 +14,6 @@ from transformers import AutoConfig, AutoModel, AutoProcessor, Trainer, Training
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import InputError
 
-TASKS = {"git": "multi-hop-qa", "breakpoint": "belief-tracking", "mage": "cloze"}
 NO_DROPOUT = {"git": {"dropout": 0}, "breakpoint": {"dropout": 0}, "mage": {"dropout": 0, "name_dropout": 0}}
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
 
@@ -35,7 +34,7 @@ for task, folder, examples, copy in json.load(sys.stdin):
 def test_save_and_load_is_exact(method, backbone, tmp_path):
     model, processor = tiny.reader(method, backbone())
     examples = tiny.examples(method, 3)
-    pipeline(TASKS[method], model=model, processor=processor).save_pretrained(tmp_path)
+    pipeline(tiny.TASKS[method], model=model, processor=processor).save_pretrained(tmp_path)
     loaded = AutoModel.from_pretrained(tmp_path)
     assert type(loaded) is type(model) and type(AutoConfig.from_pretrained(tmp_path)) is type(model.config)
     torch.testing.assert_close(loaded.state_dict(), model.state_dict(), rtol=0, atol=0)
@@ -44,7 +43,7 @@ def test_save_and_load_is_exact(method, backbone, tmp_path):
 
 
 def test_checkpoints_run_without_the_package_or_numba(checkpoint, tmp_path):
-    jobs = [(TASKS[m], checkpoint(m), tiny.examples(m, 3), str(tmp_path / m)) for m in tiny.METHODS]
+    jobs = [(tiny.TASKS[m], checkpoint(m), tiny.examples(m, 3), str(tmp_path / m)) for m in tiny.METHODS]
     output = run_python(WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(jobs))
     for (task, folder, examples, _), line in zip(jobs, output.splitlines(), strict=True):
         tiny.assert_same(json.loads(line), [pipeline(task, model=folder)(examples)] * 2)
@@ -52,7 +51,7 @@ def test_checkpoints_run_without_the_package_or_numba(checkpoint, tmp_path):
 
 @each_method
 def test_a_result_does_not_depend_on_its_batch(method, checkpoint):
-    read, examples = pipeline(TASKS[method], model=checkpoint(method)), tiny.examples(method, 6)
+    read, examples = pipeline(tiny.TASKS[method], model=checkpoint(method)), tiny.examples(method, 6)
     alone = [read(example) for example in examples]
     tiny.assert_same(read(examples[::-1], batch_size=4)[::-1], alone)
     tiny.assert_same(list(read(build_dataset(method, examples), batch_size=6)), alone)
@@ -61,7 +60,7 @@ def test_a_result_does_not_depend_on_its_batch(method, checkpoint):
 
 @each_method
 def test_labels_do_not_reach_a_prediction(method, checkpoint):
-    read, examples = pipeline(TASKS[method], model=checkpoint(method)), tiny.examples(method, 3)
+    read, examples = pipeline(tiny.TASKS[method], model=checkpoint(method)), tiny.examples(method, 3)
     bare = [{k: v for k, v in row.items() if k not in ("answer", "supporting_facts", "labels")} for row in examples]
     assert read(bare) == read(examples)
     assert list(read(Dataset.from_list(bare))) == read(bare)
@@ -78,7 +77,7 @@ def test_a_stock_trainer_lowers_eval_loss(method, backbone, tmp_path):
     before = trainer.evaluate()["eval_loss"]
     trainer.train()
     assert trainer.evaluate()["eval_loss"] < 0.9 * before
-    assert pipeline(TASKS[method], model=str(tmp_path / "checkpoint-20"))(rows[0])
+    assert pipeline(tiny.TASKS[method], model=str(tmp_path / "checkpoint-20"))(rows[0])
 
 
 @each_method
@@ -98,7 +97,7 @@ def test_accumulation_and_checkpointing_give_the_large_batchs_gradient(method, b
 
 @each_method
 def test_a_pipeline_refuses_what_is_not_its_own(method, checkpoint):
-    read = pipeline(TASKS[method], model=checkpoint(method))
+    read = pipeline(tiny.TASKS[method], model=checkpoint(method))
     with pytest.raises(InputError, match=r"example 1: field '\w+' is missing"):
         read([tiny.examples(method, 1)[0], {"text": "Hello."}])
     with pytest.raises(InputError, match="expected an example as a dict"):
@@ -116,7 +115,7 @@ TEXT = st.lists(
 
 @each_method
 def test_any_text_gives_a_result_that_slices_back_or_our_own_error(method, checkpoint):
-    read = pipeline(TASKS[method], model=checkpoint(method))
+    read = pipeline(tiny.TASKS[method], model=checkpoint(method))
 
     @given(TEXT, TEXT)
     def check(text, question):
