@@ -1,77 +1,131 @@
 """Finders of the entities and noun phrases that tie sentences together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from ..common.errors import InputError
 from .words import DETERMINERS, fold, is_content_word, split_words
 
+# From sentences to the phrases of each.
 Finder = Callable[[Sequence[str]], list[list[str]]]
 
 _NAME_JOINERS = frozenset(["of", "the", "de", "van", "von", "-", "&"])
+_LONGEST_NOUN_PHRASE = 3  # Words after the determiner.
+_DIGITS_IN_A_YEAR = 4
+_RESERVED_POSITIONS = 2  # RoBERTa's positions start after its padding id.
+_WINDOW_OVERLAP = 1 / 8  # Far longer than a name, so that none is lost at a window's edge.
 
 
 @cache
 def load_finder(name: str) -> Finder:
-    """`rules`, `spacy:MODEL`, or `ner:MODEL` for a token-classification model."""
-    kind, _, model = name.partition(":")
+    """Load an entity finder, once a process.
+
+    Args:
+        name: `"rules"`, `"spacy:MODEL"`, or `"ner:MODEL"` for a token-classification model.
+
+    Example:
+        >>> load_finder("rules")(["Ines Duarte wrote a short novel in 1987."])
+        [['Ines Duarte', 'short novel', '1987']]
+    """
     if name == "rules":
-        return lambda texts: [list(_phrases_by_rule(text)) for text in texts]
+        return _find_by_rules
+    kind, _, model = name.partition(":")
     if kind not in ("spacy", "ner") or not model:
         raise InputError(f"entity_finder must be rules, spacy:MODEL or ner:MODEL; got {name!r}")
     try:
-        return _spacy_finder(model) if kind == "spacy" else _token_classifier(model)
+        if kind == "spacy":
+            return partial(_find_with_spacy, _load_spacy(model))
+        return partial(_find_with_tagger, _load_tagger(model))
     except (OSError, ValueError, ImportError) as error:
-        raise InputError(f"entity_finder {name} cannot be loaded: {str(error).splitlines()[0]}") from None
+        cause = str(error).splitlines()[0]
+        raise InputError(f"entity_finder {name} cannot be loaded: {cause}") from None
 
 
-def _phrases_by_rule(text: str) -> Iterator[str]:
-    """Runs of capitalised words, years, and runs of two or three other words after a determiner."""
-    words = split_words(text)
-    folded = [fold(word.text) for word in words]
-    content = [is_content_word(word) for word in folded]
-    named = [is_content and not word.text.islower() for word, is_content in zip(words, content, strict=True)]
-    start = 0
-    while start < len(words):
-        end = start + 1
-        if named[start]:
-            while end < len(words) and (named[end] or (folded[end] in _NAME_JOINERS and any(named[end + 1 : end + 2]))):
-                end += 1
-        elif content[start] and start and folded[start - 1] in DETERMINERS:
-            while end < min(len(words), start + 3) and content[end] and not named[end]:
-                end += 1
-        if named[start] or end - start > 1 or (len(folded[start]) == 4 and folded[start].isdecimal()):
-            yield text[words[start].start : words[end - 1].end]
-        start = end
+def _find_by_rules(texts: Sequence[str]) -> list[list[str]]:
+    return [list(_RuleFinder(text).phrases()) for text in texts]
 
 
-def _spacy_finder(model: str) -> Finder:
+class _RuleFinder:
+    """Finds runs of capitalised words, years, and runs of two or three other words after a determiner."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = split_words(text)
+        self.folded = [fold(word.text) for word in self.words]
+        self.is_content = [is_content_word(word) for word in self.folded]
+        self.is_name = []
+        for word, is_content in zip(self.words, self.is_content, strict=True):
+            self.is_name.append(is_content and not word.text.islower())
+
+    def phrases(self) -> Iterator[str]:
+        start = 0
+        while start < len(self.words):
+            end = self._end_of_phrase(start)
+            if end is None:
+                start += 1
+            else:
+                yield self.text[self.words[start].start : self.words[end - 1].end]
+                start = end
+
+    def _end_of_phrase(self, start: int) -> int | None:
+        if self.is_name[start]:
+            return self._end_of_name(start)
+        if self.is_content[start] and start > 0 and self.folded[start - 1] in DETERMINERS:
+            end = self._end_of_noun_phrase(start)
+            return end if end - start > 1 else None
+        word = self.folded[start]
+        is_year = len(word) == _DIGITS_IN_A_YEAR and word.isdecimal()
+        return start + 1 if is_year else None
+
+    def _end_of_name(self, start: int) -> int:
+        for index in range(start + 1, len(self.words)):
+            precedes_name = index + 1 < len(self.words) and self.is_name[index + 1]
+            joins_names = precedes_name and self.folded[index] in _NAME_JOINERS
+            if not (self.is_name[index] or joins_names):
+                return index
+        return len(self.words)
+
+    def _end_of_noun_phrase(self, start: int) -> int:
+        limit = min(len(self.words), start + _LONGEST_NOUN_PHRASE)
+        for index in range(start + 1, limit):
+            if self.is_name[index] or not self.is_content[index]:
+                return index
+        return limit
+
+
+def _load_spacy(model: str) -> Any:
     try:
         import spacy
     except ImportError:
         raise ImportError("spaCy is not installed; it comes with edgewise's `spacy` extra") from None
-    language = spacy.load(model)
-
-    def find(texts: Sequence[str]) -> list[list[str]]:
-        return [
-            [span.text for span in (*document.ents, *(document.noun_chunks if document.has_annotation("DEP") else ()))]
-            for document in language.pipe(texts)
-        ]
-
-    return find
+    return spacy.load(model)
 
 
-def _token_classifier(model: str) -> Finder:
+def _find_with_spacy(language: Any, texts: Sequence[str]) -> list[list[str]]:
+    phrases = []
+    for document in language.pipe(texts):
+        spans = list(document.ents)
+        if document.has_annotation("DEP"):  # Noun chunks need a parser.
+            spans.extend(document.noun_chunks)
+        phrases.append([span.text for span in spans])
+    return phrases
+
+
+def _load_tagger(model: str) -> Any:
     from transformers import pipeline
 
     tagger = pipeline("token-classification", model=model, aggregation_strategy="first")
+    num_positions = tagger.model.config.max_position_embeddings - _RESERVED_POSITIONS
+    tagger.tokenizer.model_max_length = min(tagger.tokenizer.model_max_length, num_positions)
+    return tagger
+
+
+def _find_with_tagger(tagger: Any, texts: Sequence[str]) -> list[list[str]]:
     # A stride makes the pipeline read a long sentence in windows instead of cutting it.
-    window = min(tagger.tokenizer.model_max_length, tagger.model.config.max_position_embeddings - 2)
-    tagger.tokenizer.model_max_length = window
-
-    def find(texts: Sequence[str]) -> list[list[str]]:
-        found: list[Any] = [tagger(text, stride=window // 8) if text.strip() else [] for text in texts]
-        return [[text[span["start"] : span["end"]] for span in spans] for text, spans in zip(texts, found, strict=True)]
-
-    return find
+    stride = int(tagger.tokenizer.model_max_length * _WINDOW_OVERLAP)
+    phrases = []
+    for text in texts:
+        entities = tagger(text, stride=stride) if text.strip() else []
+        phrases.append([text[entity["start"] : entity["end"]] for entity in entities])
+    return phrases

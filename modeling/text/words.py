@@ -7,49 +7,32 @@ from typing import NamedTuple
 
 import regex
 
-PLACEHOLDER = "@placeholder"
+PLACEHOLDER = "@placeholder"  # The gap in a cloze query.
+ENTITY_MARKER = "@entity"  # The CNN corpus hides each name behind this and a number.
+
+_CACHED_WORDS = 65_536  # Enough for nearly all the words of a corpus.
 
 _WORD = regex.compile(
     r"""
     [A-Za-z]++(?=[ ,]) | [,()]                   # most words, without trying all that follows
     | @placeholder | @entity\d+
     | (?i:n['’]t|['’](?:s|d|m|ll|re|ve))\b       # clitics, so that "Mary's" and "Mary" share a word
-    | (?i:mrs?|ms|dr|st|prof)\.
+    | (?i:mrs?|ms|dr|st|prof)\.                  # titles, whose full stop ends no sentence
     | [\p{Han}\p{Hiragana}]\p{M}*                # scripts without spaces
-    | \d+(?:[.,:]\d+)+
-    | \w+?(?=(?i:n['’]t)\b) | [\w--[\p{Han}\p{Hiragana}]]+
-    | `` | '' | \.\.\. | -- | (?=\S)\X
+    | \d+(?:[.,:]\d+)+                           # 3.14, 1,000 and 12:30
+    | \w+?(?=(?i:n['’]t)\b)                      # the "do" of "don't"
+    | [\w--[\p{Han}\p{Hiragana}]]+               # any other word
+    | `` | '' | \.\.\. | --                      # marks of several characters
+    | (?=\S)\X                                   # any other character, with its accents
     """,
     regex.VERBOSE | regex.V1,
 )
-_PLAIN_QUOTES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
-
-
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-
-def split_words(text: str, limit: int | None = None) -> list[Word]:
-    return [Word(match[0], *match.span()) for match in islice(_WORD.finditer(text), limit)]
-
-
-def fold_text(text: str) -> str:
-    """One spelling in any case, with composed or decomposed accents, and with curly or straight quotes."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN_QUOTES)
-
-
-@lru_cache(maxsize=1 << 16)
-def fold(word: str) -> str:
-    return '"' if word in ("``", "''") else fold_text(word)
-
-
-def folded_words(text: str) -> list[str]:
-    return [fold(word) for word in _WORD.findall(text)]
+_STRAIGHT_QUOTES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
+_TREEBANK_QUOTES = ("``", "''")
 
 
 def word_set(text: str) -> frozenset[str]:
+    """The words of a text that is only a list of them."""
     return frozenset(text.split())
 
 
@@ -75,24 +58,74 @@ _IRREGULAR_PLURALS = {
     "men": "man", "women": "woman", "children": "child", "people": "person", "mice": "mouse", "geese": "goose",
     "feet": "foot", "teeth": "tooth", "oxen": "ox", "wives": "wife", "knives": "knife", "lives": "life",
 }  # fmt: skip
+_REGULAR_PLURALS = {"ies": "y", "lves": "lf", "aves": "af", "xes": "x", "hes": "h", "sses": "ss", "s": ""}
+_SINGULAR_ENDINGS = ("ss", "us", "is")  # glass, virus, crisis
+_SHORTEST_PLURAL = 4  # "gas", "has" and "yes" are no plurals.
+_NAMES_LIKE_FUNCTION_WORDS = ("Will", "May")
 
 
-@lru_cache(maxsize=1 << 16)
+class Word(NamedTuple):
+    """A word or a punctuation mark, with its character offsets. `end` is exclusive."""
+
+    text: str
+    start: int
+    end: int
+
+
+def split_words(text: str, limit: int | None = None) -> list[Word]:
+    """The words and punctuation marks of a text, or the first `limit` of them.
+
+    Example:
+        >>> [word.text for word in split_words("Ana's dog didn't bark.")]
+        ['Ana', "'s", 'dog', 'did', "n't", 'bark', '.']
+    """
+    matches = islice(_WORD.finditer(text), limit)
+    return [Word(match[0], *match.span()) for match in matches]
+
+
+def fold_text(text: str) -> str:
+    """One spelling in any case, with composed or decomposed accents, and with curly or straight quotes."""
+    if text.isascii():
+        return text.lower()
+    composed = unicodedata.normalize("NFKC", text)
+    return composed.casefold().translate(_STRAIGHT_QUOTES)
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def fold(word: str) -> str:
+    """`fold_text` for a single word, which may also be a quotation mark as the Penn Treebank writes it."""
+    if word in _TREEBANK_QUOTES:
+        return '"'
+    return fold_text(word)
+
+
+def folded_words(text: str) -> list[str]:
+    """The words of a text, each folded, for comparing texts."""
+    return [fold(word) for word in _WORD.findall(text)]
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
 def singular(word: str) -> str:
+    """A folded noun's singular, by rule. A word that looks singular comes back as it is."""
     if word in _IRREGULAR_PLURALS:
         return _IRREGULAR_PLURALS[word]
-    if len(word) < 4 or word.endswith(("ss", "us", "is")):
+    if len(word) < _SHORTEST_PLURAL or word.endswith(_SINGULAR_ENDINGS):
         return word
-    for plural, ending in [("ies", "y"), ("lves", "lf"), ("aves", "af"), ("xes", "x"), ("hes", "h"), ("sses", "ss")]:
-        if word.endswith(plural):
-            return word.removesuffix(plural) + ending
-    return word.removesuffix("s")
+    for plural_ending, singular_ending in _REGULAR_PLURALS.items():
+        if word.endswith(plural_ending):
+            return word.removesuffix(plural_ending) + singular_ending
+    return word
 
 
 def is_content_word(folded: str) -> bool:
-    return folded not in FUNCTION_WORDS and folded != PLACEHOLDER and (folded[:1].isalpha() or folded[:7] == "@entity")
+    """Whether a folded word is neither a function word, a number nor punctuation."""
+    if folded in FUNCTION_WORDS:
+        return False
+    return folded[:1].isalpha() or folded.startswith(ENTITY_MARKER)
 
 
 def is_name(word: str) -> bool:
-    """Any capitalised word that could be a name. Will and May are function words too."""
-    return word[:1].isupper() and (is_content_word(fold(word)) or word in ("Will", "May"))
+    """Whether a word, as it was written, is capitalised and could be a name."""
+    if not word[:1].isupper():
+        return False
+    return is_content_word(fold(word)) or word in _NAMES_LIKE_FUNCTION_WORDS
