@@ -1,7 +1,16 @@
-from typing import Any, ClassVar, Literal
+"""The settings of the MAGE cloze reader."""
+
+from typing import ClassVar, Literal
 
 from ..common.configuration_reader import ReaderConfig
 from ..common.errors import InputError
+
+SPECIAL_WORDS = ("<pad>", "<unknown>", "@placeholder")  # The first words of every vocabulary.
+PAD_ID = 0
+UNKNOWN_ID = 1
+PLACEHOLDER_ID = 2
+
+COREFERENCE = "coreference"
 
 
 class MageConfig(ReaderConfig):
@@ -29,6 +38,11 @@ class MageConfig(ReaderConfig):
         linker: `"rules"`, `"exact"` (equal words) or `"none"`, for examples that bring no clusters.
         max_tokens: The most tokens in an example.
         max_edges: The most edges in an example.
+
+    Example:
+        >>> config = MageConfig(edge_types=["coreference", "is-a"], edge_sizes=[16, 8])
+        >>> config.state_size
+        72
     """
 
     model_type = "edgewise-mage"
@@ -36,11 +50,11 @@ class MageConfig(ReaderConfig):
     task: ClassVar[str] = "cloze"
     structure_settings: ClassVar[tuple[str, ...]] = ("linker", "max_tokens", "max_edges")
 
-    vocab_size: int = 3
+    vocab_size: int = len(SPECIAL_WORDS)
     embedding_size: int = 64
     freeze_words: bool = False
     sequential_size: int = 48
-    edge_types: tuple[str, ...] = ("coreference",)
+    edge_types: tuple[str, ...] = (COREFERENCE,)
     edge_sizes: tuple[int, ...] = (16,)
     num_hidden_layers: int = 3
     reader: Literal["gated-attention", "bi-gru"] = "gated-attention"
@@ -56,10 +70,11 @@ class MageConfig(ReaderConfig):
     max_tokens: int = 100_000
     max_edges: int = 1_000_000
 
-    def __post_init__(self, **kwargs: Any) -> None:
-        super().__post_init__(**kwargs)
+    def validate_ranges(self) -> None:
         self.require_positive("vocab_size", "embedding_size", "sequential_size", "num_hidden_layers", "anonymous_words")
         self.require_fraction("name_dropout", "dropout")
+
+    def validate_edge_sizes(self) -> None:
         if self.edge_sizes and self.edge_types and len(self.edge_sizes) != len(self.edge_types):
             raise InputError(
                 f"edge_sizes {self.edge_sizes} must have one width for each of edge_types {self.edge_types}"
@@ -67,8 +82,11 @@ class MageConfig(ReaderConfig):
 
     @property
     def uses_edges(self) -> bool:
-        return bool(self.edge_types and self.edge_sizes) and self.cell not in ("gru", "chain-ids")
+        """Whether the recurrent layers follow edges. If not, they are plain GRUs."""
+        has_edge_slices = bool(self.edge_types and self.edge_sizes)
+        return has_edge_slices and self.cell not in ("gru", "chain-ids")
 
     @property
     def state_size(self) -> int:
+        """The width of a layer's state in one direction."""
         return self.sequential_size + sum(self.edge_sizes)

@@ -1,85 +1,75 @@
-"""The Gated-Attention and bi-GRU readers over MAGE-GRU layers."""
+"""The Gated-Attention and bi-GRU readers over MAGE-GRU layers (Dhingra et al., 2017)."""
 
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
-from transformers.utils import ModelOutput
+from transformers.modeling_outputs import BaseModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
 from ..common.modeling_reader import ReaderPreTrainedModel
 from ..layers.mage_gru import MageGru
-from .configuration_mage import MageConfig
+from .configuration_mage import PLACEHOLDER_ID, MageConfig
+from .mage_embeddings import MageEmbeddings
+from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE, QueryTokens, RandomOrder
 
-SPECIAL_WORDS = ("<pad>", "<unknown>", "@placeholder")
-PAD_ID, UNKNOWN_ID, PLACEHOLDER_ID = range(3)
 _STATE_OF_CELL = {"shared": "shared", "dag": "untyped"}
 
 
 @dataclass
 class ClozeOutput(ModelOutput):
-    """`logits` is [B, T + answers]: one for each token, then one for each of `config.answers`."""
+    """The output of `MageGruForCloze`.
+
+    Args:
+        loss: With `labels`, the mean over examples of the right answer's negative log probability.
+        logits: [batch, tokens + answers]: one for each token, then one for each of `config.answers`.
+        hidden_states: The embeddings and each layer's states, each [batch, tokens, width].
+        attentions: Those of `MageModel`, and last the query's attention over the passages, [batch, 1, 1, tokens].
+    """
 
     loss: Tensor | None = None
     logits: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: tuple[Tensor, ...] | None = None
 
 
 class MagePreTrainedModel(ReaderPreTrainedModel):
     config_class = MageConfig
     base_model_prefix = "mage"
     supports_gradient_checkpointing = True
-
-
-class MageEmbeddings(nn.Module):
-    def __init__(self, config: MageConfig) -> None:
-        super().__init__()
-        self.name_dropout = config.name_dropout
-        self.words = nn.Embedding(config.vocab_size, config.embedding_size, padding_idx=PAD_ID)
-        self.anonymous = nn.Embedding(config.anonymous_words, config.embedding_size)
-        self.features = nn.Linear(3, config.embedding_size, bias=False)
-        self.chains = (
-            nn.Embedding(config.anonymous_words, config.embedding_size) if config.cell == "chain-ids" else None
-        )
-
-    def forward(self, input_ids: Tensor, word_ids: Tensor, chain_ids: Tensor, features: Tensor) -> Tensor:
-        hidden = input_ids == UNKNOWN_ID
-        if self.training and self.name_dropout:
-            # A word is hidden everywhere in an example or nowhere, as an unseen name would be.
-            is_entity = _any_by_word((chain_ids > 0) & (features[..., 2] > 0), word_ids)
-            dropped = is_entity & (torch.rand(is_entity.shape, device=is_entity.device) < self.name_dropout)
-            hidden = hidden | dropped.gather(1, word_ids)
-        slots = self._shuffled(_any_by_word(hidden, word_ids).cumsum(1).gather(1, word_ids))
-        words = torch.where(hidden[..., None], self.anonymous(slots), self.words(input_ids))
-        embeddings: Tensor = words + self.features(features.to(words.dtype))
-        if self.chains is not None:
-            embeddings = embeddings + self.chains(self._shuffled(chain_ids)) * (chain_ids > 0)[..., None]
-        return embeddings
-
-    def _shuffled(self, ranks: Tensor) -> Tensor:
-        """Training deals the slots anew for each example, so that none comes to mean anything."""
-        count = self.anonymous.num_embeddings
-        slots: Tensor = ranks % count
-        if self.training:
-            slots = torch.rand(len(slots), count, device=slots.device).argsort().gather(1, slots)
-        return slots
+    _no_split_modules: ClassVar[list[str]] = ["MageEmbeddings", "MageGru"]
 
 
 class MageModel(MagePreTrainedModel):
-    """Reads passages and query as one graph, and returns each token's state."""
+    """Reads passages and a query as one graph, and gives each token's state.
+
+    Example:
+        >>> processor = MageProcessor.from_config(MageConfig())
+        >>> inputs = processor({"context": "Ana ran.", "query": "Who ran?"})
+        >>> del inputs["choices"]
+        >>> MageModel(processor.config)(**inputs).shape
+        torch.Size([1, 6, 128])
+    """
 
     def __init__(self, config: MageConfig) -> None:
         super().__init__(config)
         self.embeddings = MageEmbeddings(config)
-        sizes = (config.sequential_size, config.edge_sizes) if config.uses_edges else (config.state_size, ())
-        input_sizes = [config.embedding_size] + [2 * config.state_size] * (config.num_hidden_layers - 1)
-        state = _STATE_OF_CELL.get(config.cell, "sliced")
-        self.layers = nn.ModuleList(MageGru(input_size, *sizes, state=state) for input_size in input_sizes)
+        self.layers = nn.ModuleList(_recurrent_layer(config, index) for index in range(config.num_hidden_layers))
         self.dropout = nn.Dropout(config.dropout)
         self.gradient_checkpointing = False
         self.post_init()
+        self.apply_freezing()
+
+    def apply_freezing(self) -> None:
+        self.embeddings.words.requires_grad_(not self.config.freeze_words)
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.embeddings.words
+
+    def set_input_embeddings(self, value: nn.Embedding) -> None:
+        self.embeddings.words = value
 
     def forward(
         self,
@@ -89,32 +79,72 @@ class MageModel(MagePreTrainedModel):
         chain_ids: Tensor,
         features: Tensor,
         edges: Tensor | None = None,
-    ) -> Tensor:
-        """See `MageGruForCloze.forward`. Returns [B, T, 2 × state_size]."""
-        hidden: Tensor = self.embeddings(input_ids, word_ids, chain_ids, features)
-        edges = edges if self.config.uses_edges else None
-        lengths, places = (sequence_ids >= 0).sum(1), None
-        if self.training and self.config.shuffle_sequences:
-            order = _random_order(sequence_ids)
-            places = order.argsort()
-            hidden, sequence_ids = _take(hidden, order), sequence_ids.gather(1, order)
-            edges = None if edges is None else _moved(edges, places)
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
+        return_dict: bool | None = None,
+    ) -> Any:
+        """The tensors are those of `MageGruForCloze.forward`.
 
-        query = _QueryTokens(sequence_ids == 0)
+        Returns:
+            The last layer's states, [batch, tokens, 2 × state_size]. When further outputs are asked for or
+            `return_dict` is given, a `BaseModelOutput` or its tuple instead. Its `attentions` are the gated attention
+            after each layer but the last, [batch, 1, tokens, query tokens]; the bi-GRU reader has none.
+        """
+        output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
+        embeddings = self.embeddings(input_ids, word_ids, chain_ids, features)
+        if not self.config.uses_edges:
+            edges = None
+
+        if self.training and self.config.shuffle_sequences:
+            layer_states, attentions = self._read_in_random_order(embeddings, sequence_ids, edges)
+        else:
+            layer_states, attentions = self._read(embeddings, sequence_ids, edges)
+
+        if return_dict is None and not (output_hidden_states or output_attentions):
+            return layer_states[-1]
+        outputs = BaseModelOutput(
+            last_hidden_state=layer_states[-1],
+            hidden_states=(embeddings, *layer_states) if output_hidden_states else None,
+            attentions=tuple(attention[:, None] for attention in attentions) if output_attentions else None,
+        )
+        if return_dict is None:
+            return_dict = self.config.return_dict
+        return outputs if return_dict else outputs.to_tuple()
+
+    def _read(
+        self, hidden_states: Tensor, sequence_ids: Tensor, edges: Tensor | None
+    ) -> tuple[list[Tensor], list[Tensor]]:
+        """Each layer's states, and the attention between layers."""
+        lengths = (sequence_ids != PADDING_SEQUENCE).sum(1)
+        query = QueryTokens(sequence_ids)
+        layer_states = []
+        attentions = []
         for index, layer in enumerate(self.layers):
-            if index and self.config.reader == "gated-attention":
-                hidden = query.gate(hidden)
+            if index > 0 and self.config.reader == "gated-attention":
+                hidden_states, attention = query.gate(hidden_states)
+                attentions.append(attention)
             if self.training:  # One mask for all of a row's tokens: drawing one a token costs as much as a scan.
-                hidden = hidden * self.dropout(torch.ones_like(hidden[:, :1]))
-            if self.gradient_checkpointing and self.training:
-                hidden = checkpoint(layer, hidden, edges, lengths, use_reentrant=False)
+                dropout_mask = self.dropout(torch.ones_like(hidden_states[:, :1]))
+                hidden_states = hidden_states * dropout_mask
+            if self.training and self.gradient_checkpointing:
+                hidden_states = checkpoint(layer, hidden_states, edges, lengths, use_reentrant=False)
             else:
-                hidden = layer(hidden, edges, lengths)
-        return hidden if places is None else _take(hidden, places)
+                hidden_states = layer(hidden_states, edges, lengths)
+            layer_states.append(hidden_states)
+        return layer_states, attentions
+
+    def _read_in_random_order(
+        self, embeddings: Tensor, sequence_ids: Tensor, edges: Tensor | None
+    ) -> tuple[list[Tensor], list[Tensor]]:
+        order = RandomOrder(sequence_ids)
+        if edges is not None:
+            edges = order.shuffle_edges(edges)
+        layer_states, attentions = self._read(order.shuffle(embeddings), order.sequence_ids, edges)
+        return list(map(order.restore, layer_states)), list(map(order.restore, attentions))
 
 
 class MageGruForCloze(MagePreTrainedModel):
-    """Answers a query by attention sum over the passage's words, or with one of `config.answers`.
+    """Answers a query by attention sum over the passages' words, or with one of `config.answers`.
 
     Example:
         >>> processor = AutoProcessor.from_pretrained(checkpoint)
@@ -131,22 +161,38 @@ class MageGruForCloze(MagePreTrainedModel):
         self.classifier = None
         if config.answers:
             self.classifier = nn.Sequential(
-                nn.Linear(2 * width, width), nn.Tanh(), nn.Linear(width, len(config.answers))
+                nn.Linear(2 * width, width),
+                nn.Tanh(),
+                nn.Linear(width, len(config.answers)),
             )
         self.post_init()
-        self.apply_freezing()
 
     def apply_freezing(self) -> None:
-        self.mage.embeddings.words.requires_grad_(not self.config.freeze_words)
+        self.mage.apply_freezing()
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.mage.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Embedding) -> None:
+        self.mage.set_input_embeddings(value)
 
     @torch.no_grad()
     def grown(self, config: MageConfig) -> "MageGruForCloze":
-        """A model for the config of `MageProcessor.extended`, which keeps all that this one has learned."""
+        """A model with more words or answers, which keeps all that this one has learned.
+
+        Args:
+            config: That of a processor from `MageProcessor.extended`.
+
+        Example:
+            >>> processor = processor.extended(new_examples)
+            >>> model = model.grown(processor.config)
+        """
         model = type(self)(config)
         for name, weight in self.state_dict().items():
-            model.get_parameter(name)[: len(weight)] = weight
+            model.get_parameter(name)[: len(weight)] = weight  # New words and answers are the last rows.
         return model
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
@@ -157,75 +203,74 @@ class MageGruForCloze(MagePreTrainedModel):
         choices: Tensor,
         edges: Tensor | None = None,
         labels: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
     ) -> ClozeOutput:
-        """
+        """Score every answer that an example allows. `MageProcessor` makes the tensors.
+
         Args:
-            input_ids: [B, T], the passages and then the query.
-            sequence_ids: [B, T], 0 in the query, 1 and up in the passages, and -1 in the padding.
-            word_ids: [B, T], equal for equal words of an example, and below T.
-            chain_ids: [B, T], 1 and up for the tokens of each coreference chain, and otherwise 0.
-            features: [B, T, 3], whether a token is capitalised, is in the query too, and is a content word.
-            choices: [B, T + answers], true where an answer may be taken.
-            edges: [B, E, 3] of (source, target, type), padded with -1.
-            labels: [B, T + answers], true at the right choices. An example with none adds nothing to the loss.
+            input_ids: [batch, tokens], the passages and then the query.
+            sequence_ids: [batch, tokens], 0 in the query, 1 and up in the passages, and -1 in the padding.
+            word_ids: [batch, tokens], equal for equal words of an example, and below the number of tokens.
+            chain_ids: [batch, tokens], 1 and up for the tokens of each coreference chain, and otherwise 0.
+            features: [batch, tokens, 3], whether a token is capitalised, is in the query too, and is a content word.
+            choices: [batch, tokens + answers], true where an answer may be taken.
+            edges: [batch, edges, 3] of (source, target, type), padded with -1.
+            labels: [batch, tokens + answers], true at the right choices. An example with none adds nothing to the loss.
+            output_hidden_states: Also return the embeddings and each layer's states.
+            output_attentions: Also return the attention after each layer.
+
+        Returns:
+            A `ClozeOutput`.
         """
-        hidden = self.mage(input_ids, sequence_ids, word_ids, chain_ids, features, edges)
-        query = _QueryTokens(sequence_ids == 0).summary(hidden, input_ids == PLACEHOLDER_ID)
-        logits = torch.einsum("btd,bd->bt", hidden, self.pointer(query)).float()
-        lowest = torch.finfo(logits.dtype).min
+        output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
+        outputs = self.mage(
+            input_ids,
+            sequence_ids,
+            word_ids,
+            chain_ids,
+            features,
+            edges,
+            output_hidden_states=output_hidden_states,
+            output_attentions=output_attentions,
+            return_dict=True,
+        )
+        hidden_states = outputs.last_hidden_state
+        query_vector = QueryTokens(sequence_ids).summary(hidden_states, input_ids == PLACEHOLDER_ID)
+        token_logits = torch.einsum("btd,bd->bt", hidden_states, self.pointer(query_vector)).float()
+        is_passage = sequence_ids > QUERY_SEQUENCE
+        passage_attention = _keep_only(token_logits, is_passage).softmax(-1).to(hidden_states.dtype)
+
+        logits = token_logits
         if self.classifier is not None:
-            attention = logits.masked_fill(sequence_ids <= 0, lowest).softmax(-1).to(hidden.dtype)
-            evidence = torch.einsum("bt,btd->bd", attention, hidden)
-            logits = torch.cat([logits, self.classifier(torch.cat([query, evidence], dim=-1))], dim=-1)
-        logits = logits.masked_fill(~choices, lowest)
+            passage_vector = torch.einsum("bt,btd->bd", passage_attention, hidden_states)
+            answer_logits = self.classifier(torch.cat([query_vector, passage_vector], dim=-1))
+            logits = torch.cat([token_logits, answer_logits], dim=-1)
+        logits = _keep_only(logits, choices)
 
-        loss = None
-        if labels is not None:
-            right = logits.log_softmax(-1).masked_fill(~labels, lowest).logsumexp(-1)
-            loss = -torch.where(labels.any(-1), right, 0).mean()
-        return ClozeOutput(loss=loss, logits=logits)
-
-
-class _QueryTokens:
-    """The run of query tokens in each row."""
-
-    def __init__(self, is_query: Tensor) -> None:
-        self.is_query, self.first, self.counts = is_query, is_query.int().argmax(1), is_query.sum(1)
-        steps = torch.arange(int(self.counts.max()), device=is_query.device)
-        self.absent = steps >= self.counts[:, None]
-        self.positions = (self.first[:, None] + steps).masked_fill(self.absent, 0)
-
-    def gate(self, hidden: Tensor) -> Tensor:
-        """Multiply each passage state by its attention-weighted query vector, and leave the query's own alone."""
-        query = _take(hidden, self.positions)
-        # Tokens run along the last axis, since a softmax over a few neighbouring numbers is slow.
-        attention = (query @ hidden.mT).masked_fill(self.absent[..., None], -torch.inf).softmax(1)
-        in_query = self.is_query[..., None].to(hidden.dtype)
-        return hidden * torch.baddbmm(in_query, attention.mT * (1 - in_query), query)
-
-    def summary(self, hidden: Tensor, is_placeholder: Tensor) -> Tensor:
-        """The state at the placeholder, or without one the last state of each direction."""
-        is_placeholder = is_placeholder & self.is_query
-        ends = torch.stack([self.first + self.counts - 1, self.first], dim=1)
-        ends = torch.where(is_placeholder.any(1, keepdim=True), is_placeholder.int().argmax(1, keepdim=True), ends)
-        forward, backward = _take(hidden, ends).chunk(2, dim=-1)
-        return torch.cat([forward[:, 0], backward[:, 1]], dim=-1)
+        return ClozeOutput(
+            loss=None if labels is None else _attention_sum_loss(logits, labels),
+            logits=logits,
+            hidden_states=outputs.hidden_states,
+            attentions=(*outputs.attentions, passage_attention[:, None, None]) if output_attentions else None,
+        )
 
 
-def _take(states: Tensor, positions: Tensor) -> Tensor:
-    return states.gather(1, positions[..., None].expand(-1, -1, states.shape[-1]))
+def _recurrent_layer(config: MageConfig, index: int) -> MageGru:
+    input_size = config.embedding_size if index == 0 else 2 * config.state_size
+    state = _STATE_OF_CELL.get(config.cell, "sliced")
+    if config.uses_edges:
+        return MageGru(input_size, config.sequential_size, config.edge_sizes, state=state)
+    return MageGru(input_size, config.state_size, edge_sizes=(), state=state)
 
 
-def _any_by_word(flags: Tensor, word_ids: Tensor) -> Tensor:
-    return torch.zeros_like(word_ids).scatter_add_(1, word_ids, flags.long()) > 0
+def _keep_only(logits: Tensor, is_kept: Tensor) -> Tensor:
+    """The rest get the lowest finite value, so that a row in which nothing is kept gives no NaN."""
+    return logits.masked_fill(~is_kept, torch.finfo(logits.dtype).min)
 
 
-def _random_order(sequence_ids: Tensor) -> Tensor:
-    """Token positions with whole sequences shuffled, and the padding still last."""
-    keys = torch.rand(len(sequence_ids), int(sequence_ids.max()) + 1, device=sequence_ids.device)
-    return keys.gather(1, sequence_ids.clamp(min=0)).masked_fill(sequence_ids < 0, 2).argsort(dim=1, stable=True)
-
-
-def _moved(edges: Tensor, places: Tensor) -> Tensor:
-    ends = places.gather(1, edges[..., :2].clamp(min=0).flatten(1)).view_as(edges[..., :2])
-    return torch.cat([ends, edges[..., 2:]], dim=-1).masked_fill(edges < 0, -1)
+def _attention_sum_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """An answer's probability is the sum over all the places where it stands."""
+    answer_log_probability = _keep_only(logits.log_softmax(-1), labels).logsumexp(-1)
+    is_answerable = labels.any(-1)
+    return -torch.where(is_answerable, answer_log_probability, 0).mean()

@@ -1,187 +1,243 @@
-from bisect import bisect_right
-from collections import Counter, defaultdict
+"""From cloze examples to the model's tensors, and from its logits to answers."""
+
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from tokenizers import Tokenizer, models
 from torch import Tensor
 from transformers import PreTrainedTokenizerFast
 
+from ..common.batches import move_to_device, pad
 from ..common.errors import InputError
-from ..common.processing_reader import Example, ReaderProcessor, move_to_device, pad
-from ..text.words import fold, folded_words, is_content_word
-from .configuration_mage import MageConfig
-from .modeling_mage import SPECIAL_WORDS, UNKNOWN_ID
-from .structure_mage import add_structure, occurrences
-
-
-class _Choice(NamedTuple):
-    """An answer that an example allows: where it starts in the passages, and its place in `config.answers`."""
-
-    positions: list[int]
-    answer_index: int | None
+from ..common.processing_reader import Example, ReaderProcessor
+from ..text.words import ENTITY_MARKER, fold, is_content_word
+from .configuration_mage import SPECIAL_WORDS, UNKNOWN_ID, MageConfig
+from .mage_choices import Choices, answer_key, best_answer, choice_mask, find_choices
+from .mage_embeddings import TOKEN_FEATURES
+from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
+from .structure_mage import add_structure, can_point_at_answer
 
 
 class MageProcessor(ReaderProcessor):
     """Examples are `{"context": text or passages, "query": text}`, with optional `answer`, `candidates` and clusters.
 
-    The tokenizer only stores the vocabulary. A word outside it takes an anonymous embedding, keeps its coreference
-    edges, and can be pointed at like any other.
+    The tokenizer only stores the vocabulary, in lower case. A word outside it takes an anonymous embedding, keeps its
+    coreference edges, and can be pointed at like any other.
+
+    Example:
+        >>> examples = [{"context": "Ana went to the attic.", "query": "Where is Ana?", "answer": "attic"}]
+        >>> processor = MageProcessor.from_examples(examples, MageConfig())
+        >>> loss = MageGruForCloze(processor.config)(**processor(examples)).loss
     """
 
     config_class = MageConfig
     add_structure = staticmethod(add_structure)
 
     @classmethod
+    def from_config(cls, config: MageConfig) -> Self:
+        """The processor for a model of this config.
+
+        A config holds no words. That of a loaded model leads to its checkpoint's vocabulary. For a new config every
+        word is anonymous, until `extended` or `with_words` adds some.
+
+        Example:
+            >>> processor = MageProcessor.from_config(AutoModel.from_pretrained(checkpoint).config)
+        """
+        if config.vocab_size == len(SPECIAL_WORDS):
+            return cls(config, _word_level_tokenizer(SPECIAL_WORDS))
+        if config.name_or_path:
+            return cls.from_pretrained(config.name_or_path).with_config(config)
+        raise InputError(
+            f"the config has a vocab_size of {config.vocab_size} and no checkpoint to take the words from; "
+            "use MageProcessor.from_pretrained, or from_examples for a new model"
+        )
+
+    @classmethod
     def from_examples(cls, examples: Iterable[Mapping[str, Any]], config: MageConfig, min_count: int = 1) -> Self:
-        """Learn the vocabulary and the answers. Make the model from the new processor's `config`."""
-        return cls(config, _word_list(SPECIAL_WORDS)).extended(examples, min_count)
+        """Learn the vocabulary and the answers from training examples.
+
+        Args:
+            examples: Raw or built examples.
+            config: The other settings.
+            min_count: The number of examples that a word must stand in.
+
+        Returns:
+            A processor whose `config` has the vocabulary's size and the answers. Make the model from that config.
+        """
+        return cls(config, _word_level_tokenizer(SPECIAL_WORDS)).extended(examples, min_count)
 
     def extended(self, examples: Iterable[Mapping[str, Any]], min_count: int = 1) -> Self:
-        """A processor that also knows the examples' words and answers. Known ones keep their ids."""
-        counts: Counter[str] = Counter()
-        answers = {_key(answer): answer for answer in self.config.answers}
-        for raw in examples:
-            example = add_structure(raw, self.config)
-            counts.update(set(map(fold, example["tokens"])))
-            mode, cannot_point = self.config.answer_mode, any(note.startswith("answer_") for note in example["notes"])
-            if example["answer"] and (mode == "classification" or (mode == "both" and cannot_point)):
-                answers.setdefault(_key(example["answer"]), example["answer"])
-        # CNN's entity markers mean nothing outside their article, so they stay anonymous.
-        new = [word for word, count in counts.items() if count >= min_count and not word.startswith("@entity")]
-        return self.with_words(new, answers=list(answers.values()))
+        """A processor that also knows the words and answers of more examples. Known ones keep their ids.
+
+        Args:
+            examples: Raw or built examples.
+            min_count: The number of these examples that a new word must stand in.
+
+        Returns:
+            A new processor. `MageGruForCloze.grown` makes the model for its `config`.
+        """
+        example_counts: Counter[str] = Counter()
+        answers = {answer_key(answer): answer for answer in self.config.answers}
+        for raw_example in examples:
+            example = add_structure(raw_example, self.config)
+            example_counts.update({fold(token) for token in example["tokens"]})
+            if self._needs_answer_class(example):
+                answers.setdefault(answer_key(example["answer"]), example["answer"])
+
+        new_words = []
+        for word, count in example_counts.items():
+            # CNN's entity markers mean nothing outside their article, so they stay anonymous.
+            if count >= min_count and not word.startswith(ENTITY_MARKER):
+                new_words.append(word)
+        return self.with_words(new_words, answers=list(answers.values()))
 
     def with_words(self, new: Iterable[str], **settings: Any) -> Self:
-        words = sorted(self.word_ids, key=self.word_ids.__getitem__)
-        words += sorted(set(new) - set(words))
-        return type(self)(self.config.updated(vocab_size=len(words), **settings), _word_list(words))
+        """A processor that also knows the `new` words, which are in lower case. `settings` change its config."""
+        vocabulary = self.tokenizer.get_vocab()
+        known_words = sorted(vocabulary, key=vocabulary.__getitem__)
+        words = known_words + sorted(set(new) - vocabulary.keys())
+        config = self.config.updated(vocab_size=len(words), **settings)
+        return type(self)(config, _word_level_tokenizer(words))
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
+        """Each word's row in the embeddings."""
         return dict(self.tokenizer.get_vocab())
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Tensor]:
-        return self._encode(examples)[0]
+        """The arguments of `MageGruForCloze.forward`, for examples that have their structure."""
+        inputs, _ = self._encode_with_choices(examples)
+        return inputs
 
     @torch.no_grad()
     def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
-        """`answer` and `score`, with `passage`, `start` and `end` where it was pointed at.
+        """Answer a batch of queries.
 
-        With `evidence`, also the `tokens`, their `attention` and the `chains`.
+        Args:
+            model: A `MageGruForCloze`.
+            examples: Raw or built examples.
+            evidence: Also give the `tokens`, their `attention` and the coreference `chains`.
+
+        Returns:
+            For each example an `answer` and its `score`, with `passage`, `start` and `end` where it was pointed at.
         """
         examples = [add_structure(example, self.config) for example in examples]
-        inputs, allowed = self._encode(examples)
+        inputs, choices = self._encode_with_choices(examples)
         inputs.pop("labels", None)
-        logits = model(**move_to_device(inputs, model.device)).logits
-        results = []
-        for example, choices, row in zip(examples, allowed, logits.softmax(-1).tolist(), strict=True):
-            result = self._best_answer(example, choices, row)
-            if evidence:
-                attention = row[: example["length"]] if choices else [0.0] * example["length"]
-                result |= {"tokens": example["tokens"], "attention": attention, "chains": example["chains"]}
-            results.append(result)
-        return results
+        outputs = model(**move_to_device(inputs, model.device), return_dict=True)
+        return self._decode(examples, choices, outputs.logits, evidence)
 
-    def _encode(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], list[dict[str, _Choice]]]:
-        words = [[fold(token) for token in example["tokens"]] for example in examples]
-        rows = [self._token_inputs(*pair) for pair in zip(examples, words, strict=True)]
-        inputs = {name: pad([row[name] for row in rows]) for name in ("input_ids", "word_ids", "chain_ids")}
-        inputs["sequence_ids"] = pad([row["sequence_ids"] for row in rows], fill=-1)
-        inputs["features"] = pad([row["features"] for row in rows], dtype=np.float32, item_shape=(3,))
+    @torch.no_grad()
+    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss on labelled examples and the results of `predict`, from one pass of the model."""
+        examples = [add_structure(example, self.config) for example in examples]
+        inputs, choices = self._encode_with_choices(examples)
+        outputs = model(**move_to_device(inputs, model.device), return_dict=True)
+        return outputs.loss, self._decode(examples, choices, outputs.logits, evidence=False)
+
+    def _needs_answer_class(self, example: Example) -> bool:
+        if not example["answer"] or self.config.answer_mode == "extractive":
+            return False
+        return self.config.answer_mode == "classification" or not can_point_at_answer(example)
+
+    def _encode_with_choices(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], list[Choices]]:
+        answer_indices = {answer_key(answer): index for index, answer in enumerate(self.config.answers)}
+        may_point = self.config.answer_mode != "classification"
+        rows = []
+        choices = []
+        for example in examples:
+            words = [fold(token) for token in example["tokens"]]
+            query_start = example["sequence_starts"][-1]
+            rows.append(self._encode_tokens(example, words))
+            choices.append(find_choices(example, words[:query_start] if may_point else [], answer_indices))
+
+        inputs = {}
+        for name in ("input_ids", "word_ids", "chain_ids"):
+            inputs[name] = pad([row[name] for row in rows])
+        inputs["sequence_ids"] = pad([row["sequence_ids"] for row in rows], fill=PADDING_SEQUENCE)
+        inputs["features"] = pad([row["features"] for row in rows], dtype=np.float32, item_shape=(len(TOKEN_FEATURES),))
         if self.config.uses_edges:
-            inputs["edges"] = pad([self._edges(example) for example in examples], fill=-1, item_shape=(3,))
+            inputs["edges"] = pad([self._encode_edges(example) for example in examples], fill=-1, item_shape=(3,))
 
-        answer_indices = {_key(answer): index for index, answer in enumerate(self.config.answers)}
-        allowed = [self._choices(*pair, answer_indices) for pair in zip(examples, words, strict=True)]
-        inputs["choices"] = self._mask([list(choices.values()) for choices in allowed], inputs["input_ids"])
+        num_tokens = inputs["input_ids"].shape[1]
+        num_answers = len(self.config.answers)
+        inputs["choices"] = choice_mask([row.values() for row in choices], num_tokens, num_answers)
         if any(example["answer"] for example in examples):
-            keys = [_key(example["answer"] or "") for example in examples]
-            right = [[choices[key]] if key in choices else [] for key, choices in zip(keys, allowed, strict=True)]
-            inputs["labels"] = self._mask(right, inputs["input_ids"])
-        return inputs, allowed
+            right_choices = []
+            for example, row in zip(examples, choices, strict=True):
+                key = answer_key(example["answer"] or "")
+                right_choices.append([row[key]] if key in row else [])
+            inputs["labels"] = choice_mask(right_choices, num_tokens, num_answers)
+        return inputs, choices
 
-    def _token_inputs(self, example: Example, words: list[str]) -> dict[str, Any]:
+    def _encode_tokens(self, example: Example, words: list[str]) -> dict[str, NDArray[Any]]:
+        """One example's unpadded rows. What depends on the word alone is found once for each distinct word."""
+        distinct_words = {word: word_id for word_id, word in enumerate(dict.fromkeys(words))}
+        word_ids = np.array([distinct_words[word] for word in words])
+        vocabulary_ids = np.array(self._vocabulary_ids(distinct_words))
+        word_is_content = np.array([is_content_word(word) for word in distinct_words])
+
         *passage_starts, query_start = example["sequence_starts"]
-        numbers: dict[str, int] = {}
-        word_ids = np.array([numbers.setdefault(word, len(numbers)) for word in words])
         sequence_ids = np.searchsorted(passage_starts, np.arange(len(words)), side="right")
-        sequence_ids[query_start:] = 0
+        sequence_ids[query_start:] = QUERY_SEQUENCE
+        word_is_in_query = np.zeros(len(distinct_words), bool)
+        if self.config.query_feature:
+            word_is_in_query[word_ids[query_start:]] = True
+
         chain_ids = np.zeros(len(words), np.int64)
-        for number, chain in enumerate(example["chains"], start=1):
+        for chain_id, chain in enumerate(example["chains"], start=1):
             for start, end in chain:
-                chain_ids[start:end] = number
-        in_query = np.zeros(len(numbers), bool)
-        in_query[word_ids[query_start:]] = self.config.query_feature
-        features = [
-            [token[0].isupper() for token in example["tokens"]],
-            in_query[word_ids] & (sequence_ids > 0),
-            np.array([is_content_word(word) for word in numbers])[word_ids],
-        ]
+                chain_ids[start:end] = chain_id
+
+        features: dict[str, Any] = {
+            "is_capitalised": [token[0].isupper() for token in example["tokens"]],
+            "is_in_query": word_is_in_query[word_ids] & (sequence_ids != QUERY_SEQUENCE),
+            "is_content_word": word_is_content[word_ids],
+        }
         return {
-            "input_ids": np.array([self.word_ids.get(word, UNKNOWN_ID) for word in numbers])[word_ids],
+            "input_ids": vocabulary_ids[word_ids],
             "word_ids": word_ids,
             "sequence_ids": sequence_ids,
             "chain_ids": chain_ids,
-            "features": np.column_stack(features),
+            "features": np.column_stack([features[name] for name in TOKEN_FEATURES]),
         }
 
-    def _edges(self, example: Example) -> Any:
-        edges, known = example["edges"], self.config.edge_types
-        if unknown := sorted(set(edges["type"]) - set(known)):
-            raise InputError(f"edge type {unknown[0]!r} is not among the config's edge_types: {', '.join(known)}")
-        return np.column_stack([edges["source"], edges["target"], [known.index(name) for name in edges["type"]]])
+    def _vocabulary_ids(self, words: Iterable[str]) -> list[int]:
+        """Asked of the tokenizer itself, so that words from `tokenizer.add_tokens` count."""
+        found_ids = map(self.tokenizer.backend_tokenizer.token_to_id, words)
+        return [UNKNOWN_ID if found is None else found for found in found_ids]
 
-    def _choices(self, example: Example, words: list[str], answer_indices: dict[str, int]) -> dict[str, _Choice]:
-        passage_words = words[: example["sequence_starts"][-1]] if self.config.answer_mode != "classification" else []
-        if example["candidates"]:
-            positions = {_key(text): occurrences(text, passage_words) for text in example["candidates"]}
-        else:
-            positions = defaultdict(list, {key: [] for key in answer_indices})
-            for position, word in enumerate(passage_words):
-                positions[word].append(position)
-        choices = {key: _Choice(found, answer_indices.get(key)) for key, found in positions.items()}
-        return {key: choice for key, choice in choices.items() if choice.positions or choice.answer_index is not None}
+    def _encode_edges(self, example: Example) -> NDArray[Any]:
+        edges = example["edges"]
+        edge_types = self.config.edge_types
+        unknown_types = set(edges["type"]) - set(edge_types)
+        if unknown_types:
+            known = ", ".join(edge_types)
+            raise InputError(f"edge type {min(unknown_types)!r} is not among the config's edge_types: {known}")
+        type_ids = [edge_types.index(name) for name in edges["type"]]
+        return np.column_stack([edges["source"], edges["target"], type_ids])
 
-    def _mask(self, rows: list[list[_Choice]], input_ids: Tensor) -> Tensor:
-        steps = input_ids.shape[1]
-        mask = np.zeros((len(rows), steps + len(self.config.answers)), bool)
-        for target, choices in zip(mask, rows, strict=True):
-            target[[position for choice in choices for position in choice.positions]] = True
-            target[[steps + choice.answer_index for choice in choices if choice.answer_index is not None]] = True
-        return torch.from_numpy(mask)
-
-    def _best_answer(self, example: Example, choices: dict[str, _Choice], row: list[float]) -> dict[str, Any]:
-        if not choices:
-            return {"answer": "", "score": 0.0, "note": "no candidate is in the passage or among the known answers"}
-        answer_scores = row[len(row) - len(self.config.answers) :]
-
-        def score(choice: _Choice) -> float:
-            pointed = sum(row[position] for position in choice.positions)
-            return pointed if choice.answer_index is None else pointed + answer_scores[choice.answer_index]
-
-        key, choice = max(choices.items(), key=lambda item: score(item[1]))
-        result: dict[str, Any] = {"answer": "", "score": min(1.0, score(choice))}
-        if not choice.positions:
-            return result | {"answer": self.config.answers[choice.answer_index]}
-        first = max(choice.positions, key=row.__getitem__)
-        last = first + (key.count(" ") if example["candidates"] else 0)
-        passage = bisect_right(example["sequence_starts"], first) - 1
-        start, end = example["token_starts"][first], example["token_starts"][last] + len(example["tokens"][last])
-        return result | {
-            "answer": example["context"][passage][start:end],
-            "passage": passage,
-            "start": start,
-            "end": end,
-        }
+    def _decode(
+        self, examples: Sequence[Example], choices: list[Choices], logits: Tensor, evidence: bool
+    ) -> list[dict[str, Any]]:
+        results = []
+        for example, example_choices, probabilities in zip(examples, choices, logits.softmax(-1).tolist(), strict=True):
+            result = best_answer(example, example_choices, probabilities, self.config)
+            if evidence:
+                length = example["length"]
+                result["tokens"] = example["tokens"]
+                result["attention"] = probabilities[:length] if example_choices else [0.0] * length
+                result["chains"] = example["chains"]
+            results.append(result)
+        return results
 
 
-def _key(answer: str) -> str:
-    return " ".join(folded_words(answer))
-
-
-def _word_list(words: Sequence[str]) -> Any:
-    vocabulary = models.WordLevel({word: index for index, word in enumerate(words)}, unk_token=words[UNKNOWN_ID])
-    return PreTrainedTokenizerFast(tokenizer_object=Tokenizer(vocabulary))
+def _word_level_tokenizer(words: Sequence[str]) -> Any:
+    vocabulary = {word: index for index, word in enumerate(words)}
+    model = models.WordLevel(vocabulary, unk_token=words[UNKNOWN_ID])
+    return PreTrainedTokenizerFast(tokenizer_object=Tokenizer(model))

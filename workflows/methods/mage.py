@@ -6,7 +6,7 @@ from edgewise.data_builders.formats.text_cloze import examples_from_rows
 from edgewise.data_builders.formats.word_vectors import as_embeddings, load_word_vectors
 from edgewise.metrics.cloze_accuracy.cloze_scoring import cloze_scores
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
-from edgewise.modeling.mage.modeling_mage import SPECIAL_WORDS
+from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
 
 from ..errors import UsageError, loading
 from ..report.view_mage import as_page, as_text

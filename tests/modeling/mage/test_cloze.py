@@ -138,3 +138,50 @@ def test_it_learns_to_point_at_unseen_words_and_to_say_no():
         r["answer"] == row["answer"] for row, r in zip(unseen, processor.predict(model.eval(), unseen), strict=True)
     ]
     assert processor.config.answers == ("no",) and right[-1] and sum(right) >= 44
+
+
+EXAMPLE = {"context": "Ana took the key. She ran.", "query": "Where is the key?", "answer": "key"}
+
+
+def test_from_config_finds_a_checkpoints_words_and_never_guesses_them(checkpoint):
+    loaded = MageProcessor.from_config(MageGruForCloze.from_pretrained(checkpoint("mage")).config)
+    assert loaded.word_ids == MageProcessor.from_pretrained(checkpoint("mage")).word_ids
+    assert "the" in loaded.word_ids
+    assert MageProcessor.from_config(MageConfig())(EXAMPLE)["input_ids"].unique().tolist() == [1]
+    with pytest.raises(InputError, match="vocab_size of 50 and no checkpoint"):
+        MageProcessor.from_config(MageConfig(vocab_size=50))
+
+
+def test_a_word_added_to_the_tokenizer_gets_its_own_embedding(tmp_path):
+    model, processor = tiny.reader("mage", freeze_words=True)
+    example = {"context": "Quokka ran.", "query": "Who?"}
+    new_id = model.config.vocab_size
+    assert processor(example)["input_ids"][0, 0] == 1
+    processor.tokenizer.add_tokens(["quokka"])
+    assert not model.resize_token_embeddings(len(processor.tokenizer)).weight.requires_grad
+    model.save_pretrained(tmp_path)
+    inputs = processor(example)
+    assert inputs["input_ids"][0, 0] == new_id
+    assert torch.equal(MageGruForCloze.from_pretrained(tmp_path)(**inputs).logits, model(**inputs).logits)
+
+
+def test_each_layer_gives_its_states_and_its_attention():
+    model, processor = tiny.reader("mage")
+    inputs = processor(EXAMPLE)
+    outputs = model(**inputs, output_hidden_states=True, output_attentions=True)
+    assert [states.shape for states in outputs.hidden_states] == [(1, 13, 8), *[(1, 13, 24)] * 3]
+    assert [weights.shape for weights in outputs.attentions] == [(1, 1, 13, 5), (1, 1, 13, 5), (1, 1, 1, 13)]
+    first_layer = outputs.hidden_states[1][0]
+    torch.testing.assert_close(outputs.attentions[0][0, 0], (first_layer @ first_layer[8:].T).softmax(-1))
+    torch.testing.assert_close(outputs.attentions[-1][0, 0], outputs.logits.softmax(-1))
+
+    del inputs["choices"], inputs["labels"]
+    assert torch.equal(model.mage(**inputs), outputs.hidden_states[-1])
+    assert torch.equal(model.mage(**inputs, return_dict=False)[0], outputs.hidden_states[-1])
+
+
+def test_one_pass_gives_the_loss_and_the_results():
+    model, processor = tiny.reader("mage")
+    loss, results = processor.predict_with_loss(model, [EXAMPLE])
+    assert loss == model(**processor(EXAMPLE)).loss
+    assert results == processor.predict(model, [EXAMPLE])
