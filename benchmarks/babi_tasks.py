@@ -4,27 +4,29 @@ A task gets further seeds only while its validation accuracy is short, and the r
 one scored on test.
 """
 
-import json
+import statistics
 from pathlib import Path
 from typing import Any
 
-from runs import evaluated, parser, trained
+from runs import babi_files, evaluated, parser, print_row, trained
 
-SOLVED = 0.98
+SOLVED_ACCURACY = 0.98  # On validation.
+FAILING_ERROR = 0.05  # On test, as is usual for bAbI.
+FIRST_SEED = 42  # The Trainer's default.
 
 
 def best_run(data: Path, output_dir: Path, cell: str, task: int, seeds: int) -> dict[str, Any]:
-    train_file, test_file = (next((data / "babi").glob(f"qa{task}_*_{split}.txt")) for split in ("train", "test"))
-    runs = {}
+    train_file, test_file = babi_files(data, task)
+    validation = {}
     for number in range(seeds):
         folder = output_dir / f"babi-{task}-{cell}-{number}"
-        settings = ["--train_file", train_file, "--config_overrides", f"cell={cell}", "--seed", 42 + number]
-        runs[folder] = trained(folder, "mage-babi.yaml", *settings)
-        if runs[folder]["accuracy"] >= SOLVED:
+        flags = ["--train_file", train_file, "--config_overrides", f"cell={cell}", "--seed", FIRST_SEED + number]
+        validation[folder] = trained(folder, "mage-babi.yaml", *flags)
+        if validation[folder]["accuracy"] >= SOLVED_ACCURACY:
             break
-    best = max(runs, key=lambda folder: (runs[folder]["accuracy"], -runs[folder]["loss"]))
-    error = 1 - evaluated(best, "test", test_file, "--batch_size", 64)["accuracy"]
-    return {"error": round(error, 3), "runs": len(runs), "chosen": best.name}
+    best = max(validation, key=lambda folder: (validation[folder]["accuracy"], -validation[folder]["loss"]))
+    test = evaluated(best, "test", test_file, "--batch_size", 64)
+    return {"error": round(1 - test["accuracy"], 3), "runs": len(validation), "chosen": best.name}
 
 
 def main() -> None:
@@ -32,12 +34,15 @@ def main() -> None:
     flags.add_argument("--cells", nargs="+", default=["mage", "gru"])
     flags.add_argument("--tasks", nargs="+", type=int, default=range(1, 21))
     flags.add_argument("--seeds", type=int, default=1)
-    given = flags.parse_args()
-    for cell in given.cells:
-        tasks = {task: best_run(given.data, given.output_dir, cell, task, given.seeds) for task in given.tasks}
-        errors = [result["error"] for result in tasks.values()]
-        summary = {"mean_error": round(sum(errors) / len(errors), 4), "failed": sum(error > 0.05 for error in errors)}
-        print(json.dumps({"cell": cell, **summary, "tasks": tasks}))
+    args = flags.parse_args()
+    for cell in args.cells:
+        results = {}
+        for task in args.tasks:
+            results[task] = best_run(args.data, args.output_dir, cell, task, args.seeds)
+        errors = [result["error"] for result in results.values()]
+        mean_error = round(statistics.fmean(errors), 4)
+        num_failed = sum(error > FAILING_ERROR for error in errors)
+        print_row({"cell": cell, "mean_error": mean_error, "failed": num_failed, "tasks": results})
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from argparse import Namespace
 from functools import partial
 
 from claims import Scores, over_seeds, parse, write_table
-from runs import evaluated, trained
+from runs import babi_files, evaluated, trained
 
 SETTINGS = {
     "strict": "lookahead=false",
@@ -18,23 +18,28 @@ SETTINGS = {
 }
 TABLES = {"reading": ["strict", "lookahead", "multi-pass"], "questions": ["strict", "answers-only"]}
 SCORES = ("proposition_accuracy", "proposition_macro_f1", "proposition_f1_true", "answer_accuracy")
+GENERATED_STORIES = 600
 
 
-def run(given: Namespace, setting: str, seed: int) -> Scores:
-    folder = given.output_dir / f"breakpoint-claims-{setting}-{seed}"
-    train_file, test_file = (given.data / f"babi/qa2_two-supporting-facts_{split}.txt" for split in ("train", "test"))
-    precision = ["--bf16"] if given.bf16 else []
-    flags = ["--config_overrides", SETTINGS[setting], "--extra_examples", 600, "--seed", seed, *precision]
-    validation = trained(folder, "breakpoint-babi-cpu.yaml", "--train_file", train_file, *flags)
+def run(args: Namespace, setting: str, seed: int) -> Scores:
+    folder = args.output_dir / f"breakpoint-claims-{setting}-{seed}"
+    train_file, test_file = babi_files(args.data, task=2)
+    precision = ["--bf16"] if args.bf16 else []
+    flags = ["--config_overrides", SETTINGS[setting], "--extra_examples", GENERATED_STORIES, "--seed", seed]
+    validation = trained(folder, "breakpoint-babi-cpu.yaml", "--train_file", train_file, *flags, *precision)
     test = evaluated(folder, "test", test_file, "--batch_size", 4, *precision)
-    return {name: test[name] for name in SCORES} | {"train_seconds": validation["train_seconds"]}
+    scores = {name: test[name] for name in SCORES}
+    scores["train_seconds"] = validation["train_seconds"]
+    return scores
 
 
 def main() -> None:
-    given = parse(__doc__, TABLES)
-    for name in given.tables:
-        table = {setting: over_seeds(partial(run, given, setting), given.seeds) for setting in TABLES[name]}
-        write_table(given.output_dir / f"breakpoint-{name}.json", table)
+    args = parse(__doc__, TABLES)
+    for name in args.tables:
+        table = {}
+        for setting in TABLES[name]:
+            table[setting] = over_seeds(partial(run, args, setting), args.seeds)
+        write_table(args.output_dir / f"breakpoint-{name}.json", table)
 
 
 if __name__ == "__main__":

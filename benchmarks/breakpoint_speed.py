@@ -3,13 +3,15 @@
 Both of our modes encode each proposition once. They are timed without the cache of propositions, and with it.
 """
 
-import json
+import itertools
 import random
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
+from runs import print_row
 from timing import median_seconds
 from transformers import AutoModel, AutoTokenizer
 
@@ -17,40 +19,57 @@ from edgewise.data_builders.generators.stories import generate_story
 from edgewise.data_builders.generators.world_beliefs import Cast
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
 
-SENTENCES, PROPOSITIONS, SAMPLED_PROPOSITIONS = 40, 50, 2
+NUM_SENTENCES = 40
+NUM_PROPOSITIONS = 50
+NUM_CROSS_ENCODED = 2  # The cross-encoder is timed on this many propositions, and its time scaled up.
+CACHE_TOKENS = {"uncached": 0, "cached": 1000}
+
+
+def make_example() -> dict[str, list[str]]:
+    """The first generated story that has enough propositions."""
+    seeds = itertools.count()
+    while True:
+        story = generate_story(random.Random(next(seeds)), NUM_SENTENCES)
+        propositions = Cast(story.events).propositions()
+        if len(propositions) >= NUM_PROPOSITIONS:
+            return {"story": story.sentences, "propositions": propositions[:NUM_PROPOSITIONS]}
+
+
+def belief_reading(backbone: str, example: dict[str, list[str]], **settings: Any) -> Callable[[], object]:
+    model = BreakpointForPropositionCls.from_backbone(backbone, **settings)
+    processor = BreakpointProcessor.from_config(model.config)
+    return partial(processor.predict, model, [example])
 
 
 @torch.inference_mode()
-def cross_encode(encoder: torch.nn.Module, tokenizer: AutoTokenizer, sentences: list[str], asked: list[str]) -> None:
-    """A batch for each prefix, so that nothing is padded."""
-    for end in range(1, len(sentences) + 1):
-        encoder(**tokenizer([" ".join(sentences[:end])] * len(asked), asked, padding=True, return_tensors="pt"))
+def cross_encode(encoder: Any, tokenizer: Any, example: dict[str, list[str]]) -> None:
+    """A batch for each prefix of the story, so that little is padded."""
+    propositions = example["propositions"][:NUM_CROSS_ENCODED]
+    for end in range(1, NUM_SENTENCES + 1):
+        prefix = " ".join(example["story"][:end])
+        encoder(**tokenizer([prefix] * len(propositions), propositions, padding=True, return_tensors="pt"))
 
 
 def main(backbone: str = "sentence-transformers/all-MiniLM-L6-v2") -> None:
-    stories = (generate_story(random.Random(seed), SENTENCES) for seed in range(1000))
-    story = next(story for story in stories if len(Cast(story.events).propositions()) >= PROPOSITIONS)
-    propositions = Cast(story.events).propositions()[:PROPOSITIONS]
-    calls: dict[str, Callable[[], object]] = {}
-    for multi_pass in (False, True):
-        for cached in (False, True):
-            model = BreakpointForPropositionCls.from_backbone(
-                backbone, multi_pass=multi_pass, cache_tokens=1000 * cached
-            )
-            examples = [{"story": story.sentences, "propositions": propositions}]
-            calls[f"{multi_pass} {cached}"] = partial(
-                BreakpointProcessor.from_config(model.config).predict, model, examples
-            )
-    pretrained = AutoModel.from_pretrained(backbone), AutoTokenizer.from_pretrained(backbone)
-    calls["sample"] = partial(cross_encode, *pretrained, story.sentences, propositions[:SAMPLED_PROPOSITIONS])
-    seconds = median_seconds(calls, rounds=3)
-    for cached in (False, True):
-        once = seconds[f"False {cached}"]
-        ratios = {
-            "multi-pass / one reading": round(seconds[f"True {cached}"] / once, 1),
-            "cross-encoder / one reading": round(seconds["sample"] * PROPOSITIONS / SAMPLED_PROPOSITIONS / once),
+    example = make_example()
+    tasks = {}
+    for cache, cache_tokens in CACHE_TOKENS.items():
+        tasks[f"once, {cache}"] = belief_reading(backbone, example, cache_tokens=cache_tokens)
+        tasks[f"multi-pass, {cache}"] = belief_reading(backbone, example, cache_tokens=cache_tokens, multi_pass=True)
+    encoder = AutoModel.from_pretrained(backbone)
+    tasks["cross-encoder"] = partial(cross_encode, encoder, AutoTokenizer.from_pretrained(backbone), example)
+
+    seconds = median_seconds(tasks, rounds=3)
+    cross_encoder_seconds = seconds["cross-encoder"] * NUM_PROPOSITIONS / NUM_CROSS_ENCODED
+    for cache, cache_tokens in CACHE_TOKENS.items():
+        once = seconds[f"once, {cache}"]
+        row = {
+            "cached propositions": cache_tokens > 0,
+            "one reading, seconds": round(once, 3),
+            "multi-pass / one reading": round(seconds[f"multi-pass, {cache}"] / once, 1),
+            "cross-encoder / one reading": round(cross_encoder_seconds / once),
         }
-        print(json.dumps({"cached propositions": cached, "one reading, seconds": round(once, 3), **ratios}))
+        print_row(row)
 
 
 if __name__ == "__main__":

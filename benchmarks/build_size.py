@@ -14,35 +14,45 @@ import tempfile
 import time
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from runs import parser
+from runs import COMMAND_SCRIPT, parser, print_row
 
-COMMAND = [sys.executable, "-c", "import sys; from edgewise.workflows.cli import main; sys.exit(main())"]
-
-
-TINY_MODEL = Path(__file__).parent.parent / "tests/released/v1/git/checkpoint"
+TINY_MODEL = str(Path(__file__).resolve().parent.parent / "tests/released/v1/git/checkpoint")
+LONGEST_QUESTION = 150  # Characters. The tiny model's window is too short for more.
+START_UP_QUESTIONS = 10
 FLAGS = {
     "build": ["--method", "git", "--output_dir", "built"],
-    "evaluate": [str(TINY_MODEL.resolve()), "--config_overrides", "use_gold_paragraphs=true"],
-    "predict": [str(TINY_MODEL.resolve()), "--config_overrides", "use_gold_paragraphs=true", "--output", "out.json"],
+    "evaluate": [TINY_MODEL, "--config_overrides", "use_gold_paragraphs=true"],
+    "predict": [TINY_MODEL, "--config_overrides", "use_gold_paragraphs=true", "--output", "out.json"],
 }
 
 
-def seconds_and_memory(sample: list[dict[str, Any]], count: int, command: list[str]) -> tuple[float, int]:
+class Cost(NamedTuple):
+    seconds: float
+    peak_memory: int
+
+
+def write_questions(path: Path, sample: list[dict[str, Any]], count: int) -> None:
+    """One at a time, since this process's own memory would be counted in its child's."""
+    with path.open("w") as stream:
+        for number, question in enumerate(islice(cycle(sample), count)):
+            stream.write("," if number else "[")
+            stream.write(json.dumps(question | {"_id": str(number)}))
+        stream.write("]")
+
+
+def measure(command: list[str], sample: list[dict[str, Any]], count: int) -> Cost:
     with tempfile.TemporaryDirectory() as scratch:
-        with Path(scratch, "questions.json").open("w") as stream:
-            for number, question in enumerate(islice(cycle(sample), count)):
-                stream.write(("," if number else "[") + json.dumps(question | {"_id": str(number)}))
-            stream.write("]")
-        start, environment = time.perf_counter(), os.environ | {"HF_DATASETS_CACHE": scratch}
-        process = subprocess.Popen(
-            [*COMMAND, *command, "questions.json"], cwd=scratch, env=environment, stdout=sys.stderr
-        )
+        write_questions(Path(scratch, "questions.json"), sample, count)
+        words = [sys.executable, "-c", COMMAND_SCRIPT, *command, "questions.json"]
+        environment = os.environ | {"HF_DATASETS_CACHE": scratch}
+        start = time.perf_counter()
+        process = subprocess.Popen(words, cwd=scratch, env=environment, stdout=sys.stderr)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"{command[0]} failed on {count} questions")
-        return time.perf_counter() - start, usage.ru_maxrss
+        return Cost(time.perf_counter() - start, usage.ru_maxrss)
 
 
 def main() -> None:
@@ -50,15 +60,25 @@ def main() -> None:
     flags.add_argument("--command", choices=FLAGS, default="build")
     flags.add_argument("--questions", type=int, default=90_000)
     flags.add_argument("--num_proc", default="2")
-    given = flags.parse_args()
-    sample = json.loads(gzip.decompress((given.data / "hotpotqa/train.json.gz").read_bytes()))
-    if given.command != "build":  # The tiny model's window is too short for the longest questions.
-        sample = [question for question in sample if len(question["question"]) <= 150]
-    command = [given.command, *FLAGS[given.command], "--num_proc", given.num_proc]
-    counts = 10, given.questions // 10, given.questions
-    (start_up, _), (short, small), (long, large) = (seconds_and_memory(sample, count, command) for count in counts)
-    ratios = {"time": round((long - start_up) / (short - start_up), 2), "memory": round(large / small, 2)}
-    print(json.dumps({"command": given.command, "questions": given.questions, "seconds": round(long), **ratios}))
+    args = flags.parse_args()
+    with gzip.open(args.data / "hotpotqa/train.json.gz") as stream:
+        sample = json.load(stream)
+    if args.command != "build":
+        sample = [question for question in sample if len(question["question"]) <= LONGEST_QUESTION]
+
+    command = [args.command, *FLAGS[args.command], "--num_proc", args.num_proc]
+    start_up = measure(command, sample, START_UP_QUESTIONS)
+    small = measure(command, sample, args.questions // 10)
+    large = measure(command, sample, args.questions)
+    time_ratio = (large.seconds - start_up.seconds) / (small.seconds - start_up.seconds)
+    row = {
+        "command": args.command,
+        "questions": args.questions,
+        "seconds": round(large.seconds),
+        "time": round(time_ratio, 2),
+        "memory": round(large.peak_memory / small.peak_memory, 2),
+    }
+    print_row(row)
 
 
 if __name__ == "__main__":

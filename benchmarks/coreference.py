@@ -6,13 +6,12 @@ words in one predicted chain. LitBank labels only people, places, organisations 
 mentions of a door counts as wrong for every linker.
 """
 
-import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
-from runs import parser
+from runs import parser, print_row
 
 from edgewise.data_builders import read_conll
 from edgewise.modeling.text.coreference import Span, link_by_rules, link_equal_words
@@ -22,42 +21,73 @@ from edgewise.modeling.text.words import fold
 TUNED_ON = ("11_", "158_")
 
 
+class LabelledMention(NamedTuple):
+    start: int
+    end: int
+    entity: int
+
+
 def link_equal_words_and_pronouns(tokens: Sequence[str]) -> list[list[Span]]:
-    words = list(map(fold, tokens))
-    pronouns = [[(i, i + 1) for i, word in enumerate(words) if word == pronoun] for pronoun in CLASS_OF_PRONOUN]
-    return link_equal_words(tokens) + pronouns
+    pronoun_chains = defaultdict(list)
+    for index, word in enumerate(map(fold, tokens)):
+        if word in CLASS_OF_PRONOUN:
+            pronoun_chains[word].append((index, index + 1))
+    return link_equal_words(tokens) + list(pronoun_chains.values())
 
 
-def count_links(chains: list[list[Span]], clusters: list[Any]) -> Counter[str]:
-    mentions = [(start, end, entity) for entity, spans in enumerate(clusters) for start, end in spans]
-    longest_first = sorted(mentions, key=lambda mention: mention[0] - mention[1])
-    owner = {token: mention for mention in longest_first for token in range(*mention[:2])}
+def shortest_mention_of_each_token(mentions: list[LabelledMention]) -> dict[int, LabelledMention]:
+    mention_of_token = {}
+    for mention in sorted(mentions, key=lambda mention: mention.end - mention.start, reverse=True):
+        for token in range(mention.start, mention.end):
+            mention_of_token[token] = mention
+    return mention_of_token
+
+
+def count_links(chains: list[list[Span]], clusters: list[list[Span]]) -> Counter[str]:
+    """Predicted links that are right or wrong, and labelled links that are found or missed."""
+    mentions: list[LabelledMention] = []
+    for entity, spans in enumerate(clusters):
+        mentions.extend(LabelledMention(start, end, entity) for start, end in spans)
+    mention_of_token = shortest_mention_of_each_token(mentions)
+
     counts: Counter[str] = Counter()
-    chains_of: dict[Any, set[int]] = {mention: set() for mention in mentions}
-    for number, chain in enumerate(chains):
-        owners = [owner.get(end - 1) for _, end in chain]
-        counts.update("right" if a and b and a != b and a[2] == b[2] else "wrong" for a, b in pairwise(owners))
-        for mention in filter(None, owners):
-            chains_of[mention].add(number)
-    counts.update("found" if chains_of[a] & chains_of[b] else "missed" for a, b in pairwise(mentions) if a[2] == b[2])
+    chains_of_mention = defaultdict(set)
+    for chain_index, chain in enumerate(chains):
+        chain_mentions = [mention_of_token.get(end - 1) for _, end in chain]
+        for earlier, later in pairwise(chain_mentions):
+            is_right = earlier and later and earlier != later and earlier.entity == later.entity
+            counts["right" if is_right else "wrong"] += 1
+        for mention in filter(None, chain_mentions):
+            chains_of_mention[mention].add(chain_index)
+
+    for earlier, later in pairwise(mentions):
+        if earlier.entity == later.entity:
+            share_a_chain = chains_of_mention[earlier] & chains_of_mention[later]
+            counts["found" if share_a_chain else "missed"] += 1
     return counts
+
+
+def link_scores(counts: Counter[str]) -> dict[str, float]:
+    precision = counts["right"] / (counts["right"] + counts["wrong"])
+    recall = counts["found"] / (counts["found"] + counts["missed"])
+    f1 = 2 * precision * recall / (precision + recall)
+    return {"precision": round(precision, 3), "recall": round(recall, 3), "f1": round(f1, 3)}
 
 
 def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--tuning", action="store_true", help="score the two documents that the rules were tuned on")
-    given = flags.parse_args()
-    files = [file for file in given.data.glob("litbank/*.conll") if file.name.startswith(TUNED_ON) == given.tuning]
-    documents = [document for file in files for document in read_conll(file)]
+    args = flags.parse_args()
+    documents = []
+    for file in args.data.glob("litbank/*.conll"):
+        if file.name.startswith(TUNED_ON) == args.tuning:
+            documents += list(read_conll(file))
+
     for linker in (link_by_rules, link_equal_words, link_equal_words_and_pronouns):
-        counts = sum(
-            (count_links(linker(each["context_tokens"]), each["token_clusters"]) for each in documents), Counter()
-        )
-        precision, recall = (
-            counts[hit] / (counts[hit] + counts[miss]) for hit, miss in [("right", "wrong"), ("found", "missed")]
-        )
-        scores = {"precision": precision, "recall": recall, "f1": 2 * precision * recall / (precision + recall)}
-        print(json.dumps({"linker": linker.__name__, **{name: round(value, 3) for name, value in scores.items()}}))
+        counts: Counter[str] = Counter()
+        for document in documents:
+            counts += count_links(linker(document["context_tokens"]), document["token_clusters"])
+        print_row({"linker": linker.__name__, **link_scores(counts)})
 
 
 if __name__ == "__main__":

@@ -32,50 +32,56 @@ TABLES = {
     "sizes": [(setting, size) for size in SIZES for setting in ("module", "git")],
     "layers": [(setting, SIZES[0]) for setting in ("all", "low", "middle", "git", "on-top")],
 }
+SCORES = ("f1", "sp_f1", "joint_em", "joint_f1")
+PANELS = {"joint_em": "Joint EM on dev", "joint_f1": "Joint F1 on dev"}
+CURVES = {"git": ("GIT", "o-"), "module": ("Graph module", "s--")}
 
 
-def half_of_dev(given: Namespace) -> Path:
+def half_of_dev(args: Namespace) -> Path:
     """Every second question: scoring them all would take as long as the training."""
-    path: Path = given.output_dir / "hotpotqa-dev-half.json"
+    path: Path = args.output_dir / "hotpotqa-dev-half.json"
     if not path.exists():
-        questions = json.loads(gzip.decompress((given.data / "hotpotqa/dev.json.gz").read_bytes()))
+        with gzip.open(args.data / "hotpotqa/dev.json.gz") as dev_stream:
+            questions = json.load(dev_stream)
         with output_stream(str(path)) as stream:
             json.dump(questions[::2], stream)
     return path
 
 
-def run(given: Namespace, setting: str, size: int, seed: int) -> Scores:
-    folder = given.output_dir / f"git-claims-{setting}-{size}-{seed}"
-    precision = ["--bf16"] if given.bf16 else []
-    flags = ["--config_overrides", SETTINGS[setting], "--max_train_samples", size, "--seed", seed, *precision]
-    validation = trained(folder, "git-claims-cpu.yaml", "--train_file", given.data / "hotpotqa/train.json.gz", *flags)
-    dev = evaluated(folder, "dev", half_of_dev(given), "--batch_size", 4, *precision)
-    scores = {name: dev[name] for name in ("f1", "sp_f1", "joint_em", "joint_f1")}
-    return scores | {"validation_joint_f1": validation["joint_f1"]}
+def run(args: Namespace, setting: str, size: int, seed: int) -> Scores:
+    folder = args.output_dir / f"git-claims-{setting}-{size}-{seed}"
+    train_file = args.data / "hotpotqa/train.json.gz"
+    precision = ["--bf16"] if args.bf16 else []
+    flags = ["--config_overrides", SETTINGS[setting], "--max_train_samples", size, "--seed", seed]
+    validation = trained(folder, "git-claims-cpu.yaml", "--train_file", train_file, *flags, *precision)
+    dev = evaluated(folder, "dev", half_of_dev(args), "--batch_size", 4, *precision)
+    scores = {name: dev[name] for name in SCORES}
+    scores["validation_joint_f1"] = validation["joint_f1"]
+    return scores
 
 
 def plot_sizes(table: Mapping[str, Summary], path: Path) -> None:
     figure = Figure(figsize=(8, 3), layout="constrained")
-    for axes, score, title in zip(figure.subplots(1, 2), ("joint_em", "joint_f1"), ("EM", "F1"), strict=True):
-        for setting, label, style in [("git", "GIT", "o-"), ("module", "Graph module", "s--")]:
+    for axes, score in zip(figure.subplots(1, len(PANELS)), PANELS, strict=True):
+        for setting, (label, style) in CURVES.items():
             points = [table[f"{setting}-{size}"][score] for size in SIZES]
-            means, spreads = ([point[part] for point in points] for part in ("mean", "sd"))
-            axes.errorbar(SIZES, means, spreads, fmt=style, capsize=3, label=label)
-        axes.set(xticks=SIZES, xlabel="Training questions", ylabel=f"Joint {title} on dev")
+            means = [point["mean"] for point in points]
+            deviations = [point["sd"] for point in points]
+            axes.errorbar(SIZES, means, deviations, fmt=style, capsize=3, label=label)
+        axes.set(xticks=SIZES, xlabel="Training questions", ylabel=PANELS[score])
     axes.legend()
     figure.savefig(path)
 
 
 def main() -> None:
-    given = parse(__doc__, TABLES)
-    for name in given.tables:
-        table = {
-            f"{setting}-{size}": over_seeds(partial(run, given, setting, size), given.seeds)
-            for setting, size in TABLES[name]
-        }
-        write_table(given.output_dir / f"git-{name}.json", table)
+    args = parse(__doc__, TABLES)
+    for name in args.tables:
+        table = {}
+        for setting, size in TABLES[name]:
+            table[f"{setting}-{size}"] = over_seeds(partial(run, args, setting, size), args.seeds)
+        write_table(args.output_dir / f"git-{name}.json", table)
         if name == "sizes":
-            plot_sizes(table, given.output_dir / "git-sizes.png")
+            plot_sizes(table, args.output_dir / "git-sizes.png")
 
 
 if __name__ == "__main__":

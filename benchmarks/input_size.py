@@ -3,66 +3,84 @@
 Memory is the tensors' peak plus Python's own. The weights do not matter here, so the heads are untrained.
 """
 
-import json
 import random
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from runs import print_row
 from timing import median_seconds, peak_bytes
 
-from edgewise import modeling
 from edgewise.data_builders.generators.stories import generate_story
 from edgewise.data_builders.generators.world_beliefs import Cast
+from edgewise.modeling import (
+    BreakpointForPropositionCls,
+    BreakpointProcessor,
+    GITForMultiHopQA,
+    GITProcessor,
+    MageConfig,
+    MageGruForCloze,
+    MageProcessor,
+)
 
 BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
+
+Example = dict[str, Any]
 
 
 def sentences(count: int, seed: int = 0) -> list[str]:
     return generate_story(random.Random(seed), count).sentences
 
 
-def total_bytes(call: Callable[[], object]) -> int:
+def multi_hop_example(scale: int) -> Example:
+    context = []
+    for seed in range(20 * scale):
+        context.append({"title": f"Story {seed}", "text": " ".join(sentences(10, seed))})
+    return {"question": "Where did Ana leave the key?", "context": context}
+
+
+def belief_example(scale: int) -> Example:
+    usual_story = generate_story(random.Random(0), 40)
+    return {"story": sentences(40 * scale), "propositions": Cast(usual_story.events).propositions()}
+
+
+def cloze_example(scale: int) -> Example:
+    return {"context": " ".join(sentences(300 * scale)), "query": "Who?"}
+
+
+def long_chain_example(scale: int) -> Example:
+    return {"context": "Ana ran home. " * 500 * scale, "query": "Who?"}
+
+
+def total_bytes(task: Callable[[], object]) -> int:
     tracemalloc.start()
-    call()
-    python_peak = tracemalloc.get_traced_memory()[1]
+    task()
+    _, python_peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return python_peak + peak_bytes(call)
+    return python_peak + peak_bytes(task)
+
+
+def print_growth(name: str, model: Any, processor: Any, make_example: Callable[[int], Example]) -> None:
+    predict_usual = partial(processor.predict, model, [make_example(1)])
+    predict_large = partial(processor.predict, model, [make_example(10)])
+    seconds = median_seconds({"usual": predict_usual, "large": predict_large}, rounds=3)
+    time_ratio = seconds["large"] / seconds["usual"]
+    memory_ratio = total_bytes(predict_large) / total_bytes(predict_usual)
+    print_row({"input": name, "time": round(time_ratio, 1), "memory": round(memory_ratio, 1)})
 
 
 def main() -> None:
-    git = modeling.GITForMultiHopQA.from_backbone(BACKBONE, max_hops=2)
-    tracker = modeling.BreakpointForPropositionCls.from_backbone(BACKBONE)
-    words = modeling.MageProcessor.from_examples([{"context": sentences(50), "query": "Who?"}], modeling.MageConfig())
-    cloze = partial(words.predict, modeling.MageGruForCloze(words.config).eval())
-    propositions = Cast(generate_story(random.Random(0), 40).events).propositions()
+    git = GITForMultiHopQA.from_backbone(BACKBONE, max_hops=2)
+    print_growth("200 / 20 paragraphs", git, GITProcessor.from_config(git.config), multi_hop_example)
 
-    def paragraphs(count: int) -> list[dict[str, str]]:
-        return [{"title": f"Story {seed}", "text": " ".join(sentences(10, seed))} for seed in range(count)]
+    tracker = BreakpointForPropositionCls.from_backbone(BACKBONE)
+    print_growth("400 / 40 sentences", tracker, BreakpointProcessor.from_config(tracker.config), belief_example)
 
-    cases: dict[str, tuple[Callable[..., Any], Callable[[int], dict[str, Any]]]] = {
-        "200 / 20 paragraphs": (
-            partial(modeling.GITProcessor.from_config(git.config).predict, git),
-            lambda times: {"question": "Where did Ana leave the key?", "context": paragraphs(20 * times)},
-        ),
-        "400 / 40 sentences": (
-            partial(modeling.BreakpointProcessor.from_config(tracker.config).predict, tracker),
-            lambda times: {"story": sentences(40 * times), "propositions": propositions},
-        ),
-        "20,000 / 2,000 tokens": (cloze, lambda times: {"context": " ".join(sentences(300 * times)), "query": "Who?"}),
-        "the same, one name 5,000 times": (
-            cloze,
-            lambda times: {"context": "Ana ran home. " * 500 * times, "query": "Who?"},
-        ),
-    }
-    for name, (predict, example) in cases.items():
-        calls = {str(times): partial(predict, [example(times)]) for times in (1, 10)}
-        short, long = median_seconds(calls, rounds=3).values()
-        small, large = map(total_bytes, calls.values())
-        print(
-            json.dumps({"input": name, "time": round(long / short, 1), "memory": round(large / small, 1)}), flush=True
-        )
+    processor = MageProcessor.from_examples([{"context": sentences(50), "query": "Who?"}], MageConfig())
+    mage = MageGruForCloze(processor.config).eval()
+    print_growth("20,000 / 2,000 tokens", mage, processor, cloze_example)
+    print_growth("the same, one name 5,000 times", mage, processor, long_chain_example)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,12 @@ from edgewise.workflows.cli import main
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 
+# The `edgewise` command, for a process of its own.
+COMMAND_SCRIPT = "import sys; from edgewise.workflows.cli import main; sys.exit(main())"
+
 
 def parser(description: str | None) -> argparse.ArgumentParser:
+    """The flags of every benchmark that reads the public data sets."""
     flags = argparse.ArgumentParser(description=description)
     data = os.environ.get("EDGEWISE_DATA")
     flags.add_argument("--data", type=Path, default=data, required=not data, help="or set EDGEWISE_DATA")
@@ -21,21 +25,36 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return flags
 
 
+def print_row(row: dict[str, Any]) -> None:
+    """A line of JSON, at once, since the next may take an hour."""
+    print(json.dumps(row), flush=True)
+
+
+def babi_files(data: Path, task: int) -> tuple[Path, Path]:
+    """The training file and the test file of a bAbI task."""
+    train_file = next(data.glob(f"babi/qa{task}_*_train.txt"))
+    test_file = next(data.glob(f"babi/qa{task}_*_test.txt"))
+    return train_file, test_file
+
+
 def trained(folder: Path, recipe: str, *flags: object) -> dict[str, Any]:
-    """The validation scores of the run in `folder`."""
-    common = ["--output_dir", folder, "--resume_from_checkpoint", "true", "--overwrite_output_dir"]
-    return _once(folder / "trained.json", "train", RECIPES / recipe, *common, *flags)
+    """Train into `folder`, unless that was done before, and return the validation scores."""
+    resuming = ["--output_dir", folder, "--resume_from_checkpoint", "true", "--overwrite_output_dir"]
+    return _run_once(folder / "trained.json", "train", RECIPES / recipe, *resuming, *flags)
 
 
 def evaluated(folder: Path, name: str, *files_and_flags: object) -> dict[str, Any]:
-    return _once(folder / f"{name}.json", "evaluate", folder, *files_and_flags)
+    """The scores of the model in `folder`, which are kept there under `name`."""
+    return _run_once(folder / f"{name}.json", "evaluate", folder, *files_and_flags)
 
 
-def _once(record: Path, *command: object) -> dict[str, Any]:
-    if not record.exists():
+def _run_once(result_file: Path, *command: object) -> dict[str, Any]:
+    if not result_file.exists():
         with redirect_stdout(io.StringIO()) as output:
-            if status := main([str(word) for word in command]):
-                raise SystemExit(status)
-        record.with_suffix(".part").write_text(output.getvalue())
-        record.with_suffix(".part").replace(record)
-    return dict(json.loads(record.read_text()))
+            status = main([str(word) for word in command])
+        if status:
+            raise SystemExit(status)
+        partial_file = result_file.with_suffix(".part")
+        partial_file.write_text(output.getvalue())
+        partial_file.replace(result_file)
+    return dict(json.loads(result_file.read_text()))

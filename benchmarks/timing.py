@@ -10,18 +10,23 @@ from torch.profiler import ProfilerActivity, profile
 
 def median_seconds(tasks: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
     """Time the tasks in turns, after a warm-up, so that a change in the machine's load reaches them all alike."""
+    for task in tasks.values():
+        task()
     seconds: dict[str, list[float]] = {name: [] for name in tasks}
-    for _ in range(rounds + 1):
+    for _ in range(rounds):
         for name, task in tasks.items():
             start = time.perf_counter()
             task()
             seconds[name].append(time.perf_counter() - start)
-    return {name: statistics.median(times[1:]) for name, times in seconds.items()}
+    return {name: statistics.median(times) for name, times in seconds.items()}
 
 
 def peak_bytes(task: Callable[[], object]) -> int:
     """The most tensor memory that the task holds at once, beyond what was held before it."""
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         task()
-    changes = [event for event in profiler.profiler.kineto_results.events() if event.name() == "[memory]"]
-    return max(accumulate(int(event.nbytes()) for event in sorted(changes, key=lambda event: event.start_ns())))
+    events = profiler.profiler.kineto_results.events()
+    allocations = [event for event in events if event.name() == "[memory]"]  # Freeing counts as a negative one.
+    allocations.sort(key=lambda event: event.start_ns())
+    bytes_held = accumulate(int(event.nbytes()) for event in allocations)
+    return max(bytes_held)
