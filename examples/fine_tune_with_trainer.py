@@ -12,14 +12,29 @@ from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
 
 
 def main(output_dir: str, backbone: str = "sentence-transformers/all-MiniLM-L6-v2", stories: str = "2000") -> None:
+    # One frozen layer of the encoder, and a sample of each story's propositions, keep this within a CPU's reach.
     model = BreakpointForPropositionCls.from_backbone(
         backbone, encoder_layers=1, frozen_layers=1, train_propositions=32
     )
     processor = BreakpointProcessor.from_config(model.config)
-    rows = build_dataset("breakpoint", generate_belief_examples(int(stories))).train_test_split(0.05, seed=0)
-    # The processor is the collator, and it needs every column.
-    settings = TrainingArguments(output_dir, learning_rate=4e-3, num_train_epochs=1, remove_unused_columns=False)
-    trainer = Trainer(model, settings, processor, rows["train"], rows["test"], processing_class=processor)
+
+    examples = generate_belief_examples(int(stories))
+    dataset = build_dataset("breakpoint", examples).train_test_split(test_size=0.05, seed=0)
+
+    args = TrainingArguments(
+        output_dir,
+        learning_rate=4e-3,
+        num_train_epochs=1,
+        remove_unused_columns=False,  # The processor is the collator, and it needs every column.
+    )
+    trainer = Trainer(
+        model=model,
+        args=args,
+        data_collator=processor,
+        train_dataset=dataset["train"],
+        eval_dataset=dataset["test"],
+        processing_class=processor,
+    )
     trainer.train()
     trainer.save_model()
     print(trainer.evaluate())

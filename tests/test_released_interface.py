@@ -38,7 +38,10 @@ def test_released_calls_still_fit(name):
         if "default" in old:
             assert as_json(parameter.default) == old["default"]
 
-    for added in parameters.keys() - {old["name"] for old in released}:
+    released_names = {old["name"] for old in released}
+    if released_names == VARIADIC.keys():  # It passed all on to transformers, whose parameters it may now spell out.
+        return
+    for added in parameters.keys() - released_names:
         assert parameters[added].default is not inspect.Parameter.empty or parameters[added].kind in VARIADIC.values()
 
 

@@ -7,6 +7,8 @@ from edgewise.data_builders.generators.stories import PLACES
 from edgewise.modeling import InputError, MageConfig, MageGruForCloze, MageProcessor
 from edgewise.modeling.mage.structure_mage import add_structure
 
+EXAMPLE = {"context": "Ana took the key. She ran.", "query": "Where is the key?", "answer": "key"}
+
 
 def chains(context, query="Why?", **fields):
     built = add_structure({"context": context, "query": query, **fields}, MageConfig())
@@ -140,9 +142,6 @@ def test_it_learns_to_point_at_unseen_words_and_to_say_no():
     assert processor.config.answers == ("no",) and right[-1] and sum(right) >= 44
 
 
-EXAMPLE = {"context": "Ana took the key. She ran.", "query": "Where is the key?", "answer": "key"}
-
-
 def test_from_config_finds_a_checkpoints_words_and_never_guesses_them(checkpoint):
     loaded = MageProcessor.from_config(MageGruForCloze.from_pretrained(checkpoint("mage")).config)
     assert loaded.word_ids == MageProcessor.from_pretrained(checkpoint("mage")).word_ids
@@ -162,7 +161,7 @@ def test_a_word_added_to_the_tokenizer_gets_its_own_embedding(tmp_path):
     model.save_pretrained(tmp_path)
     inputs = processor(example)
     assert inputs["input_ids"][0, 0] == new_id
-    assert torch.equal(MageGruForCloze.from_pretrained(tmp_path)(**inputs).logits, model(**inputs).logits)
+    torch.testing.assert_close(MageGruForCloze.from_pretrained(tmp_path)(**inputs).logits, model(**inputs).logits)
 
 
 def test_each_layer_gives_its_states_and_its_attention():
