@@ -1,22 +1,79 @@
-"""The columns of each method's built dataset, and what fills them."""
+"""The columns of a method's built dataset, and the processor that fills them."""
 
+from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from datasets import Features, List, Value
 
-from edgewise.modeling import BreakpointProcessor, GITProcessor, MageProcessor
+from edgewise.modeling.common.processing_reader import ReaderProcessor
 
 from .errors import DataError
 
-_TEXT, _NUMBER, _FLAG = Value("string"), Value("int32"), Value("bool")
-_SPAN = {"paragraph": _NUMBER, "start": _NUMBER, "end": _NUMBER}
-_SHARED = {
-    "id": _TEXT,
-    "group": _TEXT,
-    "source": _TEXT,
-    "length": _NUMBER,
-    "notes": List(_TEXT),
-    "format_version": _NUMBER,
+# Every built dataset has these after its method's own.
+_SHARED_COLUMNS = {
+    "id": "string",
+    "group": "string",
+    "source": "string",
+    "length": "int32",
+    "notes": ["string"],
+    "format_version": "int32",
+}
+
+_SPAN = {"paragraph": "int32", "start": "int32", "end": "int32"}
+_COLUMNS = {
+    "git": {
+        "question": "string",
+        "context": [
+            {
+                "title": "string",
+                "text": "string",
+                "sentence_spans": [["int32"]],
+                "came_split": "bool",
+                "is_supporting": "bool",
+                "supporting_sentences": ["int32"],
+            }
+        ],
+        "nodes": [_SPAN],
+        "edges": [{"type": "string", "nodes": ["int32"], "entity": "string"}],
+        "entity_finder": "string",
+        "answer": "string",
+        "answer_aliases": ["string"],
+        "answer_spans": [_SPAN],
+        "supporting_facts": [{"title": "string", "sent_id": "int32"}],
+    },
+    "breakpoint": {
+        "stories": [
+            {
+                "sentences": ["string"],
+                "propositions": ["string"],
+                "labels": [["int8"]],
+                "constraints": [{"kind": "string", "propositions": ["int32"]}],
+                "questions": [
+                    {
+                        "question": "string",
+                        "sentence": "int32",
+                        "answer": "string",
+                        "kind": "string",
+                        "options": [{"answer": "string", "proposition": "int32", "label": "int8"}],
+                    }
+                ],
+            }
+        ],
+        "plausible": "int32",
+        "conflict": ["int32"],
+    },
+    "mage": {
+        "context": ["string"],
+        "query": "string",
+        "answer": "string",
+        "candidates": ["string"],
+        "tokens": ["string"],
+        "token_starts": ["int32"],
+        "sequence_starts": ["int32"],
+        "chains": [[["int32"]]],
+        "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
+    },
 }
 
 
@@ -25,75 +82,32 @@ class Schema(NamedTuple):
     features: Features
 
 
-SCHEMAS = {
-    "git": Schema(
-        GITProcessor,
-        Features(
-            question=_TEXT,
-            context=List(
-                {
-                    "title": _TEXT,
-                    "text": _TEXT,
-                    "sentence_spans": List(List(_NUMBER)),
-                    "came_split": _FLAG,
-                    "is_supporting": _FLAG,
-                    "supporting_sentences": List(_NUMBER),
-                }
-            ),
-            nodes=List(_SPAN),
-            edges=List({"type": _TEXT, "nodes": List(_NUMBER), "entity": _TEXT}),
-            entity_finder=_TEXT,
-            answer=_TEXT,
-            answer_aliases=List(_TEXT),
-            answer_spans=List(_SPAN),
-            supporting_facts=List({"title": _TEXT, "sent_id": _NUMBER}),
-            **_SHARED,
-        ),
-    ),
-    "breakpoint": Schema(
-        BreakpointProcessor,
-        Features(
-            stories=List(
-                {
-                    "sentences": List(_TEXT),
-                    "propositions": List(_TEXT),
-                    "labels": List(List(Value("int8"))),
-                    "constraints": List({"kind": _TEXT, "propositions": List(_NUMBER)}),
-                    "questions": List(
-                        {
-                            "question": _TEXT,
-                            "sentence": _NUMBER,
-                            "answer": _TEXT,
-                            "kind": _TEXT,
-                            "options": List({"answer": _TEXT, "proposition": _NUMBER, "label": Value("int8")}),
-                        }
-                    ),
-                }
-            ),
-            plausible=_NUMBER,
-            conflict=List(_NUMBER),
-            **_SHARED,
-        ),
-    ),
-    "mage": Schema(
-        MageProcessor,
-        Features(
-            context=List(_TEXT),
-            query=_TEXT,
-            answer=_TEXT,
-            candidates=List(_TEXT),
-            tokens=List(_TEXT),
-            token_starts=List(_NUMBER),
-            sequence_starts=List(_NUMBER),
-            chains=List(List(List(_NUMBER))),
-            edges={"source": List(_NUMBER), "target": List(_NUMBER), "type": List(_TEXT)},
-            **_SHARED,
-        ),
-    ),
-}
-
-
+@cache
 def schema_of(method: str) -> Schema:
-    if method not in SCHEMAS:
-        raise DataError(f"there is no method {method!r}; the methods are {', '.join(SCHEMAS)}")
-    return SCHEMAS[method]
+    """Find a method's processor, and the features that its `dataset_columns` describe.
+
+    Args:
+        method: The `method` of the processor's config class.
+
+    Returns:
+        The processor's class, and the built dataset's features.
+
+    Example:
+        >>> schema_of("mage").features["tokens"]
+        List(Value('string'))
+    """
+    processors = {processor.config_class.method: processor for processor in ReaderProcessor.__subclasses__()}
+    if method not in processors:
+        raise DataError(f"there is no method {method!r}; the methods are {', '.join(sorted(processors))}")
+    processor = processors[method]
+    columns = {**(_COLUMNS.get(method) or getattr(processor, "dataset_columns")), **_SHARED_COLUMNS}  # noqa: B009
+    return Schema(processor, Features(_as_feature(columns)))
+
+
+def _as_feature(column: Any) -> Any:
+    """A column is a type's name, a list of one column, or a dict of columns."""
+    if isinstance(column, Mapping):
+        return {name: _as_feature(field) for name, field in column.items()}
+    if isinstance(column, list):
+        return List(_as_feature(column[0]))
+    return Value(column)

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..errors import DataError
+from ..errors import DataError, excerpt
 from ..io.records import Record
-from ..io.sources import Source
+from ..io.sources import PlacedLine, Source
 from .format import Credit, Example, Format, digest
 
 CREDIT = Credit("bAbI", "Weston et al. (2015)", "cc-by-3.0")
 TEXT_START = re.compile(r"1[ \t]+\S")
-_NUMBERED = re.compile(r"(\d{1,9})\s+(\S.*)", re.DOTALL)
+_NUMBERED_LINE = re.compile(r"(?P<number>\d{1,9})\s+(?P<text>\S.*)", re.DOTALL)
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
+    """A statement, or a question with its answer if the file gives one."""
+
     place: str
     text: str
     is_question: bool
@@ -22,49 +24,66 @@ class Line(NamedTuple):
 
 
 def split_stories(source: Source) -> Iterator[Record]:
-    lines: list[tuple[str, str]] = []
-    for number, line in source.lines():
-        if lines and line.split(maxsplit=1)[:1] == ["1"]:
-            yield Record(lines[0][0], lines)
+    """A record for each story, whose value is its lines. A story starts where the numbering returns to 1."""
+    lines: list[PlacedLine] = []
+    for line in source.filled_lines():
+        number = line.text.split(maxsplit=1)[0]
+        if lines and number == "1":
+            yield Record(lines[0].place, lines)
             lines = []
-        if line.strip():
-            lines.append((f"{source.name}, line {number}", line.strip()))
-    yield Record(lines[0][0], lines)
+        lines.append(line)
+    yield Record(lines[0].place, lines)
 
 
-def numbered_lines(record: Record) -> Iterator[tuple[str, str]]:
-    """Each line's place, and its text after the number."""
-    for expected, (place, line) in enumerate(record.value, start=1):
-        if not (match := _NUMBERED.fullmatch(line)) or int(match[1]) != expected:
-            number = f"{expected}, or 1 for a new story," if expected > 1 else "1"
-            raise DataError(f"{place}: expected the number {number} and then a sentence; found {line[:60]!r}")
-        yield place, match[2]
+def unnumbered_lines(record: Record) -> Iterator[PlacedLine]:
+    """A story's lines without their numbers, which must count up from 1."""
+    for expected_number, line in enumerate(record.value, start=1):
+        match = _NUMBERED_LINE.fullmatch(line.text)
+        if not match or int(match["number"]) != expected_number:
+            expected = "1" if expected_number == 1 else f"{expected_number}, or 1 for a new story,"
+            raise DataError(
+                f"{line.place}: expected the number {expected} and then a sentence; found {excerpt(line.text)}"
+            )
+        yield PlacedLine(line.place, match["text"])
 
 
-def parse_story(record: Record) -> list[Line]:
-    story: list[Line] = []
-    for place, line in numbered_lines(record):
-        text, *rest = (part.strip() for part in line.split("\t"))
-        if "?" in text[:-1] or (rest and not (text.endswith("?") and rest[0])):
-            raise DataError(f"{place}: expected a question, a tab and its answer; found {line[:60]!r}")
-        if text.endswith("?") and not story:
-            raise DataError(f"{place}: expected a sentence before the first question")
-        story.append(Line(place, text, text.endswith("?"), rest[0] if rest else None))
+def parse_story(record: Record) -> list[StoryLine]:
+    """Tell a story's statements from its questions. The numbers of the supporting facts are not used."""
+    story: list[StoryLine] = []
+    for line in unnumbered_lines(record):
+        columns = [column.strip() for column in line.text.split("\t")]
+        text = columns[0]
+        answer = columns[1] if len(columns) > 1 else None
+        is_question = text.endswith("?")
+
+        has_answer_without_tab = "?" in text[:-1]
+        has_stray_tab = answer is not None and not (is_question and answer)
+        if has_answer_without_tab or has_stray_tab:
+            raise DataError(f"{line.place}: expected a question, a tab and its answer; found {excerpt(line.text)}")
+        if is_question and not story:
+            raise DataError(f"{line.place}: expected a sentence before the first question")
+        story.append(StoryLine(line.place, text, is_question, answer))
     return story
 
 
-def _cloze_examples(record: Record) -> Iterator[Example]:
+def _parse_cloze(record: Record) -> Iterator[Example]:
     story = parse_story(record)
     if not any(line.is_question for line in story):
         raise DataError(f"{story[-1].place}: expected a question before the story ends")
-    group, sentences = digest([line.text for line in story]), list[str]()
+    group = digest([line.text for line in story])
+    statements: list[str] = []
     for line in story:
         if line.is_question:
-            yield {"group": group, "context": " ".join(sentences), "query": line.text, "answer": line.answer}
+            yield {"group": group, "context": " ".join(statements), "query": line.text, "answer": line.answer}
         else:
-            sentences.append(line.text)
+            statements.append(line.text)
 
 
-CLOZE = Format(
-    name="babi", method="mage", parse=_cloze_examples, text_start=TEXT_START, split=split_stories, credit=CREDIT
+BABI_CLOZE = Format(
+    name="babi",
+    method="mage",
+    parse=_parse_cloze,
+    text_start=TEXT_START,
+    split_text=split_stories,
+    credit=CREDIT,
 )

@@ -8,91 +8,131 @@ from edgewise.modeling.breakpoint.structure_breakpoint import as_label
 from edgewise.modeling.common.inputs import as_list, as_text, as_texts, describe, require
 
 from ..errors import DataError
-from ..io.records import Record, join_rows, list_cell
+from ..io.csv_files import list_cell
+from ..io.records import Record, join_rows
 from .format import Example, Format, digest
 
+SentenceLabels = dict[str, Any]  # from each proposition that is labelled after one sentence to its label
 
-def _own(record: Record) -> Iterator[Example]:
-    fields = record.fields()
-    lists = {name: list_cell(fields.get(name), name) for name in ("propositions", "labels", "questions")}
-    yield {
-        **fields,
-        **lists,
-        "group": fields.get("group") or digest(fields.get("story"), fields.get("sentences"), fields.get("stories")),
-    }
+# The authors number their labels as we do. A sheet turns the numbers into text.
+_AUTHORS_CODES = (0, 1, 2, "0", "1", "2")
 
 
-def _table(sentences: list[str], by_sentence: list[dict[str, Any]]) -> Example:
-    propositions = list(dict.fromkeys(text for own in by_sentence for text in own))
-    labels = [[own.get(text) for text in propositions] for own in by_sentence]
-    is_labelled = any(label is not None for own in by_sentence for label in own.values())
+def story_example(sentences: list[str], labels_by_sentence: list[SentenceLabels]) -> Example:
+    """A story whose sentences each label their own propositions, as one table with None in the other cells."""
+    propositions: dict[str, None] = {}
+    for sentence_labels in labels_by_sentence:
+        propositions.update(dict.fromkeys(sentence_labels))
+    table = []
+    for sentence_labels in labels_by_sentence:
+        table.append([sentence_labels.get(proposition) for proposition in propositions])
+    is_labelled = any(label is not None for row in table for label in row)
     return {
         "story": sentences,
-        "propositions": propositions,
-        "labels": labels if is_labelled else None,
+        "propositions": list(propositions),
+        "labels": table if is_labelled else None,
         "group": digest(sentences),
     }
 
 
-def _put(labels: dict[str, Any], proposition: str, label: Any, field: str) -> None:
-    if as_label(labels.setdefault(proposition, label), field) != as_label(label, field):
+def _add_label(sentence_labels: SentenceLabels, proposition: str, label: Any, field: str) -> None:
+    earlier_label = sentence_labels.setdefault(proposition, label)
+    if as_label(earlier_label, field) != as_label(label, field):
         raise DataError(f"field {field!r} gives {describe(proposition)} two labels after one sentence")
 
 
-def _authors(record: Record) -> Iterator[Example]:
-    fields = record.fields()
-    sentences, lists = as_texts(require(fields, "texts"), "texts"), as_list(require(fields, "prop_lists"), "prop_lists")
-    lists = [as_texts(texts, f"prop_lists[{index}]") for index, texts in enumerate(lists)]
-    outputs = (
-        [[None] * len(texts) for texts in lists]
-        if fields.get("outputs") is None
-        else as_list(fields["outputs"], "outputs")
-    )
-    if len(lists) != len(sentences) or [len(as_list(row, "outputs")) for row in outputs] != [
-        len(texts) for texts in lists
-    ]:
-        raise DataError("fields 'prop_lists' and 'outputs' must have a list for each of 'texts', of equal lengths")
-    by_sentence: list[dict[str, Any]] = [{} for _ in sentences]
-    for labels, texts, codes in zip(by_sentence, lists, outputs, strict=True):
-        for text, code in zip(texts, codes, strict=True):
-            is_code = not isinstance(code, bool) and code in (0, 1, 2, "0", "1", "2")
-            _put(labels, text, LABELS[int(float(str(code)))] if is_code else code, "outputs")
-    asked, answers = (
-        [value] if not isinstance(value, list) else value for value in (fields.get("question"), fields.get("answer"))
-    )
-    if len(answers := answers if answers != [None] else [None] * len(asked)) != len(asked):
-        raise DataError("fields 'question' and 'answer' must be of equal lengths")
-    questions = [{"question": text, "answer": answer} for text, answer in zip(asked, answers, strict=True) if text]
-    yield _table(sentences, by_sentence) | {"id": fields.get("guid"), "questions": questions}
+def _parse_beliefs(record: Record) -> Iterator[Example]:
+    example = dict(record.fields())
+    for name in ("propositions", "labels", "questions"):
+        example[name] = list_cell(example.get(name), name)
+    if not example.get("group"):
+        example["group"] = digest(example.get("story"), example.get("sentences"), example.get("stories"))
+    yield example
 
 
-def _sheet(record: Record) -> Iterator[Example]:
+def _parse_sentence_rows(record: Record) -> Iterator[Example]:
     """A row with a sentence starts the story's next one, unless it repeats the last with another proposition."""
+    rows: list[Record] = record.value
     sentences: list[str] = []
-    by_sentence: list[dict[str, Any]] = []
-    for row in record.value:
+    labels_by_sentence: list[SentenceLabels] = []
+    for row in rows:
         with row.placing() as fields:
-            sentence, proposition = fields.get("sentence"), fields.get("proposition")
-            is_repeat = sentences[-1:] == [sentence] and proposition is not None and proposition not in by_sentence[-1]
-            if not sentences or (sentence is not None and not is_repeat):
+            sentence = fields.get("sentence")
+            proposition = fields.get("proposition")
+            label = fields.get("label")
+
+            is_last_sentence = bool(sentences) and sentence == sentences[-1]
+            adds_to_last = is_last_sentence and proposition is not None and proposition not in labels_by_sentence[-1]
+            if not sentences or (sentence is not None and not adds_to_last):
                 sentences.append(as_text(sentence, "sentence"))
-                by_sentence.append({})
-            if proposition is not None or fields.get("label") is not None:
-                _put(by_sentence[-1], as_text(proposition, "proposition"), fields.get("label"), "label")
-    yield _table(sentences, by_sentence) | {"id": record.value[0].value.get("id")}
+                labels_by_sentence.append({})
+            if proposition is not None or label is not None:
+                _add_label(labels_by_sentence[-1], as_text(proposition, "proposition"), label, "label")
+    yield story_example(sentences, labels_by_sentence) | {"id": rows[0].get("id")}
 
 
-AUTHORS = Format(name="breakpoint-authors", method="breakpoint", parse=_authors, fields=("texts", "prop_lists"))
-SHEET = Format(
+def _parse_authors_layout(record: Record) -> Iterator[Example]:
+    fields = record.fields()
+    sentences = as_texts(require(fields, "texts"), "texts")
+    proposition_lists = []
+    for index, propositions in enumerate(as_list(require(fields, "prop_lists"), "prop_lists")):
+        proposition_lists.append(as_texts(propositions, f"prop_lists[{index}]"))
+
+    sizes = [len(propositions) for propositions in proposition_lists]
+    if fields.get("outputs") is None:
+        code_lists: list[list[Any]] = [[None] * size for size in sizes]
+    else:
+        code_lists = [as_list(codes, "outputs") for codes in as_list(fields["outputs"], "outputs")]
+    if len(sizes) != len(sentences) or [len(codes) for codes in code_lists] != sizes:
+        raise DataError("fields 'prop_lists' and 'outputs' must have a list for each of 'texts', of equal lengths")
+
+    labels_by_sentence = []
+    for propositions, codes in zip(proposition_lists, code_lists, strict=True):
+        sentence_labels: SentenceLabels = {}
+        for proposition, code in zip(propositions, codes, strict=True):
+            _add_label(sentence_labels, proposition, _decode_label(code), "outputs")
+        labels_by_sentence.append(sentence_labels)
+    example = story_example(sentences, labels_by_sentence)
+    yield example | {"id": fields.get("guid"), "questions": _authors_questions(fields)}
+
+
+def _decode_label(code: Any) -> Any:
+    """Anything but a number is left for the usual check of labels."""
+    if not isinstance(code, bool) and code in _AUTHORS_CODES:
+        return LABELS[int(code)]
+    return code
+
+
+def _authors_questions(fields: dict[str, Any]) -> list[Example]:
+    questions = _one_or_more(fields.get("question"))
+    answers = _one_or_more(fields.get("answer"))
+    if answers == [None]:
+        answers = [None] * len(questions)
+    if len(answers) != len(questions):
+        raise DataError("fields 'question' and 'answer' must be of equal lengths")
+    return [{"question": text, "answer": answer} for text, answer in zip(questions, answers, strict=True) if text]
+
+
+def _one_or_more(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+AUTHORS_LAYOUT = Format(
+    name="breakpoint-authors",
+    method="breakpoint",
+    parse=_parse_authors_layout,
+    fields=("texts", "prop_lists"),
+)
+SENTENCE_ROWS = Format(
     name="sentence-rows",
     method="breakpoint",
-    parse=_sheet,
+    parse=_parse_sentence_rows,
     fields=("id", "sentence", "proposition"),
-    group=join_rows("id"),
+    group_rows=join_rows("id"),
 )
-OWN = Format(
+BELIEFS = Format(
     name="beliefs",
     method="breakpoint",
-    parse=_own,
+    parse=_parse_beliefs,
     fields=("story|sentences|stories", "propositions|questions|stories"),
 )

@@ -3,58 +3,77 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import NamedTuple
 
 from edgewise.modeling.text.words import PLACEHOLDER
 
-from ..errors import DataError
+from ..errors import DataError, excerpt
 from ..io.records import Record
-from ..io.sources import Source
-from .babi import numbered_lines, split_stories
+from ..io.sources import PlacedLine, Source
+from .babi import split_stories, unnumbered_lines
 from .format import Credit, Example, Format, digest, split_note
 
 _ENTITY = re.compile(r"@entity\d+")
+_ENTITY_WITH_NAME = re.compile(rf"({_ENTITY.pattern}):")
+_FEWEST_LINES = 5  # URL, passage, query, answer, and one entity's name
 _SPLIT_FOLDERS = ("train", "training", "validation", "test")
+_CBT_PLACEHOLDER = "XXXXX"
 
 
-def _whole_file(source: Source) -> Iterator[Record]:
-    lines = [(f"{source.name}, line {number}", line.strip()) for number, line in source.lines() if line.strip()]
-    yield Record(lines[0][0], (PurePath(source.name).parent.name, lines))
+class _QuestionFile(NamedTuple):
+    folder_name: str
+    lines: list[PlacedLine]
 
 
-def _question_file(record: Record) -> Iterator[Example]:
-    folder, lines = record.value
-    if len(lines) < 5:
-        raise DataError(f"{lines[-1][0]}: expected a URL, a passage, a query, an answer and the entities' names")
-    (_, url), (_, passage), (query_place, query), (answer_place, answer), *names = lines
-    if PLACEHOLDER not in query:
-        raise DataError(f"{query_place}: expected a query with {PLACEHOLDER}")
-    if not _ENTITY.fullmatch(answer):
-        raise DataError(f"{answer_place}: expected an answer such as @entity3; found {answer[:60]!r}")
-    for place, line in names:
-        if not re.match(rf"{_ENTITY.pattern}:", line):
-            raise DataError(f"{place}: expected an entity and its name, as in @entity3:Oslo; found {line[:60]!r}")
-    listed = (line.partition(":")[0] for _, line in names)
+def _read_question_file(source: Source) -> Iterator[Record]:
+    lines = list(source.filled_lines())
+    yield Record(lines[0].place, _QuestionFile(PurePath(source.name).parent.name, lines))
+
+
+def _parse_cnn(record: Record) -> Iterator[Example]:
+    file: _QuestionFile = record.value
+    if len(file.lines) < _FEWEST_LINES:
+        raise DataError(
+            f"{file.lines[-1].place}: expected a URL, a passage, a query, an answer and the entities' names"
+        )
+    url, passage, query, answer, *name_lines = file.lines
+    if PLACEHOLDER not in query.text:
+        raise DataError(f"{query.place}: expected a query with {PLACEHOLDER}")
+    if not _ENTITY.fullmatch(answer.text):
+        raise DataError(f"{answer.place}: expected an answer such as @entity3; found {excerpt(answer.text)}")
+
+    entities = _ENTITY.findall(passage.text)
+    for line in name_lines:
+        match = _ENTITY_WITH_NAME.match(line.text)
+        if not match:
+            raise DataError(
+                f"{line.place}: expected an entity and its name, as in @entity3:Oslo; found {excerpt(line.text)}"
+            )
+        entities.append(match[1])
     yield {
-        "context": passage,
-        "query": query,
-        "answer": answer,
-        "candidates": list(dict.fromkeys([*_ENTITY.findall(passage), *listed])),
-        "group": digest(url),
-        "builder_notes": [split_note(folder)] if folder in _SPLIT_FOLDERS else [],
+        "context": passage.text,
+        "query": query.text,
+        "answer": answer.text,
+        "candidates": list(dict.fromkeys(entities)),
+        "group": digest(url.text),
+        "builder_notes": [split_note(file.folder_name)] if file.folder_name in _SPLIT_FOLDERS else [],
     }
 
 
-def _book_question(record: Record) -> Iterator[Example]:
-    *sentences, (place, last) = numbered_lines(record)
-    query, *rest = (part.strip() for part in last.split("\t") if part.strip())
-    if not sentences or len(rest) != 2 or query.count("XXXXX") != 1:
-        raise DataError(f"{place}: expected a query with XXXXX, then its answer and candidates after tabs")
-    context = " ".join(text for _, text in sentences)
+def _parse_cbt(record: Record) -> Iterator[Example]:
+    *sentences, query_line = unnumbered_lines(record)
+    columns = [column.strip() for column in query_line.text.split("\t") if column.strip()]
+    if not sentences or len(columns) != 3 or columns[0].count(_CBT_PLACEHOLDER) != 1:
+        raise DataError(
+            f"{query_line.place}: expected a query with {_CBT_PLACEHOLDER}, then its answer and candidates after tabs"
+        )
+    query, answer, candidates = columns
+    context = " ".join(sentence.text for sentence in sentences)
     yield {
         "context": context,
-        "query": query.replace("XXXXX", PLACEHOLDER),
-        "answer": rest[0],
-        "candidates": [candidate for candidate in rest[1].split("|") if candidate.strip()],
+        "query": query.replace(_CBT_PLACEHOLDER, PLACEHOLDER),
+        "answer": answer,
+        "candidates": [candidate for candidate in candidates.split("|") if candidate.strip()],
         "group": digest(context),
     }
 
@@ -62,16 +81,17 @@ def _book_question(record: Record) -> Iterator[Example]:
 CNN = Format(
     name="cnn",
     method="mage",
-    parse=_question_file,
+    parse=_parse_cnn,
     text_start=re.compile(r"https?://\S+\s*\n"),
-    split=_whole_file,
+    split_text=_read_question_file,
     credit=Credit("CNN and Daily Mail questions", "Hermann et al. (2015)"),
 )
 CBT = Format(
     name="cbt",
     method="mage",
-    parse=_book_question,
-    text_start=re.compile(r"1 (?:[^\n\t]*\n)+?\d+ [^\n\t]*XXXXX"),
-    split=split_stories,
+    parse=_parse_cbt,
+    # Numbered lines as in bAbI, but the gap comes before any line with a tab.
+    text_start=re.compile(rf"1 (?:[^\n\t]*\n)+?\d+ [^\n\t]*{_CBT_PLACEHOLDER}"),
+    split_text=split_stories,
     credit=Credit("Children's Book Test", "Hill, Bordes, Chopra and Weston (2016)"),
 )

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 
-from ..io.records import Record, list_cell
+from ..io.csv_files import list_cell
+from ..io.records import Record
 from .format import Example, Format, digest
 
 
 def _parse(record: Record) -> Iterator[Example]:
-    fields = record.fields()
-    lists = {name: list_cell(fields.get(name), name) for name in ("candidates", "clusters", "token_clusters", "edges")}
-    story = fields.get("context") or fields.get("context_tokens")
-    yield {**fields, **lists, "group": fields.get("group") or digest(story)}
+    example = dict(record.fields())
+    for name in ("candidates", "clusters", "token_clusters", "edges"):
+        example[name] = list_cell(example.get(name), name)
+    if not example.get("group"):
+        example["group"] = digest(example.get("context") or example.get("context_tokens"))
+    yield example
 
 
-OWN = Format(
-    name="cloze", method="mage", parse=_parse, fields=("context|context_tokens", "query|question|query_tokens")
+CLOZE = Format(
+    name="cloze",
+    method="mage",
+    parse=_parse,
+    fields=("context|context_tokens", "query|question|query_tokens"),
 )

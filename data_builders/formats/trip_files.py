@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..errors import DataError
+from ..errors import EXCERPT_LENGTH, DataError
 from ..io.records import Record
-from .format import plain
-from .trip_states import ATTRIBUTES, States, blank_history, is_place, official_states
+from .format import normalize_text
+from .trip_states import ATTRIBUTES, LABELS, States, blank_history, is_place, official_states
 
-# A raw label's precondition and effect: 0 unknown, 1 false, 2 true.
-_DECODED = [(0, 0), (1, 1), (2, 2), (2, 1), (1, 2), (0, 1), (0, 2), (1, 0), (2, 0)]
-_ALONE = "expected the pair's other story on the next line"
+# The precondition and the effect that each raw label stands for: 0 unknown, 1 false, 2 true.
+_PHASES_OF_RAW_LABEL = [(0, 0), (1, 1), (2, 2), (2, 1), (1, 2), (0, 1), (0, 2), (1, 0), (2, 0)]
+_RAW_LABEL_TEXTS = [str(label) for label in range(len(_PHASES_OF_RAW_LABEL))]
+_NO_LABEL = -1
+_LONE_STORY_FAULT = "expected the pair's other story on the next line"
 
 
 class Story(NamedTuple):
@@ -20,6 +22,8 @@ class Story(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """Two stories. `conflict` is two sentences of the one that is not `plausible`."""
+
     identifier: str
     stories: list[Story]
     plausible: int | None
@@ -27,118 +31,162 @@ class Pair(NamedTuple):
     split: str | None = None
 
     def gold_result(self) -> dict[str, Any]:
+        """The pair's labels in the official results layout."""
         if self.plausible is None:
             raise DataError("the pair has no labels")
-        return result_fields(
-            self.identifier, "label", self.plausible, self.conflict, self.stories[1 - self.plausible].states
-        )
+        implausible_story = self.stories[1 - self.plausible]
+        return result_fields(self.identifier, "label", self.plausible, self.conflict, implausible_story.states)
 
 
 def result_fields(identifier: str, suffix: str, plausible: int, conflict: list[int], states: States) -> dict[str, Any]:
-    """One side, `pred` or `label`, of the official results layout."""
+    """One side of the official results layout. `suffix` is `pred` or `label`."""
     values = {"story": plausible, "conflict": conflict, **official_states(states)}
-    return {"example_id": identifier, **{f"{name}_{suffix}": value for name, value in values.items()}}
+    result: dict[str, Any] = {"example_id": identifier}
+    for name, value in values.items():
+        result[f"{name}_{suffix}"] = value
+    return result
 
 
 def pair_records(records: Iterator[Record]) -> Iterator[Record]:
     """A record for each pair. CGLI has a line a story, and the official file a list for each set and split."""
-    waiting = None
+    first_story = None
     for record in records:
-        fields = record.value if isinstance(record.value, dict) else {}
-        if waiting and _pair_id(waiting) == _pair_id(record):
-            yield Record(waiting.place, [waiting, record])
-            waiting = None
+        if first_story is not None and _pair_id(first_story) == _pair_id(record):
+            yield Record(first_story.place, [first_story, record])
+            first_story = None
             continue
-        if waiting:
-            yield Record(waiting.place, None, _ALONE)
-        waiting = record if "para_id" in fields else None
-        if fields and all(isinstance(pairs, list) for pairs in fields.values()) and "stories" not in fields:
-            for split, pairs in fields.items():
-                for number, pair in enumerate(pairs):
-                    yield Record(
-                        f"{record.place}, {split}[{number}]",
-                        pair | {"split": split} if isinstance(pair, dict) else pair,
-                    )
-        elif not waiting:
+        if first_story is not None:
+            yield Record(first_story.place, None, fault=_LONE_STORY_FAULT)
+            first_story = None
+
+        fields = record.value if isinstance(record.value, dict) else {}
+        if "para_id" in fields:
+            first_story = record
+        elif _is_object_of_splits(fields):
+            yield from _pairs_of_splits(record)
+        else:
             yield record
-    if waiting:
-        yield Record(waiting.place, None, _ALONE)
+    if first_story is not None:
+        yield Record(first_story.place, None, fault=_LONE_STORY_FAULT)
 
 
 def read_pair(record: Record) -> Pair:
-    is_cgli = isinstance(record.value, list) and record.value and isinstance(record.value[0], Record)
-    return _cgli(record.value) if is_cgli else _official(record.fields())
+    """Check and read one record of `pair_records`."""
+    has_a_row_a_story = isinstance(record.value, list) and any(isinstance(row, Record) for row in record.value)
+    if has_a_row_a_story:
+        return _read_cgli_pair(record.value)
+    return _read_official_pair(record.fields())
+
+
+def _is_object_of_splits(fields: dict[str, Any]) -> bool:
+    holds_only_lists = all(isinstance(value, list) for value in fields.values())
+    return bool(fields) and holds_only_lists and "stories" not in fields
+
+
+def _pairs_of_splits(record: Record) -> Iterator[Record]:
+    for split, pairs in record.value.items():
+        for index, pair in enumerate(pairs):
+            value = pair | {"split": split} if isinstance(pair, dict) else pair
+            yield Record(f"{record.place}, {split}[{index}]", value)
 
 
 def _pair_id(record: Record) -> str:
     """`para_id` is the pair's id, such as 7-C0, and then the story's."""
-    return "-".join(str(record.value.get("para_id") if isinstance(record.value, dict) else "").split("-")[:2])
+    parts = str(record.get("para_id")).split("-")
+    return "-".join(parts[:2])
 
 
-def _list(fields: dict[str, Any], name: str, kind: type, required: bool = True) -> list[Any]:
+def _list_of(kind: type, fields: dict[str, Any], name: str, required: bool = True) -> list[Any]:
     value = fields.get(name)
     if value is None and not required:
         return []
     if not isinstance(value, list) or not all(type(item) is kind for item in value):
-        raise DataError(f"field {name!r} must be a list of {kind.__name__}; got {str(value)[:60]}")
+        raise DataError(f"field {name!r} must be a list of {kind.__name__}; got {str(value)[:EXCERPT_LENGTH]}")
     return value
 
 
-def _cgli(rows: list[Record]) -> Pair:
-    stories, flags, conflict = [], [], list[int]()
+def _read_cgli_pair(rows: list[Record]) -> Pair:
+    stories = []
+    plausible_flags = []
+    conflict: list[int] = []
     for row in rows:
         with row.placing() as fields:
-            entities, states = _list(fields, "participants", str), _list(fields, "states", list, required=False)
-            if states and (len(states) != len(entities) or not all(_is_step(step) for own in states for step in own)):
-                raise DataError("field 'states' must be [entity][sentence][2][20] of decoded values")
-            stories.append(
-                Story(_list(fields, "sentence_texts", str), entities, dict(zip(entities, states, strict=False)))
-            )
-            flags.append(fields.get("plausible"))
-            conflict = [conflict, *_list(fields, "confl_pairs", list, required=False)][-1]
-    if flags not in ([True, False], [False, True], [None, None]):
+            stories.append(_read_cgli_story(fields))
+            plausible_flags.append(fields.get("plausible"))
+            conflicts = _list_of(list, fields, "confl_pairs", required=False)
+        if conflicts:
+            conflict = conflicts[-1]
+
+    if plausible_flags == [None, None]:
+        return Pair(_pair_id(rows[0]), stories, None, conflict)
+    if plausible_flags not in ([True, False], [False, True]):
         raise DataError("field 'plausible' must be true for one story of a pair, and false for the other")
-    return Pair(_pair_id(rows[0]), stories, flags.index(True) if True in flags else None, conflict)
+    return Pair(_pair_id(rows[0]), stories, plausible_flags.index(True), conflict)
 
 
-def _is_step(step: Any) -> bool:
-    def is_phase(values: Any) -> bool:
-        limits = (len(_DECODED) if is_place(name) else 3 for name in ATTRIBUTES)
-        fits = isinstance(values, list) and len(values) == len(ATTRIBUTES)
-        return fits and all(
-            type(value) is int and 0 <= value < limit for value, limit in zip(values, limits, strict=True)
-        )
+def _read_cgli_story(fields: dict[str, Any]) -> Story:
+    entities = _list_of(str, fields, "participants")
+    histories = _list_of(list, fields, "states", required=False)
+    steps_are_valid = all(_is_cgli_step(step) for history in histories for step in history)
+    if histories and (len(histories) != len(entities) or not steps_are_valid):
+        raise DataError(f"field 'states' must be [entity][sentence][2][{len(ATTRIBUTES)}] of decoded values")
+    states = dict(zip(entities, histories, strict=False))
+    return Story(_list_of(str, fields, "sentence_texts"), entities, states)
 
-    return isinstance(step, list) and len(step) == 2 and all(map(is_phase, step))
+
+def _is_cgli_step(step: Any) -> bool:
+    return isinstance(step, list) and len(step) == 2 and all(_is_cgli_phase(values) for values in step)
 
 
-def _official(fields: dict[str, Any]) -> Pair:
+def _is_cgli_phase(values: Any) -> bool:
+    if not isinstance(values, list) or len(values) != len(ATTRIBUTES):
+        return False
+    for attribute, value in zip(ATTRIBUTES, values, strict=True):
+        num_values = len(_PHASES_OF_RAW_LABEL) if is_place(attribute) else len(LABELS)
+        if type(value) is not int or not 0 <= value < num_values:
+            return False
+    return True
+
+
+def _read_official_pair(fields: dict[str, Any]) -> Pair:
     stories = []
-    for story in _list(fields, "stories", dict):
-        states = _decoded(_list(story, "states", dict, required=False))
-        stories.append(Story(_list(story, "sentences", str), sorted(states), states))
-    identifier, label, last = fields.get("example_id"), fields.get("label"), fields.get("breakpoint")
-    if identifier is None or len(stories) != 2:
+    for story in _list_of(dict, fields, "stories"):
+        states = _decode_states(_list_of(dict, story, "states", required=False))
+        stories.append(Story(_list_of(str, story, "sentences"), sorted(states), states))
+    if fields.get("example_id") is None or len(stories) != 2:
         raise DataError("expected an 'example_id' and two 'stories'")
-    if label in (None, -1):
-        return Pair(str(identifier), stories, None, [], fields.get("split"))
-    if label not in (0, 1) or type(last) is not int:
+    identifier = str(fields["example_id"])
+
+    label = fields.get("label")
+    if label is None or label == _NO_LABEL:
+        return Pair(identifier, stories, None, [], fields.get("split"))
+    later_sentence = fields.get("breakpoint")
+    if label not in (0, 1) or type(later_sentence) is not int:
         raise DataError(
-            f"field 'label' must be 0 or 1, and 'breakpoint' a sentence's number; got {label!r} and {last!r}"
+            f"field 'label' must be 0 or 1, and 'breakpoint' a sentence's number; got {label!r} and {later_sentence!r}"
         )
-    earlier = [index for index in _list(fields, "confl_sents", int) if index < last]
-    return Pair(str(identifier), stories, int(label), [earlier[-1], last] if earlier else [], fields.get("split"))
+    earlier_sentences = [index for index in _list_of(int, fields, "confl_sents") if index < later_sentence]
+    conflict = [earlier_sentences[-1], later_sentence] if earlier_sentences else []
+    return Pair(identifier, stories, int(label), conflict, fields.get("split"))
 
 
-def _decoded(steps: list[dict[str, Any]]) -> States:
+def _decode_states(steps: list[dict[str, Any]]) -> States:
+    """From `[sentence][attribute]` lists of `[entity, raw label]`."""
     states: States = {}
     for step, attributes in enumerate(steps):
-        for name in attributes:
-            for entry in _list(attributes, name, list, required=False):
-                if name not in ATTRIBUTES or len(entry) != 2 or str(entry[1]) not in map(str, range(len(_DECODED))):
-                    raise DataError(f"field 'states' must give known attributes [entity, 0 to 8]; got {name}: {entry}")
-                entity, raw = plain(str(entry[0])), int(entry[1])
-                phases = states.setdefault(entity, blank_history(len(steps)))[step]
-                for phase, value in zip(phases, (raw, raw) if is_place(name) else _DECODED[raw], strict=True):
-                    phase[ATTRIBUTES.index(name)] = value
+        for attribute in attributes:
+            for entry in _list_of(list, attributes, attribute, required=False):
+                entity, raw_label = _read_state_entry(attribute, entry)
+                if entity not in states:
+                    states[entity] = blank_history(len(steps))
+                # A place's label goes unchanged into both phases.
+                decoded = (raw_label, raw_label) if is_place(attribute) else _PHASES_OF_RAW_LABEL[raw_label]
+                for values, value in zip(states[entity][step], decoded, strict=True):
+                    values[ATTRIBUTES.index(attribute)] = value
     return states
+
+
+def _read_state_entry(attribute: str, entry: list[Any]) -> tuple[str, int]:
+    if attribute not in ATTRIBUTES or len(entry) != 2 or str(entry[1]) not in _RAW_LABEL_TEXTS:
+        raise DataError(f"field 'states' must give known attributes [entity, 0 to 8]; got {attribute}: {entry}")
+    return normalize_text(str(entry[0])), int(entry[1])

@@ -1,26 +1,47 @@
 """TRIP's physical states as propositions, and back. An effect reads "is", and a precondition "was"."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 # In the data set's order. A place has a word for each of its values from 1; any other state has its word for true.
-_WORDS = {
-    "h_location": ["gone", "somewhere new"], "conscious": "conscious", "wearing": "dressed", "h_wet": "wet",
+_WORDS_FOR_PEOPLE: dict[str, str | list[str]] = {
+    "h_location": ["gone", "somewhere new"],
+    "conscious": "conscious",
+    "wearing": "dressed",
+    "h_wet": "wet",
     "hygiene": "clean",
+}
+_WORDS_FOR_THINGS: dict[str, str | list[str]] = {
     "location": ["gone", "picked up", "put down", "put on", "removed", "put into a container", "taken out", "moved"],
-    "exist": "existent", "clean": "clean", "power": "powered", "functional": "functional", "pieces": "in pieces",
-    "wet": "wet", "open": "open", "temperature": "hot", "solid": "solid", "contain": "occupied",
-    "running": "turned on", "moveable": "moveable", "mixed": "mixed", "edible": "edible",
-}  # fmt: skip
-ATTRIBUTES = list(_WORDS)
-_OF_PEOPLE = ATTRIBUTES[:5]
+    "exist": "existent",
+    "clean": "clean",
+    "power": "powered",
+    "functional": "functional",
+    "pieces": "in pieces",
+    "wet": "wet",
+    "open": "open",
+    "temperature": "hot",
+    "solid": "solid",
+    "contain": "occupied",
+    "running": "turned on",
+    "moveable": "moveable",
+    "mixed": "mixed",
+    "edible": "edible",
+}
+_WORDS = _WORDS_FOR_PEOPLE | _WORDS_FOR_THINGS
 _TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
-PRECONDITION, EFFECT = range(2)
-_LABELS = ("unknown", "false", "true")  # TRIP's own order
+# Every thing and every person has exactly one such proposition, so these give the entities back.
+_NAMES_AN_ENTITY = re.compile(r"the (?P<thing>.*) is existent|(?P<person>.*) is conscious", re.DOTALL)
+
+ATTRIBUTES = list(_WORDS)
+LABELS = ("unknown", "false", "true")  # in the order of TRIP's values
+PRECONDITION = 0
+EFFECT = 1
 
 # An entity's values, by sentence, then precondition or effect, then attribute.
 States = dict[str, list[list[list[int]]]]
+Beliefs = Sequence[Sequence[Mapping[str, Any]]]  # the pipeline's, by sentence and then proposition
 
 
 class Claim(NamedTuple):
@@ -32,91 +53,132 @@ class Claim(NamedTuple):
     value: int | None
 
 
+class _Reason(NamedTuple):
+    """A state that would explain a conflict."""
+
+    probability: float
+    step: int
+    claim: Claim
+    label: str
+
+
 def is_place(attribute: str) -> bool:
     return isinstance(_WORDS[attribute], list)
 
 
 def claims_about(entities: Sequence[str]) -> dict[str, Claim]:
-    """People are told from things by their capital letter. A place's label is the same before and after."""
+    """Every proposition about the entities, with what it says. People are told from things by their capital letter.
+
+    Example:
+        >>> claims_about(["lamp"])["the lamp was powered"]
+        Claim(entity='lamp', phase=0, attribute='power', value=None)
+    """
     claims = {}
     for entity in entities:
         is_person = entity[:1].isupper() and not entity.isupper()
         subject = entity if is_person else f"the {entity}"
-        for attribute in _OF_PEOPLE if is_person else ATTRIBUTES[len(_OF_PEOPLE) :]:
-            if is_place(attribute):
-                for value, word in enumerate(_WORDS[attribute], start=1):
+        for attribute, words in (_WORDS_FOR_PEOPLE if is_person else _WORDS_FOR_THINGS).items():
+            if isinstance(words, list):  # A place's label is the same before and after, so it needs no "was".
+                for value, word in enumerate(words, start=1):
                     claims[f"{subject} is {word}"] = Claim(entity, EFFECT, attribute, value)
             else:
-                claims[f"{subject} is {_WORDS[attribute]}"] = Claim(entity, EFFECT, attribute, None)
-                claims[f"{subject} was {_WORDS[attribute]}"] = Claim(entity, PRECONDITION, attribute, None)
+                claims[f"{subject} is {words}"] = Claim(entity, EFFECT, attribute, None)
+                claims[f"{subject} was {words}"] = Claim(entity, PRECONDITION, attribute, None)
     return claims
 
 
-def blank_history(steps: int) -> list[list[list[int]]]:
-    return [[[0] * len(ATTRIBUTES) for _ in (PRECONDITION, EFFECT)] for _ in range(steps)]
+def blank_history(num_steps: int) -> list[list[list[int]]]:
+    """One entity's states, all unknown."""
+    return [[[0] * len(ATTRIBUTES), [0] * len(ATTRIBUTES)] for _ in range(num_steps)]
 
 
 def label_of(claim: Claim, phases: Sequence[Sequence[int]]) -> str:
+    """A claim's label, given its entity's precondition and effect at one sentence."""
     value = phases[claim.phase][ATTRIBUTES.index(claim.attribute)]
-    return _LABELS[value] if claim.value is None else "true" if value == claim.value else "false"
+    if claim.value is None:
+        return LABELS[value]
+    return "true" if value == claim.value else "false"
 
 
 def states_from(propositions: Sequence[str], labels: Sequence[Sequence[str | None]]) -> States:
-    """The way back from labels [sentence][proposition]."""
-    claims, states = _unknown_states(propositions, len(labels))
+    """The states that labels `[sentence][proposition]` stand for."""
+    entities = _entities_of(propositions)
+    claims = claims_about(entities)
+    states = {entity: blank_history(len(labels)) for entity in entities}
     for step, row in enumerate(labels):
-        for text, label in zip(propositions, row, strict=True):
-            _put(states, step, claims[text], label or "unknown")
+        for proposition, label in zip(propositions, row, strict=True):
+            _set_state(states, step, claims[proposition], label or "unknown")
     return states
 
 
-def believed_states(beliefs: Sequence[Sequence[Mapping[str, Any]]], conflict: Sequence[int]) -> States:
-    """From the pipeline's beliefs. Of two places that are both believed, the surer holds.
+def believed_states(beliefs: Beliefs, conflict: Sequence[int]) -> States:
+    """The states that the pipeline's beliefs stand for. Of two places that are both believed, the surer holds.
 
     A conflict needs a reason, so the likeliest state that could be one is always given, even below even odds.
     """
-    claims, states = _unknown_states([belief["proposition"] for belief in beliefs[0]], len(beliefs))
+    entities = _entities_of([belief["proposition"] for belief in beliefs[0]])
+    claims = claims_about(entities)
+    states = {entity: blank_history(len(beliefs)) for entity in entities}
     for step, row in enumerate(beliefs):
         for belief in sorted(row, key=lambda belief: belief["score"]):
-            _put(states, step, claims[belief["proposition"]], belief["label"])
-    reasons = [
-        (belief["probabilities"][label], step, claim, label)
-        for step, phase in zip(conflict, (EFFECT, PRECONDITION), strict=True)
-        for belief in beliefs[step]
-        if (claim := claims[belief["proposition"]]).phase == phase or claim.value
-        for label in (
-            ["true"] if claim.value else ["false"] if claim.attribute in _TRUE_BY_DEFAULT else ["false", "true"]
-        )
-    ]
-    if reasons:
-        _put(states, *max(reasons, key=lambda reason: reason[0])[1:])
+            _set_state(states, step, claims[belief["proposition"]], belief["label"])
+
+    reasons = _possible_reasons(beliefs, conflict, claims)
+    likeliest = max(reasons, key=lambda reason: reason.probability, default=None)
+    if likeliest is not None:
+        _set_state(states, likeliest.step, likeliest.claim, likeliest.label)
     return states
-
-
-def _unknown_states(propositions: Sequence[str], steps: int) -> tuple[dict[str, Claim], States]:
-    pattern = re.compile(r"the (.*) is existent|(.*) is conscious", re.DOTALL)
-    entities = [match[1] or match[2] for text in propositions if (match := pattern.fullmatch(text))]
-    return claims_about(entities), {entity: blank_history(steps) for entity in entities}
-
-
-def _put(states: States, step: int, claim: Claim, label: str) -> None:
-    phases, column = states[claim.entity][step], ATTRIBUTES.index(claim.attribute)
-    if claim.value is None:
-        phases[claim.phase][column] = _LABELS.index(label)
-    elif label == "true":
-        phases[PRECONDITION][column] = phases[EFFECT][column] = claim.value
 
 
 def official_states(states: States) -> dict[str, Any]:
     """Preconditions and effects as `{entity: {sentence: {attribute: value}}}`, without unknown and default values."""
+    official: dict[str, Any] = {"preconditions": {}, "effects": {}}
+    for name, phase in [("preconditions", PRECONDITION), ("effects", EFFECT)]:
+        for entity, history in states.items():
+            official[name][entity] = {str(step): _stated(phases[phase]) for step, phases in enumerate(history)}
+    return official
 
-    def stated(values: list[int]) -> dict[str, int]:
-        pairs = zip(ATTRIBUTES, values, strict=True)
-        return {name: value for name, value in pairs if value and not (name in _TRUE_BY_DEFAULT and value == 2)}
 
-    return {
-        name: {
-            entity: {str(n): stated(step[phase]) for n, step in enumerate(steps)} for entity, steps in states.items()
-        }
-        for name, phase in [("preconditions", PRECONDITION), ("effects", EFFECT)]
-    }
+def _stated(values: list[int]) -> dict[str, int]:
+    stated = {}
+    for attribute, value in zip(ATTRIBUTES, values, strict=True):
+        is_default = attribute in _TRUE_BY_DEFAULT and value == LABELS.index("true")
+        if value and not is_default:
+            stated[attribute] = value
+    return stated
+
+
+def _possible_reasons(beliefs: Beliefs, conflict: Sequence[int], claims: dict[str, Claim]) -> Iterator[_Reason]:
+    """The first sentence's effects and the second's preconditions, with each label that is not a default."""
+    for step, phase in zip(conflict, (EFFECT, PRECONDITION), strict=True):
+        for belief in beliefs[step]:
+            claim = claims[belief["proposition"]]
+            if claim.value is not None:
+                labels = ["true"]
+            elif claim.phase != phase:
+                continue
+            elif claim.attribute in _TRUE_BY_DEFAULT:
+                labels = ["false"]
+            else:
+                labels = ["false", "true"]
+            for label in labels:
+                yield _Reason(belief["probabilities"][label], step, claim, label)
+
+
+def _entities_of(propositions: Sequence[str]) -> list[str]:
+    entities = []
+    for proposition in propositions:
+        match = _NAMES_AN_ENTITY.fullmatch(proposition)
+        if match:
+            entities.append(match["thing"] or match["person"])
+    return entities
+
+
+def _set_state(states: States, step: int, claim: Claim, label: str) -> None:
+    phases = states[claim.entity][step]
+    column = ATTRIBUTES.index(claim.attribute)
+    if claim.value is None:
+        phases[claim.phase][column] = LABELS.index(label)
+    elif label == "true":
+        phases[PRECONDITION][column] = claim.value
+        phases[EFFECT][column] = claim.value

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,56 +17,109 @@ from ..io.sources import Source, open_sources
 
 Vectors = dict[str, NDArray[np.float32]]
 
+_SMALLEST_SPREAD = 1e-6  # so that identical vectors are not divided by zero
+
+
+class _Entry(NamedTuple):
+    """A line of a file. Its numbers stay text, since most lines are never needed."""
+
+    place: str
+    word: str
+    numbers: list[str]
+
 
 def load_word_vectors(name_or_path: str, wanted: Collection[str], further_words: int = 0) -> Vectors:
-    """Vectors for the folded words in `wanted` that have one, and for the source's first `further_words` words."""
-    if not Path(name_or_path).is_file():
-        return _from_model(name_or_path, wanted, further_words)
-    vectors: Vectors = {}
-    source = next(open_sources([Path(name_or_path)]))
-    for count, (place, word, numbers) in enumerate(_entries(source)):
-        if (word := fold(word)) not in vectors and (count < further_words or word in wanted):
-            try:
-                vectors[word] = np.array(numbers, np.float32)
-                np.asarray_chkfinite(vectors[word])
-            except ValueError:
-                raise DataError(f"{place}: expected a word and then {len(numbers)} finite numbers") from None
-    if not vectors.keys() & set(wanted):
-        raise DataError(f"{name_or_path}: none of the training data's words has a vector here")
-    return vectors
+    """Look up the vectors of some words.
 
+    Args:
+        name_or_path: A GloVe or word2vec text file, or a model's name or folder.
+        wanted: Folded words.
+        further_words: How many of the source's first words to add. In GloVe's files these are the commonest.
 
-def _entries(source: Source) -> Iterator[tuple[str, str, list[str]]]:
-    size = 0
-    for number, line in source.lines():
-        parts, place = line.strip(" \t\n").replace("\t", " ").split(" "), f"{source.name}, line {number}"
-        if not size and len(parts) == 2 and all(part.isdecimal() for part in parts):
-            size = int(parts[1])  # word2vec starts with its count and width.
-        elif parts != [""]:
-            size = size or len(parts) - 1
-            # Some of GloVe's words have spaces in them, but none goes on with a number.
-            if not 0 < size < len(parts) or any(
-                "." in part and part.strip("-.").replace(".", "").isdecimal() for part in parts[1:-size]
-            ):
-                raise DataError(f"{place}: expected a word and then {size or 'some'} numbers; found {len(parts) - 1}")
-            yield place, " ".join(parts[:-size]), parts[-size:]
+    Returns:
+        A vector for each of those words that has one.
 
-
-def _from_model(name: str, wanted: Collection[str], further_words: int) -> Vectors:
-    """A word's vector is the mean of its pieces'."""
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    with torch.no_grad():
-        table = AutoModel.from_pretrained(name).get_input_embeddings().weight.float().numpy()
-    pieces = (tokenizer.decode([index]).strip() for index in range(min(len(tokenizer), further_words)))
-    words = list(dict.fromkeys([*wanted, *(fold(piece) for piece in pieces if piece.isalpha())]))
-    split = zip(words, SubwordTokenizer(tokenizer).split(words), strict=True)
-    return {word: table[own.ids].mean(0) for word, own in split if own.ids}
+    Example:
+        >>> load_word_vectors("glove.6B.100d.txt", {"barn"})["barn"].shape  # doctest: +SKIP
+        (100,)
+    """
+    if Path(name_or_path).is_file():
+        return _vectors_from_file(name_or_path, wanted, further_words)
+    return _vectors_from_model(name_or_path, wanted, further_words)
 
 
 def as_embeddings(vectors: Vectors, size: int) -> torch.Tensor:
     """The vectors' `size` principal components, with the spread that the reader's other embeddings start with."""
-    matrix = torch.from_numpy(np.stack(list(vectors.values())))
+    matrix = torch.from_numpy(np.stack(list(vectors.values())))  # [words, width]
     matrix = matrix - matrix.mean(0)
     if size < matrix.shape[1]:
-        matrix = matrix @ torch.linalg.eigh(matrix.T @ matrix).eigenvectors[:, -size:]
-    return matrix / matrix.square().mean().sqrt().clamp(min=1e-6)
+        components = torch.linalg.eigh(matrix.T @ matrix).eigenvectors  # [width, width], the strongest last
+        matrix = matrix @ components[:, -size:]
+    spread = matrix.square().mean().sqrt()
+    return matrix / spread.clamp(min=_SMALLEST_SPREAD)
+
+
+def _vectors_from_file(path: str, wanted: Collection[str], further_words: int) -> Vectors:
+    vectors: Vectors = {}
+    # Kept in a variable: an archive's first member can be read only while its sources are open.
+    sources = open_sources([Path(path)])
+    for rank, entry in enumerate(_read_entries(next(sources))):
+        word = fold(entry.word)
+        is_needed = rank < further_words or word in wanted
+        if is_needed and word not in vectors:
+            vectors[word] = _parse_vector(entry)
+    if vectors.keys().isdisjoint(wanted):
+        raise DataError(f"{path}: none of the training data's words has a vector here")
+    return vectors
+
+
+def _parse_vector(entry: _Entry) -> NDArray[np.float32]:
+    try:
+        return np.asarray_chkfinite(entry.numbers, np.float32)
+    except ValueError:
+        raise DataError(f"{entry.place}: expected a word and then {len(entry.numbers)} finite numbers") from None
+
+
+def _read_entries(source: Source) -> Iterator[_Entry]:
+    width = 0
+    for number, line in source.lines():
+        # Other white space, such as a no-break space, is a word in some files.
+        parts = line.strip(" \t\n").replace("\t", " ").split(" ")
+        if parts == [""]:
+            continue
+        is_word2vec_header = not width and len(parts) == 2 and all(part.isdecimal() for part in parts)
+        if is_word2vec_header:
+            width = int(parts[1])
+            continue
+        width = width or len(parts) - 1
+        # Some of GloVe's words have spaces in them, but none goes on with a number.
+        has_extra_numbers = any(_is_decimal_fraction(part) for part in parts[1:-width])
+        if not 0 < width < len(parts) or has_extra_numbers:
+            raise DataError(
+                f"{source.place(number)}: expected a word and then {width or 'some'} numbers; found {len(parts) - 1}"
+            )
+        yield _Entry(source.place(number), " ".join(parts[:-width]), parts[-width:])
+
+
+def _is_decimal_fraction(text: str) -> bool:
+    return "." in text and text.strip("-.").replace(".", "").isdecimal()
+
+
+def _vectors_from_model(name: str, wanted: Collection[str], further_words: int) -> Vectors:
+    """A word's vector is the mean of its pieces'."""
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    embeddings = AutoModel.from_pretrained(name).get_input_embeddings()
+    table = embeddings.weight.detach().float().numpy()  # [pieces, width]
+
+    words = list(wanted)
+    for piece_id in range(min(len(tokenizer), further_words)):
+        piece = tokenizer.decode([piece_id]).strip()
+        if piece.isalpha():
+            words.append(fold(piece))
+    words = list(dict.fromkeys(words))
+
+    vectors = {}
+    for word, pieces in zip(words, SubwordTokenizer(tokenizer).split(words), strict=True):
+        if pieces.ids:
+            vectors[word] = table[pieces.ids].mean(0)
+    return vectors

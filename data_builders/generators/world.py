@@ -1,34 +1,63 @@
 """What a story about people, places and objects entails so far. Truth is True, False, or None for unknown."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
+
+Action = Literal["go", "leave", "take", "drop", "give"]
 
 
 class Event(NamedTuple):
     """`targets` are the places of `go` (one of them) and `leave`, or the object, and for `give` also who gets it."""
 
-    action: Literal["go", "leave", "take", "drop", "give"]
+    action: Action
     people: tuple[str, ...]
     targets: tuple[str, ...]
+
+    @property
+    def is_move(self) -> bool:
+        return self.action in ("go", "leave")
 
 
 @dataclass(eq=False)
 class Spot:
-    """Where some things are together. A later sentence may tell which place it is."""
+    """Where some things are together. A later sentence may tell which place it is.
+
+    Args:
+        possible: The places that it may be, or None for any.
+        excluded: The places that it is not.
+    """
 
     possible: set[str] | None = None
     excluded: set[str] = field(default_factory=set)
 
     @property
     def place(self) -> str | None:
-        return next(iter(self.possible)) if self.possible and len(self.possible) == 1 else None
+        if self.possible is None or len(self.possible) != 1:
+            return None
+        return next(iter(self.possible))
 
 
 class World:
+    """The state of a story, to which events are applied in order.
+
+    Example:
+        >>> world = World.after([Event("take", ("Ana",), ("key",)), Event("go", ("Ana",), ("barn",))])
+        >>> world.place_of("key")
+        'barn'
+    """
+
     def __init__(self) -> None:
         self._spots: dict[str, Spot] = defaultdict(Spot)  # of people, and of objects that nobody holds
-        self._holders: dict[str, str | None] = {}
+        self._holders: dict[str, str | None] = {}  # of the objects that have been handled
+
+    @classmethod
+    def after(cls, events: Iterable[Event]) -> Self:
+        world = cls()
+        for event in events:
+            world.apply(event)
+        return world
 
     def apply(self, event: Event) -> None:
         for person in event.people:
@@ -37,38 +66,47 @@ class World:
             elif event.action == "leave":
                 self._spots[person] = Spot(excluded=set(event.targets))
             else:
-                self._handle(person, event)
+                self._handle_object(person, event)
 
-    def place_of(self, thing: str) -> str | None:
-        return self.spot_of(thing).place
+    def place_of(self, subject: str) -> str | None:
+        return self.spot_of(subject).place
 
-    def is_in(self, thing: str, place: str) -> bool | None:
-        spot = self.spot_of(thing)
-        if place in spot.excluded or (spot.possible is not None and place not in spot.possible):
+    def is_in(self, subject: str, place: str) -> bool | None:
+        spot = self.spot_of(subject)
+        is_elsewhere = spot.possible is not None and place not in spot.possible
+        if is_elsewhere or place in spot.excluded:
             return False
-        return self.place_of(thing) == place or None
+        return True if spot.place == place else None
 
     def has(self, person: str, thing: str) -> bool | None:
-        return self._holders[thing] == person if thing in self._holders else None
+        if thing not in self._holders:
+            return None
+        return self._holders[thing] == person
 
     def holder_of(self, thing: str) -> str | None:
         return self._holders.get(thing)
 
-    def spot_of(self, thing: str) -> Spot:
-        return self._spots[self._holders.get(thing) or thing]
+    def spot_of(self, subject: str) -> Spot:
+        """An object that someone holds is wherever they are."""
+        return self._spots[self.holder_of(subject) or subject]
 
-    def _handle(self, person: str, event: Event) -> None:
-        thing, *receivers = event.targets
-        for other in (thing, *receivers):
-            self._bring_together(self._spots[person], self.spot_of(other))
+    def _handle_object(self, person: str, event: Event) -> None:
+        # The object, and whoever receives it, must be where the person is.
+        for target in event.targets:
+            self._merge_spots(self._spots[person], self.spot_of(target))
+        thing = event.targets[0]
         self._spots[thing] = self._spots[person]
-        self._holders[thing] = {"take": person, "drop": None, "give": event.targets[-1]}[event.action]
+        new_holders = {"take": person, "drop": None, "give": event.targets[-1]}
+        self._holders[thing] = new_holders[event.action]
 
-    def _bring_together(self, kept: Spot, other: Spot) -> None:
-        if kept.possible and other.possible and not kept.possible & other.possible:
+    def _merge_spots(self, kept: Spot, merged: Spot) -> None:
+        if kept.possible and merged.possible and kept.possible.isdisjoint(merged.possible):
             return  # The story skipped a move, so neither tells anything about the other.
-        known = [spot.possible for spot in (kept, other) if spot.possible]
-        kept.excluded |= other.excluded
-        kept.possible = (set.intersection(*known) - kept.excluded or None) if known else None
-        other.possible = kept.possible
-        self._spots.update({thing: kept for thing, spot in self._spots.items() if spot is other})
+        kept.excluded |= merged.excluded
+        known_sets = [spot.possible for spot in (kept, merged) if spot.possible]
+        possible = set.intersection(*known_sets) - kept.excluded if known_sets else set()
+        kept.possible = possible or None
+        merged.possible = kept.possible  # for whoever kept this spot as a record of the past
+        for subject, spot in self._spots.items():
+            if spot is merged:
+                self._spots[subject] = kept

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import re
+import shutil
 import tarfile
 import tracemalloc
 import unicodedata
@@ -20,7 +21,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgewise.data_builders import DataError, build_dataset
-from edgewise.data_builders.io import records as records_module
+from edgewise.data_builders.fingerprints import CODE_FOLDERS, code_digest
+from edgewise.data_builders.io import json_files
 from edgewise.modeling import MageConfig
 
 each_format = pytest.mark.parametrize("name", samples.FILES)
@@ -103,21 +105,22 @@ def test_parquet_folders_patterns_and_archives(read, tmp_path):
         tmp_path / "a.zip",
     ):
         assert build_dataset("mage", given_as).to_list() == clean
-    assert not (tmp_path.parent / "outside").exists()
+    assert [row["answer"] for row in clean] == [row["answer"] for row in rows]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tgz", "a.zip", "my data, [v2]"]
 
 
-@pytest.mark.parametrize(
-    ("label", "code"), [("True", 2), (True, 2), (" yes", 2), (False, 0), ("NO", 0), ("maybe", 1), (None, -1)]
-)
-def test_labels_in_any_usual_spelling(label, code):
-    assert build_dataset("breakpoint", [{"story": "A.", "propositions": ["b"], "labels": [[label]]}])[0]["stories"][0][
-        "labels"
-    ] == [[code]]
+def test_labels_in_any_usual_spelling():
+    spellings = ["True", True, " yes", False, "NO", "maybe", "Unknown", None, ""]
+    example = {"story": "A.", "propositions": list("abcdefghi"), "labels": [spellings]}
+    story = build_dataset("breakpoint", [example])[0]["stories"][0]
+    assert story["labels"] == [[2, 2, 2, 0, 0, 1, 1, -1, -1]]
 
 
 def test_composed_and_decomposed_accents_are_one_word():
     row = build_dataset("mage", [{"context": unicodedata.normalize("NFD", "😀\xa0Zoë’s café"), "query": "Zoë?"}])[0]
-    assert row["edges"]["source"] == [1] and row["token_starts"] == [0, 2, 6, 9, 0, 3]
+    assert row["tokens"] == ["😀", "Zoe\u0308", "’s", "cafe\u0301", "Zoë", "?"]
+    assert row["token_starts"] == [0, 2, 6, 9, 0, 3]
+    assert (row["edges"]["source"], row["edges"]["target"]) == ([1], [4])
 
 
 @pytest.mark.parametrize("name", ["babi-beliefs", "clutrr"])
@@ -145,8 +148,8 @@ OTHER = ROW.replace('"a"', '"b"')
         ("mage", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ": expected text, Parquet or an archive"),
         ("mage", gzip.compress(ROW.encode(), mtime=0)[:-12], ": cannot be read"),
         ("mage", "Dear reader,\nhello.", ", line 1: expected JSON, JSON Lines, Parquet, CSV"),
-        ("mage", f"[\n{ROW},{OTHER[:30]}", ", line 3: not valid JSON: Unterminated string starting at; the file seems"),
-        ("mage", f"[{ROW}", ", line 2: the file ends before its ']'"),
+        ("mage", f"[\n{ROW},{OTHER[:30]}", ", line 3: not valid JSON: the file seems to be cut short"),
+        ("mage", f"[{ROW}", ", line 2: not valid JSON: the file seems to be cut short"),
         ("mage", ROW + OTHER[:30], ", line 2: not valid JSON"),
         ("mage", ROW + ROW, ", line 2: field 'id' is 'a', which an earlier record has too"),
         ("mage", ROW + '{"context": "A."}', ", line 2: field 'query' is missing"),
@@ -228,9 +231,20 @@ def test_a_changed_file_or_option_never_gets_a_stale_cache(read):
 
 def test_a_changed_builder_never_gets_a_stale_cache(read, monkeypatch):
     read("mage", ROW)
-    monkeypatch.setattr("edgewise.data_builders.building._code_digest", lambda: "edited")
+    monkeypatch.setattr("edgewise.data_builders.fingerprints.code_digest", lambda folders: "edited")
     monkeypatch.setattr("edgewise.modeling.mage.structure_mage._LINKERS", {"rules": lambda _: []})
     assert read("mage", ROW)[0]["chains"] == []
+
+
+@pytest.mark.parametrize("edited_file", ["data_builders/formats/babi.py", "modeling/text/words.py"])
+def test_the_fingerprint_sees_code_in_subfolders(edited_file, tmp_path):
+    copies = (tmp_path / "data_builders", tmp_path / "modeling")
+    for folder, copy in zip(CODE_FOLDERS, copies, strict=True):
+        shutil.copytree(folder, copy, ignore=shutil.ignore_patterns("__pycache__", "*.safetensors"))
+    uncached_digest = code_digest.__wrapped__
+    assert uncached_digest(copies) == uncached_digest(CODE_FOLDERS)
+    (tmp_path / edited_file).write_text((tmp_path / edited_file).read_text("utf-8") + "# edited\n", "utf-8")
+    assert uncached_digest(copies) != uncached_digest(CODE_FOLDERS)
 
 
 def test_several_processes_build_the_same_rows_in_order(tmp_path):
@@ -253,7 +267,7 @@ WORDS = st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=2
 
 
 def test_writing_then_reading_is_lossless(read, monkeypatch):
-    monkeypatch.setattr(records_module, "_CHUNK_SIZE", 7)
+    monkeypatch.setattr(json_files, "_PIECE_SIZE", 7)
 
     @given(st.lists(st.fixed_dictionaries({"context": WORDS, "query": WORDS}), min_size=1, max_size=3))
     def check(rows):

@@ -7,8 +7,10 @@ from typing import Any
 
 from edgewise.data_builders.errors import DataError, placed
 from edgewise.data_builders.formats.trip_files import pair_records, read_pair
-from edgewise.data_builders.io.records import Record, is_json, read_records
+from edgewise.data_builders.io.json_files import is_json
+from edgewise.data_builders.io.records import Record
 from edgewise.data_builders.io.sources import find_files, open_sources
+from edgewise.data_builders.io.tables import read_records
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import hotpotqa_scores
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 
