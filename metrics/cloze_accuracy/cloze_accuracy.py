@@ -14,6 +14,9 @@ Args:
     contexts: Optional, to `compute`: each example's passage.
 Returns:
     accuracy; with contexts also answer_in_passage, accuracy_in_passage and accuracy_not_in_passage.
+Example:
+    >>> metric.compute(predictions=["Barn", "yard"], references=["barn", "attic"])
+    {'accuracy': 0.5}
 """
 
 
@@ -32,8 +35,9 @@ class ClozeAccuracy(evaluate.Metric):
         super().add_batch(predictions=predictions, references=references)
 
     def _compute(self, predictions: list[str], references: list[str], contexts: Any = None) -> dict[str, float]:
-        if contexts is not None and len(contexts) != len(references):
+        if contexts is None:
+            return cloze_scores(predictions, references)
+        if len(contexts) != len(references):
             raise ScoringError(f"expected a context for each of {len(references)} answers; got {len(contexts)}")
-        return cloze_scores(
-            predictions, references, None if contexts is None else list(map(is_in_passage, references, contexts))
-        )
+        in_passage = [is_in_passage(answer, context) for answer, context in zip(references, contexts, strict=True)]
+        return cloze_scores(predictions, references, in_passage)

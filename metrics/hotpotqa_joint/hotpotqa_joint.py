@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import datasets
 import evaluate
 
+from .hotpotqa_records import submission_records
 from .hotpotqa_scoring import hotpotqa_scores
 
 _INPUTS = """
@@ -16,6 +18,10 @@ Args:
         {"title", "sent_id"} objects, or the Hub's {"title": [], "sent_id": []}. Without ids, order pairs them up.
 Returns:
     em, f1, prec and recall for the answer, the same with sp_ for the facts, and with joint_ for both, from 0 to 1.
+Example:
+    >>> gold = {"id": "1", "answer": "Porto", "supporting_facts": [["Ines Roca", 1]]}
+    >>> metric.compute(predictions=[gold], references=[gold])["joint_f1"]
+    1.0
 """
 
 
@@ -38,17 +44,18 @@ class HotpotqaJoint(evaluate.Metric):
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add some questions."""
         if isinstance(predictions, Mapping):
-            answers, facts = predictions.get("answer", {}), predictions.get("sp", {})
-            predictions = [
-                {"id": key, "answer": answers.get(key), "sp": facts.get(key)} for key in {**answers, **facts}
-            ]
-        needed = ("id", "_id", "answer", "supporting_facts")
-        references = [
-            {k: row[k] for k in needed if k in row} if isinstance(row, Mapping) else row for row in references
-        ]
+            predictions = submission_records(predictions)
+        references = [_without_context(reference) for reference in references]
         super().add_batch(predictions=[json.dumps(list(predictions))], references=[json.dumps(references)])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        return hotpotqa_scores(
-            *([row for batch in side for row in json.loads(batch)] for side in (predictions, references))
-        )
+        predicted_records = chain.from_iterable(json.loads(batch) for batch in predictions)
+        reference_records = chain.from_iterable(json.loads(batch) for batch in references)
+        return hotpotqa_scores(predicted_records, reference_records)
+
+
+def _without_context(reference: Any) -> Any:
+    """Only the scored fields are stored. What is no record is left for the scorer to refuse."""
+    if not isinstance(reference, Mapping):
+        return reference
+    return {name: reference[name] for name in ("id", "_id", "answer", "supporting_facts") if name in reference}

@@ -17,6 +17,9 @@ Args:
 Returns:
     proposition_accuracy, proposition_macro_f1, proposition_f1_ for each class, and constraint_violations: the share
     of constraints, counted after each sentence, that the predictions break.
+Example:
+    >>> metric.compute(predictions=[[["true", "true"]]], references=[[["true", "false"]]])["proposition_accuracy"]
+    0.5
 """
 
 
@@ -37,13 +40,16 @@ class PropositionScores(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add some stories."""
-        super().add_batch(predictions=list(map(json.dumps, predictions)), references=list(map(json.dumps, references)))
+        predicted_stories = [json.dumps(story) for story in predictions]
+        reference_stories = [json.dumps(story) for story in references]
+        super().add_batch(predictions=predicted_stories, references=reference_stories)
 
     def _compute(self, predictions: list[str], references: list[str], constraints: Any = None) -> dict[str, float]:
-        constraints = [[]] * len(references) if constraints is None else constraints
+        if constraints is None:
+            constraints = [[]] * len(references)
         if len(constraints) != len(references):
             raise ScoringError(f"expected constraints for each of {len(references)} stories; got {len(constraints)}")
         tally = PropositionTally()
-        for predicted, gold, own in zip(predictions, references, constraints, strict=True):
-            tally.add(json.loads(predicted), json.loads(gold), own)
+        for predicted, gold, story_constraints in zip(predictions, references, constraints, strict=True):
+            tally.add(json.loads(predicted), json.loads(gold), story_constraints)
         return tally.scores()

@@ -8,55 +8,96 @@ LABELS = ("false", "unknown", "true")
 
 Table = Sequence[Sequence[Any]]  # a row for each sentence, and a column for each proposition
 
+_CONSTRAINT_KINDS = ("at-most-one", "equivalent", "persists")
+
 
 class ScoringError(ValueError):
+    """Input that cannot be scored. Each metric has its own, since `evaluate.load` copies one folder alone."""
+
     is_user_mistake = True
 
 
 class PropositionTally:
-    """Add stories one at a time, then read the scores."""
+    """Counts beliefs one story at a time, so that a large set is never in memory.
+
+    Example:
+        >>> tally = PropositionTally()
+        >>> tally.add([["true", "true"]], [["true", "false"]])
+        >>> tally.scores()["proposition_accuracy"]
+        0.5
+    """
 
     def __init__(self) -> None:
-        self.confusion: Counter[tuple[str, str]] = Counter()
-        self.stories = self.checked = self.violated = 0
+        self.confusion: Counter[tuple[str, str]] = Counter()  # by predicted and then gold label
+        self.num_stories = 0
+        self.num_checks = 0
+        self.num_violations = 0
 
     def add(self, predicted: Table, gold: Table, constraints: Iterable[Mapping[str, Any]] = ()) -> None:
-        """Cells are "true", "false" or "unknown". A gold cell of None is left out."""
-        place = f"story {self.stories}"
-        if not _is_table(predicted) or not _is_table(gold) or list(map(len, predicted)) != list(map(len, gold)):
-            raise ScoringError(
-                f"{place}: expected predictions and references as [sentence][proposition], alike in shape"
-            )
-        for guesses, truths in zip(predicted, gold, strict=True):
-            if odd := [x for x in guesses if x not in LABELS] + [x for x in truths if x not in (*LABELS, None)]:
-                raise ScoringError(f"{place}: a label must be one of {', '.join(LABELS)}; got {odd[0]!r}")
-            self.confusion.update(pair for pair in zip(guesses, truths, strict=True) if pair[1] is not None)
+        """Count one story.
+
+        Args:
+            predicted: "true", "false" or "unknown", as `[sentence][proposition]`.
+            gold: The same, with None for a label that is left out.
+            constraints: Each has a `kind`, and the numbers of its `propositions`.
+        """
+        if not _is_table(predicted) or not _is_table(gold) or _shape(predicted) != _shape(gold):
+            raise self._error("expected predictions and references as [sentence][proposition], alike in shape")
+        for predicted_row, gold_row in zip(predicted, gold, strict=True):
+            for predicted_label, gold_label in zip(predicted_row, gold_row, strict=True):
+                self._check_label(predicted_label)
+                if gold_label is not None:
+                    self._check_label(gold_label)
+                    self.confusion[predicted_label, gold_label] += 1
         for constraint in constraints:
-            kind, members = constraint.get("kind"), constraint.get("propositions") or ()
-            if kind not in ("at-most-one", "equivalent", "persists") or not all(
-                i in range(len(row)) for row in predicted[:1] for i in members
-            ):
-                raise ScoringError(
-                    f"{place}: expected a constraint's kind and its propositions' numbers; got {constraint}"
-                )
-            for row in predicted if kind != "persists" else ():  # A story that breaks `persists` is at fault itself.
-                beliefs = [row[index] for index in members]
-                self.checked += 1
-                self.violated += beliefs.count("true") > 1 if kind == "at-most-one" else len(set(beliefs)) > 1
-        self.stories += 1
+            self._count_violations(constraint, predicted)
+        self.num_stories += 1
 
     def scores(self) -> dict[str, float]:
-        """Macro F1 is over the classes that are in the labels or the predictions."""
-        scores = {"constraint_violations": self.violated / (self.checked or 1)}
+        """Accuracy, F1 by class, their mean over the classes that occur, and the share of broken constraints."""
+        violations = {"constraint_violations": self.num_violations / max(self.num_checks, 1)}
         if not self.confusion:
-            return scores
-        f1 = {}
+            return violations
+
+        f1_by_class = {}
         for label in LABELS:
-            if mentions := sum(count * pair.count(label) for pair, count in self.confusion.items()):
-                f1[f"proposition_f1_{label}"] = 2 * self.confusion[label, label] / mentions
-        accuracy = sum(self.confusion[label, label] for label in LABELS) / self.confusion.total()
-        return {"proposition_accuracy": accuracy, "proposition_macro_f1": sum(f1.values()) / len(f1), **f1, **scores}
+            num_predicted = sum(self.confusion[label, other] for other in LABELS)
+            num_gold = sum(self.confusion[other, label] for other in LABELS)
+            if num_predicted + num_gold:
+                f1_by_class[f"proposition_f1_{label}"] = 2 * self.confusion[label, label] / (num_predicted + num_gold)
+        num_right = sum(self.confusion[label, label] for label in LABELS)
+        return {
+            "proposition_accuracy": num_right / self.confusion.total(),
+            "proposition_macro_f1": sum(f1_by_class.values()) / len(f1_by_class),
+            **f1_by_class,
+            **violations,
+        }
+
+    def _count_violations(self, constraint: Mapping[str, Any], predicted: Table) -> None:
+        kind = constraint.get("kind")
+        columns = constraint.get("propositions") or ()
+        columns_exist = not predicted or all(column in range(len(predicted[0])) for column in columns)
+        if kind not in _CONSTRAINT_KINDS or not columns_exist:
+            raise self._error(f"expected a constraint's kind and its propositions' numbers; got {constraint}")
+        if kind == "persists":  # A story that breaks it is at fault itself, and the beliefs are not.
+            return
+        for row in predicted:
+            labels = [row[column] for column in columns]
+            is_violated = labels.count("true") > 1 if kind == "at-most-one" else len(set(labels)) > 1
+            self.num_checks += 1
+            self.num_violations += is_violated
+
+    def _check_label(self, label: object) -> None:
+        if label not in LABELS:
+            raise self._error(f"a label must be one of {', '.join(LABELS)}; got {label!r}")
+
+    def _error(self, cause: str) -> ScoringError:
+        return ScoringError(f"story {self.num_stories}: {cause}")
 
 
 def _is_table(value: object) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(row, list | tuple) for row in value)
+
+
+def _shape(table: Table) -> list[int]:
+    return [len(row) for row in table]

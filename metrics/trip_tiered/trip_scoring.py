@@ -1,99 +1,145 @@
 """TRIP's three official tiers, and the F1 of the states behind the third."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 logger = logging.getLogger("edgewise.metrics")
 
+_UNKNOWN = 0
+_TRUE = 2
 _TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
-
-State = tuple[str, str, int, str, int]  # preconditions or effects, entity, sentence, attribute, value
 
 
 class ScoringError(ValueError):
+    """Input that cannot be scored. Each metric has its own, since `evaluate.load` copies one folder alone."""
+
     is_user_mistake = True
 
 
-class _Side(NamedTuple):
-    story: int
+class _State(NamedTuple):
+    phase: str  # "preconditions" or "effects"
+    entity: str
+    sentence: int
+    attribute: str
+    value: int
+
+
+class _Verdict(NamedTuple):
+    """The plausible story of a pair, and the other story's conflict and states."""
+
+    story: int | None
     conflict: list[int]
-    states: set[State]
+    states: set[_State]
+
+
+_NO_PREDICTION = _Verdict(story=None, conflict=[], states=set())
 
 
 def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = None) -> dict[str, float]:
-    """
+    """Score pairs of stories. Each tier is a share of all pairs, and needs the tier before it.
+
     Args:
         predictions: A record a pair, in the official results layout: `example_id`, `story_pred`, `conflict_pred`,
             `preconditions_pred` and `effects_pred`.
         references: Records with the same fields in `_label`. Without them, the predictions must have those too.
+
+    Returns:
+        `accuracy`, `consistency`, `verifiability` and `state_f1`.
+
+    Example:
+        >>> trip_scores([{"story_pred": 0, "conflict_pred": [0, 2], "story_label": 0, "conflict_label": [1, 2]}])
+        {'accuracy': 1.0, 'consistency': 0.0, 'verifiability': 0.0, 'state_f1': 0.0}
     """
     records = list(predictions)
-    predicted, gold = _sides(records, "pred"), _sides(records if references is None else references, "label")
-    if not predicted.keys() & gold.keys():
-        raise ScoringError("no prediction has the example_id of any reference")
-    if missing := len(gold.keys() - predicted.keys()):
-        logger.warning("references without a prediction, scored as wrong: %d", missing)
-    if extra := len(predicted.keys() - gold.keys()):
-        logger.warning("predictions whose id is in no reference, left out: %d", extra)
+    predicted = _read_verdicts(records, "pred")
+    gold = _read_verdicts(records if references is None else references, "label")
+    _check_ids(set(predicted), set(gold))
 
-    counts: Counter[str] = Counter()
-    for key, truth in gold.items():
-        guess = predicted.get(key, _Side(-1, [], set()))
-        accurate = guess.story == truth.story
-        consistent = accurate and len(guess.conflict) == 2 and guess.conflict == truth.conflict
-        counts.update(
-            accuracy=int(accurate),
-            consistency=int(consistent),
-            verifiability=int(consistent and _verified(guess, truth)),
-        )
+    tier_counts = {"accuracy": 0, "consistency": 0, "verifiability": 0}
+    num_right_states = 0
+    num_states = 0
+    for key, reference in gold.items():
+        prediction = predicted.get(key, _NO_PREDICTION)
+        is_accurate = prediction.story == reference.story
+        is_consistent = is_accurate and len(prediction.conflict) == 2 and prediction.conflict == reference.conflict
+        tier_counts["accuracy"] += is_accurate
+        tier_counts["consistency"] += is_consistent
+        tier_counts["verifiability"] += is_consistent and _states_explain_conflict(prediction, reference)
         # States describe the story that was taken as implausible, so with the wrong story none can be right.
-        counts.update(right=len(guess.states & truth.states) * accurate, states=len(guess.states) + len(truth.states))
-    scores = {tier: counts[tier] / len(gold) for tier in ("accuracy", "consistency", "verifiability")}
-    return scores | {"state_f1": 2 * counts["right"] / (counts["states"] or 1)}
+        if is_accurate:
+            num_right_states += len(prediction.states & reference.states)
+        num_states += len(prediction.states) + len(reference.states)
+
+    scores = {tier: count / len(gold) for tier, count in tier_counts.items()}
+    scores["state_f1"] = 2 * num_right_states / max(num_states, 1)
+    return scores
 
 
-def _verified(guess: _Side, truth: _Side) -> bool:
-    places = {("effects", guess.conflict[0]), ("preconditions", guess.conflict[1])}
-    given = {state for state in guess.states if (state[0], state[2]) in places}
-    return bool(given) and given <= truth.states
+def _check_ids(predicted_ids: set[str], gold_ids: set[str]) -> None:
+    if predicted_ids.isdisjoint(gold_ids):
+        raise ScoringError("no prediction has the example_id of any reference")
+    if gold_ids - predicted_ids:
+        logger.warning("references without a prediction, scored as wrong: %d", len(gold_ids - predicted_ids))
+    if predicted_ids - gold_ids:
+        logger.warning("predictions whose id is in no reference, left out: %d", len(predicted_ids - gold_ids))
 
 
-def _sides(records: Iterable[Any], suffix: str) -> dict[str, _Side]:
-    sides = {}
+def _states_explain_conflict(prediction: _Verdict, reference: _Verdict) -> bool:
+    """Of the first sentence's effects and the second's preconditions, some are predicted and none is wrong."""
+    first_sentence, second_sentence = prediction.conflict
+    deciding = {("effects", first_sentence), ("preconditions", second_sentence)}
+    reasons = {state for state in prediction.states if (state.phase, state.sentence) in deciding}
+    return bool(reasons) and reasons <= reference.states
+
+
+def _read_verdicts(records: Iterable[Any], suffix: str) -> dict[str, _Verdict]:
+    verdicts = {}
     for number, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise ScoringError(f"record {number}: expected an object in TRIP's results layout")
         key = str(record.get("example_id", number))
-        if key in sides:
+        if key in verdicts:
             raise ScoringError(f"record {number}: the example_id {key!r} stands twice")
-        if absent := [name for part in ("story", "conflict") if record.get(name := f"{part}_{suffix}") is None]:
+        verdicts[key] = _read_verdict(record, suffix, f"record {number} ({key})")
+    return verdicts
+
+
+def _read_verdict(record: Mapping[str, Any], suffix: str, place: str) -> _Verdict:
+    for field in (f"story_{suffix}", f"conflict_{suffix}"):
+        if record.get(field) is None:
             hint = "; give the references in a second file" if suffix == "label" else ""
-            raise ScoringError(f"record {number} ({key}): field {absent[0]!r} is missing{hint}")
-        try:
-            conflict = [_whole(index) for index in record[f"conflict_{suffix}"]]
-            sides[key] = _Side(_whole(record[f"story_{suffix}"]), conflict, _states(record, suffix))
-        except (TypeError, ValueError, AttributeError, OverflowError):
-            raise ScoringError(
-                f"record {number} ({key}): expected a number in story_{suffix}, numbers in conflict_{suffix}, and "
-                f"{{entity: {{sentence: {{attribute: value}}}}}} in preconditions_{suffix} and effects_{suffix}"
-            ) from None
-    return sides
+            raise ScoringError(f"{place}: field {field!r} is missing{hint}")
+    try:
+        return _Verdict(
+            story=_whole_number(record[f"story_{suffix}"]),
+            conflict=[_whole_number(sentence) for sentence in record[f"conflict_{suffix}"]],
+            states={state for state in _read_states(record, suffix) if _tells_something(state)},
+        )
+    except (TypeError, ValueError, AttributeError, OverflowError):
+        raise ScoringError(
+            f"{place}: expected a number in story_{suffix}, numbers in conflict_{suffix}, and "
+            f"{{entity: {{sentence: {{attribute: value}}}}}} in preconditions_{suffix} and effects_{suffix}"
+        ) from None
 
 
-def _states(record: Mapping[str, Any], suffix: str) -> set[State]:
-    return {
-        (phase, entity, _whole(sentence), attribute, _whole(value))
-        for phase in ("preconditions", "effects")
-        for entity, sentences in (record.get(f"{phase}_{suffix}") or {}).items()
-        for sentence, values in sentences.items()
-        for attribute, value in values.items()
-        if _whole(value) not in (0, 2 if attribute in _TRUE_BY_DEFAULT else 0)
-    }
+def _read_states(record: Mapping[str, Any], suffix: str) -> Iterator[_State]:
+    for phase in ("preconditions", "effects"):
+        entities = record.get(f"{phase}_{suffix}") or {}
+        for entity, sentences in entities.items():
+            for sentence, values in sentences.items():
+                for attribute, value in values.items():
+                    yield _State(phase, entity, _whole_number(sentence), attribute, _whole_number(value))
 
 
-def _whole(value: Any) -> int:
-    if float(value) != int(float(value)):
+def _tells_something(state: _State) -> bool:
+    is_default = state.attribute in _TRUE_BY_DEFAULT and state.value == _TRUE
+    return state.value != _UNKNOWN and not is_default
+
+
+def _whole_number(value: Any) -> int:
+    """The official files have numbers as text and as floats."""
+    number = float(value)
+    if not number.is_integer():
         raise ValueError(value)
-    return int(float(value))
+    return int(number)

@@ -1,6 +1,7 @@
 """TRIP's tiers, for `evaluate.load`."""
 
 import json
+from itertools import chain
 from typing import Any
 
 import datasets
@@ -15,6 +16,10 @@ Args:
     references: Records with the same fields in _label. Without them, the predictions must have those too.
 Returns:
     accuracy, consistency, verifiability and state_f1, from 0 to 1.
+Example:
+    >>> pair = {"story_pred": 0, "conflict_pred": [0, 2], "story_label": 0, "conflict_label": [1, 2]}
+    >>> metric.compute(predictions=[pair])["accuracy"]
+    1.0
 """
 
 
@@ -38,6 +43,6 @@ class TripTiered(evaluate.Metric):
         super().add_batch(predictions=[json.dumps(list(predictions))], references=[json.dumps(list(gold))])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        return trip_scores(
-            *([row for batch in side for row in json.loads(batch)] for side in (predictions, references))
-        )
+        predicted_records = chain.from_iterable(json.loads(batch) for batch in predictions)
+        reference_records = chain.from_iterable(json.loads(batch) for batch in references)
+        return trip_scores(predicted_records, reference_records)

@@ -65,7 +65,12 @@ def score(run, tmp_path):
 def test_score_warns_of_missing_extra_and_retyped(score):
     result = score("hotpotqa", {"answer": {"a": "red fox", "x": ""}, "sp": {"a": [["A", "0"], ["B", 1.0]]}}, GOLD)
     assert result.json()["joint_f1"] == 0.5
-    assert [line.rpartition(": ")[2] for line in result.err.splitlines()] == ["1", "1", "1", "2"]
+    assert [line.removeprefix("edgewise: ") for line in result.err.splitlines()] == [
+        "references without a predicted answer, scored as 0: 1",
+        "references without predicted facts, scored as 0: 1",
+        "predictions whose id is in no reference, left out: 1",
+        "sentence numbers not typed as integers, which the official script may score otherwise: 2",
+    ]
 
 
 @pytest.mark.parametrize(
