@@ -22,7 +22,10 @@ def as_json(value):
 
 @pytest.mark.parametrize("name", INTERFACE["callables"])
 def test_released_calls_still_fit(name):
-    parameters = dict(inspect.signature(pkgutil.resolve_name(name)).parameters)
+    function = pkgutil.resolve_name(name)
+    if hasattr(function, "__signature__"):  # It shows a Trainer fewer arguments than it takes.
+        function = inspect.unwrap(function)
+    parameters = dict(inspect.signature(function).parameters)
     parameters.pop("self", None)
     kinds = {parameter.kind for parameter in parameters.values()}
     released = INTERFACE["callables"][name]

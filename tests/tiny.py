@@ -37,11 +37,17 @@ _SETTINGS = {
 
 
 def multi_hop_examples(count, seed=0):
+    """Questions that lead from a thing to its maker to a place, with a second such chain as a distractor."""
     rng = random.Random(seed)
     for number in range(count):
-        people, places, things = rng.sample(FEMALE_NAMES, 2), rng.sample(PLACES, 2), rng.sample(THINGS, 2)
-        context = [{"title": t.title(), "text": f"The {t} is old. {p} made it."} for t, p in zip(things, people)]  # noqa: B905
-        context += [{"title": p, "text": f"{p} works in the {w}. She sings."} for p, w in zip(people, places)]  # noqa: B905
+        people = rng.sample(FEMALE_NAMES, 2)
+        places = rng.sample(PLACES, 2)
+        things = rng.sample(THINGS, 2)
+        context = []
+        for thing, person in zip(things, people, strict=True):
+            context.append({"title": thing.title(), "text": f"The {thing} is old. {person} made it."})
+        for person, place in zip(people, places, strict=True):
+            context.append({"title": person, "text": f"{person} works in the {place}. She sings."})
         rng.shuffle(context)
         yield {
             "id": f"q{number}",
@@ -53,6 +59,7 @@ def multi_hop_examples(count, seed=0):
 
 
 def examples(method, count, seed=0):
+    """Labelled examples, as a user would write them."""
     if method == "git":
         return list(multi_hop_examples(count, seed))
     generate = generate_belief_examples if method == "breakpoint" else generate_cloze_examples
@@ -66,8 +73,10 @@ def write_jsonl(path, rows):
 
 @cache
 def _tokenizer(single):
+    """A byte-level tokenizer that knows the examples' words. `single` is its template for one text."""
     tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
     special = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
     texts = [f" {row['context']} {row['query']} has in" for row in examples("mage", 300)]
     texts += [f" {row['question']} {row['context']}" for row in examples("git", 20)]
@@ -83,12 +92,14 @@ def _tokenizer(single):
 
 
 def save_backbone(folder, kind):
+    """Save a randomly initialised model of that architecture, always the same one, with its tokenizer."""
     tokenizer = _tokenizer("$A [SEP]" if kind == "t5" else "[CLS] $A [SEP]")
     ids = {"vocab_size": len(tokenizer), "pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3}
     config = AutoConfig.for_model(kind, **ids, **_SETTINGS.get(kind, _SIZES), initializer_range=0.1)
+    auto_class = AutoModelForSeq2SeqLM if kind == "t5" else AutoModel
     with torch.random.fork_rng():
         torch.manual_seed(0)
-        (AutoModelForSeq2SeqLM if kind == "t5" else AutoModel).from_config(config).save_pretrained(folder)
+        auto_class.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)
 
@@ -107,6 +118,7 @@ def reader(method, backbone=None, **settings):
 
 
 def fit(model, batches, rate):
+    """Take a step on each batch, and return the model ready to predict."""
     optimizer = torch.optim.Adam(model.train().parameters(), rate)
     for batch in batches:
         optimizer.zero_grad()
@@ -119,8 +131,9 @@ def assert_same(actual, expected, tolerance=1e-4):
     """Equal results, with scores equal to within rounding."""
     if isinstance(expected, dict):
         assert actual.keys() == expected.keys()
-        actual, expected = [actual[key] for key in expected], list(expected.values())
-    if isinstance(expected, list):
+        for key in expected:
+            assert_same(actual[key], expected[key], tolerance)
+    elif isinstance(expected, list):
         for one, other in zip(actual, expected, strict=True):
             assert_same(one, other, tolerance)
     elif isinstance(expected, float):

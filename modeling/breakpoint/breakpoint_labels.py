@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..common.modeling_reader import TRAINER_PADDING
 from ..common.processing_reader import Example, pad
 from .breakpoint_conflicts import candidates_of
 from .breakpoint_text import TextEncoder
@@ -63,6 +64,25 @@ def batch_labels(examples: Sequence[Example], text: TextEncoder, config: Breakpo
     if config.has_decoder and config.generation_loss_weight:
         targets |= _retelling_targets(stories, story_weights, text)
     return targets
+
+
+def belief_index(examples: Sequence[Example]) -> Tensor:
+    """[examples, beliefs]: where each example's beliefs lie in the flattened [B, T, P], with -1 in the padding."""
+    stories = [story for example in examples for story in example["stories"]]
+    shape = (len(stories), _most(stories, "sentences"), _most(stories, "propositions"))
+    places_by_story = iter(np.arange(np.prod(shape)).reshape(shape))
+    rows = []
+    for example in examples:
+        places = []
+        for story in example["stories"]:
+            places.append(next(places_by_story)[: len(story["sentences"]), : len(story["propositions"])].ravel())
+        rows.append(np.concatenate(places))
+    return pad(rows, fill=-1)
+
+
+def example_labels(belief_table: Tensor, index: Tensor) -> dict[str, Tensor]:
+    """The labels of [B, T, P] in the layout of `belief_index`."""
+    return {"beliefs": belief_table.flatten()[index].masked_fill(index < 0, TRAINER_PADDING)}
 
 
 def _answered_questions(story: Story) -> list[Mapping[str, Any]]:

@@ -60,6 +60,8 @@ class BreakpointConfig(ReaderConfig):
     method: ClassVar[str] = "breakpoint"
     task: ClassVar[str] = "belief-tracking"
     pipeline_impl: ClassVar[str] = "pipeline_breakpoint.BeliefTrackingPipeline"
+    # A Trainer gathers `example_logits` in their place.
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["logits", "conflict_logits", "hidden_states", "attentions"]
     structure_settings: ClassVar[tuple[str, ...]] = (
         "language", "max_sentences", "max_characters", "max_propositions", "max_beliefs",
     )  # fmt: skip

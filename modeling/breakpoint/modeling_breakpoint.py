@@ -8,7 +8,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from ..common.backbones import backbone_settings
 from ..common.errors import InputError
-from ..common.modeling_reader import ReaderPreTrainedModel
+from ..common.modeling_reader import TRAINER_PADDING, ReaderPreTrainedModel, labels_not_gathered
 from .breakpoint_conflicts import ConflictHead
 from .breakpoint_head import BeliefBatch, BeliefHead, Inputs, Judgement, Layout
 from .breakpoint_losses import belief_loss, conflict_loss, constraint_loss, option_loss, text_loss
@@ -32,6 +32,8 @@ class BeliefOutput(ModelOutput):
         loss: The weighted sum of the losses that the labels call for.
         logits: [B, T, P, 3], for false, unknown and true.
         conflict_logits: For pairs of stories, one for every two sentences of each story.
+        example_logits: [examples, beliefs, 3], outside training. Each example's sentences × propositions, a sentence
+            after another, then -100. They are what `Trainer.predict` returns, since it cannot join tables.
         hidden_states: [W, K, D] for the embeddings and for each layer that reads the stories. The rows are those of
             `stories["input_ids"]`.
         attentions: [W, heads, K, K] for each of those layers. They need `attn_implementation="eager"`.
@@ -40,6 +42,7 @@ class BeliefOutput(ModelOutput):
     loss: Tensor | None = None
     logits: Tensor | None = None
     conflict_logits: Tensor | None = None
+    example_logits: Tensor | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
 
@@ -137,6 +140,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         options = {"max_new_tokens": self.config.max_answer_tokens, **options}
         return self.encoder.backbone.generate(input_ids=input_ids, attention_mask=attention_mask, **options)
 
+    @labels_not_gathered
     @can_return_tuple
     def forward(
         self,
@@ -150,6 +154,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         labels: Inputs | None = None,
         output_hidden_states: bool | None = None,
         output_attentions: bool | None = None,
+        belief_index: Tensor | None = None,
+        example_labels: Inputs | None = None,
     ) -> BeliefOutput:
         """Judge B stories of up to T sentences and P propositions. `BreakpointProcessor` makes the tensors.
 
@@ -164,6 +170,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
             labels: The targets of the losses.
             output_hidden_states: Also return the backbone's states over the stories.
             output_attentions: Also return its attention weights over them.
+            belief_index: [examples, beliefs], each example's places in the flattened [B, T, P], and -1 in the padding.
+            example_labels: The labels of `example_logits`. Only a `Trainer` reads them, for its `compute_metrics`.
 
         Returns:
             A `BeliefOutput`, or its values as a tuple with `return_dict=False`.
@@ -196,10 +204,16 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
                 example_of_candidate = conflict_inputs["places"][:, 0]
                 loss = loss + conflict_loss(conflict_logits, example_of_candidate, labels)
 
+        example_logits = None
+        if belief_index is not None and not self.training:
+            example_logits = judgement.logits.flatten(0, 2)[belief_index]
+            example_logits[belief_index < 0] = TRAINER_PADDING
+
         return BeliefOutput(
             loss=loss,
             logits=judgement.logits,
             conflict_logits=conflict_logits,
+            example_logits=example_logits,
             hidden_states=judgement.hidden_states,
             attentions=judgement.attentions,
         )

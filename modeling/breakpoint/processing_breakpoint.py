@@ -14,7 +14,7 @@ from ..common.subwords import SubwordTokenizer
 from .breakpoint_beliefs import belief_rows
 from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
 from .breakpoint_inputs import HeadInputs, MemoryInputs, PaperInputs, RelationInputs, Story
-from .breakpoint_labels import batch_labels, is_labelled
+from .breakpoint_labels import batch_labels, belief_index, example_labels, is_labelled
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import BreakpointConfig
 from .pipeline_breakpoint import BeliefTrackingPipeline
@@ -70,8 +70,10 @@ class BreakpointProcessor(ReaderProcessor):
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         """The model's arguments for built examples, with labels if any example has them."""
         inputs = self._unlabelled_inputs(examples)
+        inputs["belief_index"] = belief_index(examples)
         if any(is_labelled(example) for example in examples):
             inputs["labels"] = batch_labels(examples, self._text, self.config)
+            inputs["example_labels"] = example_labels(inputs["labels"]["beliefs"], inputs["belief_index"])
         return inputs
 
     def question_inputs(self, asked: Sequence[tuple[Sequence[str], str]]) -> dict[str, Tensor]:

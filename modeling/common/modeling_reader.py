@@ -1,8 +1,10 @@
 """What every reader's model has: loading, saving, initial weights, and the parts of transformers' usual interface."""
 
+import inspect
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import nn
@@ -12,6 +14,22 @@ from .errors import InputError
 from .ready_made import resolve_checkpoint
 from .saving import exporting_code
 from .thin_checkpoints import is_thin_checkpoint, load_thin_weights
+
+TRAINER_PADDING = -100  # What a Trainer fills logits and labels with when it joins batches.
+
+Forward = TypeVar("Forward", bound=Callable[..., Any])
+
+
+def labels_not_gathered(forward: Forward) -> Forward:
+    """Keep a Trainer from collecting the `labels` of a `forward`, which still takes them.
+
+    A Trainer collects each argument with "label" in its name, and fails on tensors that differ between batches in
+    more than two dimensions. A model with such labels takes a flat copy in another argument.
+    """
+    signature = inspect.signature(forward)
+    parameters = [parameter for parameter in signature.parameters.values() if parameter.name != "labels"]
+    forward.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return forward
 
 
 class ReaderPreTrainedModel(PreTrainedModel):

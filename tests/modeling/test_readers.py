@@ -15,6 +15,7 @@ from edgewise.data_builders import build_dataset
 from edgewise.modeling import InputError
 
 NO_DROPOUT = {"git": {"dropout": 0}, "breakpoint": {"dropout": 0}, "mage": {"dropout": 0, "name_dropout": 0}}
+LABEL_FIELDS = ("answer", "supporting_facts", "labels")
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
 
 WITHOUT_THE_PACKAGE = """
@@ -24,7 +25,8 @@ from transformers import AutoModel, AutoProcessor, pipeline
 for task, folder, examples, copy in json.load(sys.stdin):
     model = AutoModel.from_pretrained(folder, trust_remote_code=True)
     processor = AutoProcessor.from_pretrained(folder, trust_remote_code=True)
-    model.save_pretrained(copy), processor.save_pretrained(copy)
+    model.save_pretrained(copy)
+    processor.save_pretrained(copy)
     read = pipeline(task, model=copy, trust_remote_code=True)
     print(json.dumps([processor.predict(model, examples), read(examples)]))
 """
@@ -43,7 +45,9 @@ def test_save_and_load_is_exact(method, backbone, tmp_path):
 
 
 def test_checkpoints_run_without_the_package_or_numba(checkpoint, tmp_path):
-    jobs = [(tiny.TASKS[m], checkpoint(m), tiny.examples(m, 3), str(tmp_path / m)) for m in tiny.METHODS]
+    jobs = []
+    for method, task in tiny.TASKS.items():
+        jobs.append((task, checkpoint(method), tiny.examples(method, 3), str(tmp_path / method)))
     output = run_python(WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(jobs))
     for (task, folder, examples, _), line in zip(jobs, output.splitlines(), strict=True):
         tiny.assert_same(json.loads(line), [pipeline(task, model=folder)(examples)] * 2)
@@ -51,7 +55,8 @@ def test_checkpoints_run_without_the_package_or_numba(checkpoint, tmp_path):
 
 @each_method
 def test_a_result_does_not_depend_on_its_batch(method, checkpoint):
-    read, examples = pipeline(tiny.TASKS[method], model=checkpoint(method)), tiny.examples(method, 6)
+    read = pipeline(tiny.TASKS[method], model=checkpoint(method))
+    examples = tiny.examples(method, 6)
     alone = [read(example) for example in examples]
     tiny.assert_same(read(examples[::-1], batch_size=4)[::-1], alone)
     tiny.assert_same(list(read(build_dataset(method, examples), batch_size=6)), alone)
@@ -60,8 +65,9 @@ def test_a_result_does_not_depend_on_its_batch(method, checkpoint):
 
 @each_method
 def test_labels_do_not_reach_a_prediction(method, checkpoint):
-    read, examples = pipeline(tiny.TASKS[method], model=checkpoint(method)), tiny.examples(method, 3)
-    bare = [{k: v for k, v in row.items() if k not in ("answer", "supporting_facts", "labels")} for row in examples]
+    read = pipeline(tiny.TASKS[method], model=checkpoint(method))
+    examples = tiny.examples(method, 3)
+    bare = [{field: row[field] for field in row if field not in LABEL_FIELDS} for row in examples]
     assert read(bare) == read(examples)
     assert list(read(Dataset.from_list(bare))) == read(bare)
 
@@ -122,7 +128,8 @@ def test_any_text_gives_a_result_that_slices_back_or_our_own_error(method, check
         try:
             result = read({"context": [text], "story": text, "question": question, "propositions": [question]})
         except InputError:
-            assert not text.strip() or not question.strip() or any("\ud800" <= c <= "\udfff" for c in text + question)
+            has_surrogate = any("\ud800" <= character <= "\udfff" for character in text + question)
+            assert has_surrogate or not text.strip() or not question.strip()
             return
         if method == "breakpoint":
             assert "".join("".join(result["sentences"]).split()) == "".join(text.split())
