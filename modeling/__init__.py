@@ -1,5 +1,6 @@
 """Models, configs and processors. Importing this registers them with the Auto classes and `pipeline`."""
 
+from .breakpoint.breakpoint_tracker import BeliefTracker
 from .breakpoint.configuration_breakpoint import BreakpointConfig
 from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
 from .breakpoint.processing_breakpoint import BreakpointProcessor
@@ -14,6 +15,7 @@ from .mage.modeling_mage import MageGruForCloze, MageModel
 from .mage.processing_mage import MageProcessor
 
 __all__ = [
+    "BeliefTracker",
     "BreakpointConfig",
     "BreakpointForPropositionCls",
     "BreakpointProcessor",

@@ -38,7 +38,7 @@ class RelationStream(BeliefStream):
         self._config = model.config
         self._head: RelationHead = model.head
         self._encoder = StreamEncoder(model.encoder, packer)
-        self._rules = self._head.rules()
+        self._rules: Tensor = self._head.rules()
         self._queries: list[RelationQuery] = []
         self._name_numbers: dict[str, int] = {}
         self._statements: list[Statement] = []
