@@ -45,7 +45,8 @@ class BeliefTracker:
         self._propositions: list[str] = []
         self._num_characters = 0
         self._row = BeliefRow.before_the_story(0)
-        self._num_weight_updates = _count_weight_updates(model)
+        self._weights = list(model.parameters())
+        self._num_weight_updates = self._count_weight_updates()
         with self._inference():
             self._stream: BeliefStream = processor.head_inputs().start_stream(model)
 
@@ -169,14 +170,14 @@ class BeliefTracker:
     @contextmanager
     def _inference(self) -> Iterator[None]:
         """No gradients and no dropout, with the weights that read the story so far."""
-        if _count_weight_updates(self._model) != self._num_weight_updates:
+        if self._count_weight_updates() != self._num_weight_updates:
             raise InputError(
                 "the model's weights have changed since this tracker started; start a new one, and add this one's "
                 "`sentences` to it"
             )
         was_training = self._model.training
         try:
-            if was_training:  # Setting the mode visits every module, which takes as long as a short sentence does.
+            if was_training:  # Setting the mode visits every module, so it is not done for nothing.
                 self._model.eval()
             with torch.no_grad():
                 yield
@@ -184,7 +185,6 @@ class BeliefTracker:
             if was_training:
                 self._model.train()
 
-
-def _count_weight_updates(model: Any) -> int:
-    """PyTorch counts the changes in place to each tensor."""
-    return sum(weight._version for weight in model.parameters())
+    def _count_weight_updates(self) -> int:
+        """PyTorch counts the changes in place to each tensor."""
+        return sum(weight._version for weight in self._weights)
