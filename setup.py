@@ -2,7 +2,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-FOLDERS = ["modeling", "data_builders", "metrics", "workflows"]
+FOLDERS = ["modeling", "data_builders", "metrics", "workflows", "recipes"]
 PACKAGES = [f"edgewise.{folder}" for folder in FOLDERS]
 for folder in FOLDERS:
     PACKAGES += [f"edgewise.{folder}.{subpackage}" for subpackage in find_packages(folder)]
@@ -17,7 +17,13 @@ setup(
     python_requires=">=3.11",
     packages=PACKAGES,
     package_dir={f"edgewise.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["py.typed"], "edgewise.workflows.report": ["*.css", "*.js"]},
+    package_data={
+        "": ["py.typed"],
+        "edgewise.modeling": ["ready_made/*/*"],
+        "edgewise.recipes": ["*.yaml"],
+        "edgewise.workflows.hub": ["templates/*"],
+        "edgewise.workflows.report": ["templates/*"],
+    },
     install_requires=[
         "accelerate>=1.16.0",
         "backports.zstd>=1.9.0; python_version < '3.14'",
@@ -27,6 +33,7 @@ setup(
         "fsspec>=2026.9.0",
         "huggingface_hub>=2.8.0",
         "ijson>=3.6.0",
+        "jinja2>=3.1.6",
         "nltk>=3.10.4",
         "numba>=0.68.1",
         "numpy>=2.4.6",

@@ -11,8 +11,8 @@ from runs import evaluated, parser, trained
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.git.git_selection_features import selection_features
 from edgewise.modeling.git.structure_git import subject_of
-from edgewise.workflows.methods.method import Predictions
 from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.typedefs import Predictions
 
 
 def by_word_overlap(file: str) -> Predictions:

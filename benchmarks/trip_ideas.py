@@ -15,7 +15,7 @@ from edgewise.data_builders import build_dataset
 from edgewise.data_builders.formats.trip import remixed_pairs
 from edgewise.modeling.breakpoint.breakpoint_conflicts import ConflictHead, candidates_of
 from edgewise.modeling.breakpoint.breakpoint_losses import conflict_loss
-from edgewise.workflows.methods.registry import load_checkpoint
+from edgewise.workflows.loading import load_checkpoint
 
 FOLDS, EPOCHS, BATCH_SIZE, RATE = 5, 6, 4, 4e-3
 IDEAS = {

@@ -9,6 +9,7 @@ from transformers import Trainer, TrainingArguments
 
 from edgewise.data_builders import build_dataset, generate_belief_examples
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.workflows import compute_metrics_for
 
 
 def main(output_dir: str, backbone: str = "sentence-transformers/all-MiniLM-L6-v2", stories: str = "2000") -> None:
@@ -34,6 +35,7 @@ def main(output_dir: str, backbone: str = "sentence-transformers/all-MiniLM-L6-v
         train_dataset=dataset["train"],
         eval_dataset=dataset["test"],
         processing_class=processor,
+        compute_metrics=compute_metrics_for(model),
     )
     trainer.train()
     trainer.save_model()

@@ -1,24 +1,55 @@
 """The manual's Python snippets and the examples run, on tiny models in place of those that they name."""
 
+import json
 import re
 import runpy
 import shlex
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import samples
+from safetensors.torch import load_file
 from transformers import pipeline
 
-from edgewise.workflows.cli import _parse
-from edgewise.workflows.commands.train_arguments import parse_train_arguments
+from edgewise.modeling.common import ready_made
+from edgewise.workflows.commands.parsing import parse_arguments
+from edgewise.workflows.commands.score import parse_score_arguments
+from edgewise.workflows.commands.train import parse_flags
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 
+# Once a page's snippets have run: expressions, with the values that they have whatever a model has learned.
+EXPECTED = {
+    "cloze.md": {
+        "tuple(states.shape)": (2, 9, 128),
+        "states[1, 5:].abs().sum().item()": 0,
+        "read.preprocess({'context': passages, 'query': 'What is the dog called?', 'clusters': clusters})['chains']": [
+            [[0, 2], [6, 7]],
+            [[3, 5], [8, 9], [13, 15]],
+        ],
+    },
+    "data.md": {
+        "len(rows)": 2,
+        "metric.compute(predictions=[{**gold, 'answer': 'in Porto'}], references=[gold])['joint_f1']": 2 / 3,
+    },
+    "command-line.md": {"'<h2>Where is Ana?</h2>' in Path('page.html').read_text('utf-8')": True},
+}
+
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def parse_command(name, words):
+    if name == "train":
+        return parse_flags(words)
+    if name == "score":
+        return parse_score_arguments(words)
+    module = import_module(f"edgewise.workflows.commands.{name}")
+    return parse_arguments(getattr(module, f"{name.title()}Arguments"), words, name)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda path: path.name)
@@ -26,6 +57,8 @@ def test_snippets_run(page, checkpoint, backbone, tmp_path, monkeypatch):
     stand_ins = {"out/git": checkpoint("git"), "out/beliefs": checkpoint("breakpoint"), "out/qa2": checkpoint("mage")}
     stand_ins |= {
         "FacebookAI/roberta-base": backbone("roberta"),
+        "ready_made/multi-hop-qa": checkpoint("git"),
+        "ready_made/belief-tracking": checkpoint("breakpoint"),
         "metrics": ROOT / "metrics",
         "examples": ROOT / "examples",
     }
@@ -34,7 +67,11 @@ def test_snippets_run(page, checkpoint, backbone, tmp_path, monkeypatch):
         (tmp_path / name).symlink_to(target)
     (tmp_path / "story.conll").write_text(samples.CONLL, "utf-8")
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(blocks(page, "python")), {})
+    monkeypatch.setattr(ready_made, "READY_MADE_FOLDER", tmp_path / "ready_made")
+    names = {"Path": Path}
+    exec("\n".join(blocks(page, "python")), names)
+    for expression, value in EXPECTED.get(page.name, {}).items():
+        assert eval(expression, names) == (pytest.approx(value) if isinstance(value, float) else value), expression
 
 
 @each_page
@@ -42,10 +79,8 @@ def test_commands_parse_and_links_lead_somewhere(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
         words = shlex.split(line.replace("python train.py", "edgewise train"), comments=True)
-        if words[:2] == ["edgewise", "train"]:
-            parse_train_arguments(words[2:])
-        elif words[:1] == ["edgewise"]:
-            _parse(words[1:])
+        if words[:1] == ["edgewise"]:
+            parse_command(words[1], words[2:])
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
@@ -53,11 +88,20 @@ def test_commands_parse_and_links_lead_somewhere(page, monkeypatch):
 def test_answering_over_a_folder(checkpoint, tmp_path, capsys):
     (tmp_path / "Blue_Tide.txt").write_text("Ines wrote it.\n\nIt is long.")
     runpy.run_path(ROOT / "examples/answer_with_citations.py")["main"](checkpoint("git"), tmp_path, "Who wrote it?")
-    assert capsys.readouterr().out.splitlines()[1:] == ["  [Blue Tide] Ines wrote it.", "  [Blue Tide] It is long."]
+    answer_line, *citations = capsys.readouterr().out.splitlines()
+    answer = re.fullmatch(r"(.+) \(score [01]\.\d\d\)", answer_line)[1]
+    assert answer in ("yes", "no") or answer in "Ines wrote it." or answer in "It is long."
+    assert citations == ["  [Blue Tide] Ines wrote it.", "  [Blue Tide] It is long."]
 
 
-def test_fine_tuning_with_a_stock_trainer(backbone, tmp_path):
+def test_fine_tuning_with_a_stock_trainer(backbone, tmp_path, capsys):
     runpy.run_path(ROOT / "examples/fine_tune_with_trainer.py")["main"](str(tmp_path), backbone(), "20")
-    assert pipeline("belief-tracking", model=str(tmp_path))({"story": "A.", "propositions": ["b"]})["sentences"] == [
-        "A."
-    ]
+    assert "'eval_proposition_macro_f1': 0." in capsys.readouterr().out.splitlines()[-1]
+    # 19 stories in batches of 8, with the backbone frozen.
+    assert json.loads((tmp_path / "checkpoint-3/trainer_state.json").read_text())["epoch"] == 1
+    before, after = (load_file(Path(folder, "model.safetensors")) for folder in (backbone(), tmp_path))
+    name = "encoder.layer.0.output.dense.weight"
+    assert after[f"encoder.backbone.{name}"].equal(before[name])
+    result = pipeline("belief-tracking", model=str(tmp_path))({"story": "Ana ran. Bo sat.", "propositions": ["b"]})
+    assert result["sentences"] == ["Ana ran.", "Bo sat."]
+    assert [[belief["proposition"] for belief in beliefs] for beliefs in result["beliefs"]] == [["b"], ["b"]]

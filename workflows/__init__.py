@@ -1,15 +1,18 @@
-"""What a user does. All of it is reached through the `edgewise` command, and `explain` also from Python."""
+"""What a user does. All of it is reached through the `edgewise` command, and two functions also from Python."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .report.explanation import explain as explain
+    from .explanation import explain as explain
+    from .methods.registry import compute_metrics_for as compute_metrics_for
+
+# Loaded on first use, so that the command's help imports no torch.
+_MODULES = {"explain": ".explanation", "compute_metrics_for": ".methods.registry"}
 
 
 def __getattr__(name: str) -> Any:
-    """Loaded on first use, so that the command's help imports no torch."""
-    if name != "explain":
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .report.explanation import explain
-
-    return explain
+    module = import_module(_MODULES[name], __name__)
+    return getattr(module, name)

@@ -1,122 +1,86 @@
-"""The rows that a command's flags ask for."""
+"""From what a command was given to the rows of a built dataset."""
 
 import logging
-import random
-from argparse import Namespace
-from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
-from datasets import Dataset, concatenate_datasets, load_dataset
+from datasets import Dataset
 
 from edgewise.data_builders.building import build_dataset, count_notes, stream_rows
 from edgewise.data_builders.formats.format import SPLIT_NOTE, split_note
 
+from .arguments import ReadingArguments
 from .errors import UsageError
-from .methods.method import Method
+from .methods.registry import METHODS
 
 logger = logging.getLogger(__name__)
 
 
-def read_rows(data: Any, name: str, config: Any, arguments: Namespace) -> Dataset:
-    options = {
-        option: getattr(arguments, option) for option in ("format", "skip_invalid", "num_proc", "max_record_size")
-    }
-    rows = build_dataset(config.method, data, config=config, **options)
-    notes = "".join(f"; {note.replace('_', ' ')}: {count:,}" for note, count in sorted(count_notes(rows).items()))
-    logger.info("%s: examples: %s%s", name, f"{len(rows):,}", notes)
+class DataSource(NamedTuple):
+    """Anything that `build_dataset` takes, with the name that messages call it by."""
+
+    data: Any
+    name: str
+
+    @classmethod
+    def of_files(cls, files: Sequence[str]) -> Self:
+        return cls(list(files), ", ".join(files))
+
+
+def read_rows(source: DataSource, config: Any, arguments: ReadingArguments) -> Dataset:
+    """Build the dataset for the config's method, and log what the builder noted."""
+    rows = build_dataset(
+        config.method,
+        source.data,
+        config=config,
+        format=arguments.format,
+        skip_invalid=arguments.skip_invalid,
+        num_proc=arguments.num_proc,
+        max_record_size=arguments.max_record_size,
+    )
+    counts = [f"examples: {len(rows):,}"]
+    for note, count in sorted(count_notes(rows).items()):
+        counts.append(f"{note.replace('_', ' ')}: {count:,}")
+    logger.info("%s: %s", source.name, "; ".join(counts))
     return rows
 
 
-def read_labelled_rows(data: Any, name: str, method: Method, config: Any, arguments: Namespace) -> Dataset:
-    rows = read_rows(data, name, config, arguments)
-    unlabelled = {index: row["id"] for index, row in enumerate(stream_rows(rows)) if not method.is_labelled(row)}
-    if unlabelled and (not arguments.skip_invalid or len(unlabelled) == len(rows)):
-        raise UsageError(
-            f"{name}: {len(unlabelled):,} of {len(rows):,} examples have no answer or labels, starting with number "
-            f"{min(unlabelled) + 1} (id {unlabelled[min(unlabelled)]}); edgewise predict takes such data"
-        )
-    for identifier in unlabelled.values():
-        logger.warning("skipped %s, id %s: it has no answer or labels", name, identifier)
-    return rows.select([index for index in range(len(rows)) if index not in unlabelled]) if unlabelled else rows
-
-
-def training_rows(method: Method, config: Any, arguments: Namespace) -> tuple[Dataset, Dataset | None]:
-    """Rows to train on and to validate on. Extra examples are made after the split, from the first alone."""
-    given = _hub_splits(arguments) if arguments.dataset_name and not arguments.train_file else {}
-    for split, files in [("train", arguments.train_file), ("validation", arguments.validation_file)]:
-        if files:
-            given[split] = files, ", ".join(map(str, files)) if isinstance(files[0], str) else "generated stories"
-    if "train" not in given:
-        raise UsageError("there is no training data: give --train_file or --dataset_name")
-    built = {split: read_labelled_rows(data, name, method, config, arguments) for split, (data, name) in given.items()}
-    train, validation = built["train"], built.get("validation")
-    if len(splits := _splits(train)) > 1:
-        logger.info("the training data holds several splits: training on train alone")
-        if validation is None and "validation" in splits:
-            validation = of_split(train, "validation")
-        train = of_split(train, "train")
-    if validation is not None and len(_splits(validation)) > 1:
-        validation = of_split(validation, "validation")
-    # Not --seed, so that runs which differ in it are compared on the same rows.
-    seed = arguments.data_seed or 0
-    if validation is None and arguments.validation_fraction:
-        train, validation = hold_out(train, arguments.validation_fraction, seed)
-    train = _sample(train, arguments.max_train_samples, seed)
-    if arguments.extra_examples > 0:
-        if method.extra_examples is None:
-            raise UsageError(f"--extra_examples: {config.method} cannot make examples")
-        extra = build_dataset(
-            config.method, method.extra_examples(train, arguments.extra_examples, seed), config=config
-        )
-        logger.info("made %s extra training examples", f"{len(extra):,}")
-        train = concatenate_datasets([train, extra])
-    return train, validation and _sample(validation, arguments.max_eval_samples, seed)
-
-
-def of_split(rows: Dataset, split: str | None) -> Dataset:
-    """The rows of one split, for a file or an archive that holds several."""
-    splits = _splits(rows)
-    if split is None:
-        if len(splits) > 1:
-            logger.warning("all of the splits %s are read together; choose one with --split", ", ".join(splits))
+def read_labelled_rows(source: DataSource, config: Any, arguments: ReadingArguments) -> Dataset:
+    """As `read_rows`, but an example without labels is refused, or with `--skip_invalid` reported and left out."""
+    rows = read_rows(source, config, arguments)
+    is_labelled = METHODS[config.method].is_labelled
+    unlabelled_ids = {}
+    for index, row in enumerate(stream_rows(rows)):
+        if not is_labelled(row):
+            unlabelled_ids[index] = row["id"]
+    if not unlabelled_ids:
         return rows
-    note = split_note(split)
-    if not (kept := [index for index, notes in enumerate(rows["notes"]) if note in notes]):
-        raise UsageError(f"the data has no split named {split!r}; it names {', '.join(splits) or 'none'}")
-    return rows.select(kept)
+
+    if not arguments.skip_invalid or len(unlabelled_ids) == len(rows):
+        first_index = min(unlabelled_ids)
+        raise UsageError(
+            f"{source.name}: {len(unlabelled_ids):,} of {len(rows):,} examples have no answer or labels, starting with "
+            f"number {first_index + 1} (id {unlabelled_ids[first_index]}); edgewise predict takes such data"
+        )
+    for identifier in unlabelled_ids.values():
+        logger.warning("skipped %s, id %s: it has no answer or labels", source.name, identifier)
+    return rows.select([index for index in range(len(rows)) if index not in unlabelled_ids])
 
 
-def _splits(rows: Dataset) -> list[str]:
+def split_names(rows: Dataset) -> list[str]:
+    """The splits that the rows came from, if their file or archive named any."""
     return [note.removeprefix(SPLIT_NOTE) for note in count_notes(rows) if note.startswith(SPLIT_NOTE)]
 
 
-def hold_out(rows: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:
-    """Examples of one story stay together."""
-    groups = rows["group"][:]
-    sizes = Counter(groups)
-    if len(sizes) < 2:
-        raise UsageError("one story cannot be split: give --validation_file, or --validation_fraction 0")
-    held, count = set(), 0
-    for group in random.Random(seed).sample(list(sizes), len(sizes) - 1):
-        if count < fraction * len(rows):
-            held.add(group)
-            count += sizes[group]
-    train, validation = (
-        [index for index, group in enumerate(groups) if (group in held) == side] for side in (False, True)
-    )
-    return rows.select(train), rows.select(validation)
-
-
-def _sample(rows: Dataset, count: int | None, seed: int) -> Dataset:
-    if count is None or count >= len(rows):
+def of_split(rows: Dataset, split: str | None) -> Dataset:
+    """The rows of one split, for a file or an archive that holds several. For None, all of them."""
+    names = split_names(rows)
+    if split is None:
+        if len(names) > 1:
+            logger.warning("all of the splits %s are read together; choose one with --split", ", ".join(names))
         return rows
-    return rows.select(sorted(random.Random(seed).sample(range(len(rows)), count)))
-
-
-def _hub_splits(arguments: Namespace) -> dict[str, tuple[Any, str]]:
-    name = arguments.dataset_name
-    try:
-        splits = load_dataset(name, arguments.dataset_config_name)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise UsageError(f"--dataset_name {name}: cannot be loaded: {str(error).splitlines()[0]}") from None
-    return {split: (splits[split], f"{name} ({split})") for split in ("train", "validation") if split in splits}
+    wanted_note = split_note(split)
+    indices = [index for index, notes in enumerate(rows["notes"]) if wanted_note in notes]
+    if not indices:
+        raise UsageError(f"the data has no split named {split!r}; it names {', '.join(names) or 'none'}")
+    return rows.select(indices)

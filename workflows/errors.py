@@ -1,4 +1,7 @@
-from collections.abc import Iterator
+"""Errors that are the user's to mend, and so are told in one line without a traceback."""
+
+import difflib
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,7 +11,27 @@ from safetensors import SafetensorError
 class UsageError(ValueError):
     """A command that cannot be carried out as given. The message says what to do."""
 
-    is_user_mistake = True  # The command line prints such errors without a traceback.
+    is_user_mistake = True
+
+
+def is_user_mistake(error: BaseException) -> bool:
+    """Each package, and each checkpoint's own code, has its own class for these. They share only this mark."""
+    return hasattr(error, "is_user_mistake")
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+def check_name(name: str, known_names: Collection[str], complaint: str) -> None:
+    """Refuse a name that is not known, and suggest the nearest that is."""
+    if name in known_names:
+        return
+    message = f"{complaint} {name!r}"
+    nearest = difflib.get_close_matches(str(name), known_names, n=1)
+    if nearest:
+        message += f"; did you mean {nearest[0]!r}?"
+    raise UsageError(message)
 
 
 @contextmanager
@@ -16,22 +39,30 @@ def naming(origin: str) -> Iterator[None]:
     """Put the files' names in front of a user's mistake that was found after they were read."""
     try:
         yield
+    except UsageError:
+        raise
     except ValueError as error:
-        if not hasattr(error, "is_user_mistake") or isinstance(error, UsageError):
+        if not is_user_mistake(error):
             raise
         raise UsageError(f"{origin}: {error}") from None
 
 
 @contextmanager
 def loading(*names: str) -> Iterator[None]:
-    """One line in place of the long errors that transformers gives for a folder or a repository."""
+    """Give one line in place of the long errors that transformers has for a folder or a repository.
+
+    Args:
+        names: What is being loaded. The last that the error mentions is blamed, or else the first.
+    """
     try:
         yield
     except (OSError, ValueError, SafetensorError) as error:
-        name = next((name for name in reversed(names) if name in str(error)), names[0])
-        if hasattr(error, "is_user_mistake"):
-            raise UsageError(str(error) if str(error).startswith(name) else f"{name}: {error}") from None
-        cause = str(error).strip().partition("\n")[0]
+        message = str(error)
+        mentioned_names = [name for name in names if name in message]
+        name = mentioned_names[-1] if mentioned_names else names[0]
+        if is_user_mistake(error):
+            raise UsageError(message if message.startswith(name) else f"{name}: {message}") from None
+        cause = first_line(error)
         if not Path(name).exists():
             cause = f"there is no such folder, and it could not be downloaded from the Hub ({cause})"
         raise UsageError(f"{name}: cannot be loaded: {cause}") from None

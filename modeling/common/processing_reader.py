@@ -94,8 +94,8 @@ class ReaderProcessor(ProcessorMixin):
     @torch.no_grad()
     def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
         """The loss on labelled examples, and their results. A subclass can get both from one run of the model."""
-        outputs = model(**self(examples).to(model.device), return_dict=True)
-        return outputs.loss, self.predict(model, examples)
+        loss = model(**self(examples).to(model.device))[0]
+        return loss, self.predict(model, examples)
 
     @classmethod
     def from_config(cls, config: Any) -> Self:

@@ -1,125 +1,192 @@
-"""The evidence page, in a real browser where there is one, and single examples on the command line."""
+"""The evidence page, in a real browser where there is one."""
 
 import html
-import io
 import json
 import os
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 import tiny
 from transformers import pipeline
 
+from edgewise.modeling import GITConfig, GITProcessor
 from edgewise.workflows import explain
+from edgewise.workflows.cli import main
+from edgewise.workflows.explanation import report_on
 from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.report.timelines import timelines_of
 
-MARKUP = '</p></script><img src=x onerror="document.title=1"> &amp; <b>Ana</b>'
+MARKUP = '</p></script><img src=x onerror="document.title=1"> &amp; {{ 1 }} <b>Ana</b>'
 EXAMPLES = {
     "git": {"question": MARKUP, "context": [{"title": MARKUP, "text": [MARKUP, "Ana ran."]}, "Ana fell."]},
     "breakpoint": {"story": [MARKUP, "Ana ran."], "propositions": [MARKUP]},
     "mage": {"context": f"Ana ran. {MARKUP}", "query": "Who saw Ana?"},
 }
+PHONE_WIDTH = 360
+LABELS = {"t": "true", "f": "false", "u": "unknown"}
+CODES = {"f": 0, "u": 1, "t": 2, "-": -1}
 
 
-def reader(method, checkpoint):
-    return pipeline(METHODS[method].config_class.task, model=checkpoint(method))
+def story_and_result(believed, gold=""):
+    """One proposition's labels by their first letters. Each belief was decided by the first sentence of its stretch."""
+    sentences = [f"Sentence {number + 1}." for number in range(len(believed))]
+    story = {"sentences": sentences, "propositions": ["p"], "labels": [[CODES[c]] for c in gold], "questions": []}
+    beliefs = []
+    for index, letter in enumerate(believed):
+        since = len(believed[:index].rstrip(letter)) if letter != "u" else None
+        beliefs.append([{"proposition": "p", "label": LABELS[letter], "score": 0.75, "since": since}])
+    return story, {"sentences": sentences, "beliefs": beliefs}
 
 
-@pytest.fixture
-def browse(tmp_path):
-    """What a script returns when it is run on the page, from a frame around it."""
-    if not (browser := shutil.which("chromium") or shutil.which("chromium-browser")):
+def belief_page(row, result):
+    return report_on(METHODS["breakpoint"].config_class, [({"id": "a", **row}, result)], 1).html
+
+
+def multi_hop_page(answer):
+    context = [
+        {"title": "Kite", "text": "It is red. Rui Sal made it. It flies."},
+        {"title": "Rui Sal", "text": "He sings."},
+    ]
+    row = GITProcessor.add_structure({"question": "Who?", "context": context}, GITConfig())
+    row["context"][0]["metadata"] = {"source": "toys/kite.md"}
+    places = [{"paragraph": p, "sent_id": s, "score": 0.5} for p, s in [(0, 0), (0, 1), (0, 2), (1, 0)]]
+    result = {"answer": "", "score": 0.9, "paragraphs": [], "supporting_facts": [], "sentence_scores": places}
+    if answer:
+        result |= {"answer": "Rui Sal", "paragraph": 0, "sent_id": 1, "start": 11, "end": 18, "paragraphs": [0, 1]}
+        result["supporting_facts"] = [places[1], places[3]]
+    return report_on(GITConfig, [(row, result)], 1).html
+
+
+def browse(pages_and_scripts, folder):
+    """What each script returns on its page, which is as narrow as a phone. The browser starts once for all."""
+    browser = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not browser:
         pytest.skip("Chromium is not on the PATH")
-
-    def result_of(page, script):
-        (tmp_path / "outer.html").write_text(
-            f'<meta charset="utf-8"><iframe width="900" srcdoc="{html.escape(page)}"></iframe><script>onload = () => {{'
-            "const page = frames[0].document, all = (query) => [...page.querySelectorAll(query)];"
-            f"document.body.textContent = JSON.stringify((() => {{ {script} }})()); }}</script>",
-            "utf-8",
-        )
-        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split()
-        flags += ["--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-        command = [
-            browser,
-            *flags,
-            f"--user-data-dir={tmp_path / 'profile'}",
-            "--dump-dom",
-            (tmp_path / "outer.html").as_uri(),
-        ]
-        dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-        return json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
-
-    return result_of
+    frames, calls = "", ""
+    for number, (page, script) in enumerate(pages_and_scripts.values()):
+        frames += f'<iframe width="{PHONE_WIDTH}" srcdoc="{html.escape(page)}"></iframe>'
+        calls += f"""((page) => {{
+            const all = (query) => [...page.querySelectorAll(query)];
+            const texts = (query) => all(query).map((each) => each.innerText.replace(/\\s+/g, " ").trim());
+            {script}
+        }})(frames[{number}].document),"""
+    script = f"onload = () => document.body.textContent = JSON.stringify([{calls}])"
+    (folder / "outer.html").write_text(f'<meta charset="utf-8">{frames}<script>{script}</script>', "utf-8")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split()
+    flags += ["--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [browser, *flags, f"--user-data-dir={folder / 'profile'}", "--dump-dom", (folder / "outer.html").as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    values = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
+    return dict(zip(pages_and_scripts, values, strict=True))
 
 
-@pytest.mark.parametrize("method", tiny.METHODS)
-def test_markup_in_the_users_text_stays_text(method, checkpoint, browse):
-    report = explain(reader(method, checkpoint), EXAMPLES[method] | {"id": MARKUP})
-    images, text, title = browse(report.html, "return [all('img').length, all('section')[0].textContent, page.title]")
-    assert images == 0 and text.count(MARKUP) >= 2 and title.startswith("Edgewise")
-    assert html.escape(report.html) in report._repr_html_()
+@pytest.fixture(scope="module")
+def seen(checkpoint, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    pages = {}
+    for method, example in EXAMPLES.items():
+        reader = pipeline(METHODS[method].config_class.task, model=checkpoint(method))
+        script = "return [all('img').length, all('section')[0].textContent, page.title]"
+        pages[method] = explain(reader, example | {"id": MARKUP}).html, script
 
-
-def test_each_type_of_edge_can_be_switched_off(checkpoint, browse):
-    context = [{"title": "Kite", "text": "It is red. Rui Sal made it."}, {"title": "Rui Sal", "text": "He sings."}]
-    report = explain(reader("git", checkpoint), {"question": "Who?", "context": context})
-    script = "return [null, ...all('[data-edges]')].map((box) => (box?.click(), all('.graph path').length))"
-    assert browse(report.html, script) == [2, 1, 0]
-
-
-def test_the_reader_can_keep_only_the_errors(checkpoint, run, browse, tmp_path):
     example = {"context": "Ana ran. Ana fell.", "query": "Who?", "candidates": ["Ana", "Bo"]}
     rows = [example | {"id": name, "answer": name} for name in ("Ana", "Bo")] + [example] * 2
-    page = tmp_path / "report.html"
-    run("explain", checkpoint("mage"), tiny.write_jsonl(tmp_path / "a", rows), "--output", page, "--max_examples", 3)
+    words = [checkpoint("mage"), tiny.write_jsonl(folder / "a", rows), "--output", folder / "page", "--max_examples", 3]
+    assert main(["explain", *map(str, words)]) == 0
     script = """
         const arcs = all('.graph path').length;
         all('#only-errors')[0].click();
         const shown = all('.verdict').filter((each) => each.offsetWidth).map((each) => each.textContent);
-        return [arcs, all('header')[0].textContent, shown];
+        return [arcs, texts('header')[0], shown];
     """
-    arcs, header, shown = browse(page.read_text("utf-8"), script)
+    pages["errors"] = (folder / "page").read_text("utf-8"), script
+
+    script = """
+        const counts = [null, ...all('[data-edges]')].map((box) => (box?.click(), all('.graph path').length));
+        return [counts, texts('.switches label'), texts('mark'), texts('.source')];
+    """
+    pages["answer"] = multi_hop_page(answer=True), script
+    pages["not found"] = multi_hop_page(answer=False), "return [texts('.answer'), texts('h3'), all('.cited').length]"
+
+    story, result = story_and_result("u" * 20 + ("t" * 10 + "f" * 10) * 8 + "t" + "f" * 19)
+    script = """
+        const boxes = all('.stretch').map((each) => each.getBoundingClientRect());
+        const shown = texts('.timeline > div > .changes li');
+        all('.stretch').at(-2).click();
+        return {
+            overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+            widths: boxes.slice(-2).map((box) => Math.round(200 * box.width / all('.track')[0].offsetWidth)),
+            trueIsTaller: boxes.at(-2).height > 1.5 * boxes.at(-1).height,
+            shown, folded: texts('summary'), selected: texts('.selected'),
+        };
+    """
+    pages["long story"] = belief_page({"stories": [story]}, result), script
+    return browse(pages, folder)
+
+
+@pytest.mark.parametrize("method", tiny.METHODS)
+def test_markup_in_the_users_text_stays_text(method, seen):
+    images, text, title = seen[method]
+    assert images == 0 and text.count(MARKUP) >= 2 and title.startswith("Edgewise")
+
+
+def test_a_notebook_gets_the_page_in_a_sandbox(checkpoint):
+    report = explain(pipeline("cloze", model=checkpoint("mage")), EXAMPLES["mage"])
+    frame = re.fullmatch(r'<iframe srcdoc="([^"<>]*)" sandbox="allow-scripts" .*', report._repr_html_())
+    assert html.unescape(frame[1]) == report.html
+
+
+def test_the_reader_can_keep_only_the_errors(seen):
+    arcs, header, shown = seen["errors"]
     assert arcs == 3 and "the first 3 of 4" in header and shown == ["Bo · wrong"]
 
 
-def test_changes_gold_and_conflicts_are_marked():
-    def result(*labels):
-        return {"beliefs": [[{"proposition": "p", "label": label, "score": 1.0}] for label in labels]}
+def test_arcs_within_a_paragraph_are_drawn_only_when_asked_for(seen):
+    counts, switches, _, _ = seen["answer"]
+    assert switches == ["shared-entity", "same-paragraph"] and counts == [1, 0, 3]
 
-    story = {"sentences": ["A.", "B.", "C."], "propositions": ["p"], "labels": [[1], [2], [0]], "questions": []}
+
+def test_the_answer_is_marked_in_a_passage_that_names_its_source(seen):
+    assert seen["answer"][2:] == [["Rui Sal"], ["toys/kite.md"]]
+
+
+def test_an_answer_that_was_not_found_shows_what_was_read(seen):
+    verdict = "Not found. No passage that was read gives an answer. score 0.90"
+    assert seen["not found"] == [[verdict], ["Kite toys/kite.md", "Rui Sal"], 0]
+
+
+def test_two_hundred_sentences_fit_a_phone(seen):
+    assert seen["long story"] == {
+        "overflow": 0,
+        "widths": [1, 19],
+        "trueIsTaller": True,
+        "shown": [
+            "✗ false 171 Sentence 171. score 0.75",
+            "✓ true 181 Sentence 181. score 0.75",
+            "✗ false 182 Sentence 182. score 0.75",
+        ],
+        "folded": ["15 earlier changes"],
+        "selected": ["Sentence 181."],
+    }
+
+
+def test_a_timeline_has_the_stretches_the_changes_and_the_mistakes():
+    story, result = story_and_result("uttfu", gold="uff-u")
+    result["beliefs"][3][0]["since"] = 0
+    [timeline] = timelines_of(story, result)
+    assert timeline.stretches == [("unknown", 0, 1), ("true", 1, 2), ("false", 3, 1), ("unknown", 4, 1)]
+    assert timeline.changes == [("true", 0.75, 1, 1), ("false", 0.75, 3, 0), ("unknown", 0.75, 4, 4)]
+    assert timeline.mistakes == [("false", 1, 2)]
+
+
+def test_a_pair_of_stories_shows_its_conflict_and_the_gold():
+    (story, first), (_, second) = story_and_result("utf", gold="utf"), story_and_result("ttt")
     row = {"stories": [story, story], "plausible": 0, "conflict": [0, 2]}
-    stories = [result("unknown", "true", "false"), result("true", "true", "true")]
-    view = METHODS["breakpoint"].as_page(row, {"plausible": 0, "conflict": [1, 2], "score": 1.0, "stories": stories})
-    page = "".join(view.parts)
-    assert re.findall(r'<td class="([^"]*)"', page) == [
-        *("unknown", "true changed", "false changed"),
-        *("true changed wrong", "true", "true wrong"),
-    ]
-    assert view.is_right is False and page.count('<tr class="conflict">') == 2
-
-
-@pytest.mark.parametrize(
-    ("method", "flags", "example"),
-    [
-        ("mage", ["--context", "Ana ran.", "--query", "Who?\x1b"], {"context": "Ana ran.", "query": "Who?\x1b"}),
-        (
-            "git",
-            ["--context", "A b.", "--context", "C.", "--question", "Who?\x1b"],
-            {"context": ["A b.", "C."], "question": "Who?\x1b"},
-        ),
-        ("breakpoint", ["--story", "Who?\x1b", "--proposition", "p"], {"story": "Who?\x1b", "propositions": ["p"]}),
-    ],
-)
-def test_one_example_from_flags_or_standard_input(method, flags, example, checkpoint, run, monkeypatch):
-    expected = {"id": "example-0", **reader(method, checkpoint)(example)}
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(example).encode())))
-    assert run("predict", checkpoint(method), *flags).json() == expected
-    assert run("predict", checkpoint(method), "--json_lines", "-").json() == expected
-    monkeypatch.setattr(type(sys.stdout), "isatty", lambda _: True, raising=False)
-    shown = run("predict", checkpoint(method), *flags).out
-    assert shown.startswith("Who?") and "\\x1b" in shown and "\x1b" not in shown
+    page = belief_page(row, {"plausible": 0, "conflict": [1, 2], "score": 1.0, "stories": [first, second]})
+    assert re.findall(r'<li class="conflict">([^<]*)', page) == ["Sentence 2. ", "Sentence 3. "]
+    assert "Gold: The first story is plausible. In the other, sentences 1 and 3 conflict." in page
+    assert re.findall(r"\d \(gold: \w+\)", page) == ["1 (gold: unknown)", "3 (gold: false)"]
+    assert '<section class="wrong">' in page

@@ -15,7 +15,7 @@ from stranger import run_python
 from transformers import pipeline
 
 from edgewise.data_builders import build_dataset
-from edgewise.workflows.hub import upload as parcels
+from edgewise.workflows.hub import upload_checks
 from edgewise.workflows.methods.registry import METHODS
 
 METRICS = Path(__file__).parents[2] / "metrics"
@@ -24,7 +24,7 @@ METRICS = Path(__file__).parents[2] / "metrics"
 @pytest.fixture
 def unchecked(monkeypatch):
     """For tests of the upload itself, which need not wait for a fresh process each."""
-    monkeypatch.setattr(parcels, "_check_loads", lambda *_: None)
+    monkeypatch.setattr(upload_checks, "check_loads", lambda *_: None)
 
 
 def contents(folder):
@@ -34,7 +34,10 @@ def contents(folder):
 def test_a_stranger_gets_the_same_results_from_all_that_was_pushed(hub, checkpoint, run, tmp_path):
     code, expected = "import datasets, evaluate, json\n", []
     for method in tiny.METHODS:
-        run("push", checkpoint(method), f"me/{method}")
+        with pytest.MonkeyPatch.context() as patch:
+            if method != "git":  # The stranger below loads each of them in a fresh process, as this check would.
+                patch.setattr(upload_checks, "check_loads", lambda *_: None)
+            run("push", checkpoint(method), f"me/{method}")
         card = hub.files(f"me/{method}")["README.md"].decode()
         code += (
             re.search(r"```python\n(.*?)```", card, re.DOTALL)[1].replace("print(", "print(json.dumps(").rstrip()

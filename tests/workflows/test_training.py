@@ -12,15 +12,15 @@ from safetensors.torch import load_file
 from transformers import AutoProcessor, pipeline
 
 from edgewise.data_builders import build_dataset
-from edgewise.workflows.commands.train_arguments import parse_train_arguments, training_arguments
-from edgewise.workflows.data import hold_out
-from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.commands.train import make_job, parse_flags
+from edgewise.workflows.training.run import make_trainer
+from edgewise.workflows.training.splits import hold_out
 
-RECIPES = sorted((Path(__file__).parents[2] / "recipes").glob("*.yaml"))
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
 
+# Each command runs in a fork, so that the libraries are imported once. It prints how each ended.
 KILLED_WHILE_SAVING = """
-import os, signal, sys
+import json, os, signal, sys
 from edgewise.workflows.cli import main
 from edgewise.workflows.training.trainer import ReaderTrainer
 
@@ -33,22 +33,25 @@ def die_at_step_8(trainer, folder):
         os.kill(os.getpid(), signal.SIGKILL)
 
 ReaderTrainer._save_optimizer_and_scheduler = die_at_step_8
-main(sys.argv[1:])
+for command in json.loads(sys.argv[1]):
+    if os.fork() == 0:
+        os._exit(main(command))
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
 EACH_PROCESS = """
 import json, os, sys, torch
-from edgewise.data_builders import building
+from datasets import GeneratorBasedBuilder
+from edgewise.workflows.commands.train import make_job, parse_flags
 from edgewise.workflows.training import run as training
-from edgewise.workflows.commands.train_arguments import parse_train_arguments
 
-trainers, builds, make, rows = [], [], training._make_trainer, building._rows
-training._make_trainer = lambda arguments: trainers.append(make(arguments)) or trainers[-1]
-building._rows = lambda *arguments: builds.append(1) or rows(*arguments)
+trainers, builds, make, build = [], [], training.make_trainer, GeneratorBasedBuilder._prepare_split
+training.make_trainer = lambda *arguments: trainers.append(make(*arguments)) or trainers[-1]
+GeneratorBasedBuilder._prepare_split = lambda *arguments, **options: builds.append(1) or build(*arguments, **options)
 for flags in json.loads(sys.argv[1]):
-    arguments = parse_train_arguments(flags)
-    scores = training.train(arguments)
+    job = make_job(parse_flags(flags))
+    scores = training.train(job)
     state = {"weights": trainers[-1].model.state_dict(), "scores": scores, "builds": len(builds)}
-    torch.save(state, f"{arguments.output_dir}-{os.environ['RANK']}.pt")
+    torch.save(state, f"{job.output_folder}-{os.environ['RANK']}.pt")
 """
 
 
@@ -64,21 +67,6 @@ def flags(backbone, tmp_path):
 
 def weights(folder):
     return load_file(folder / "model.safetensors")
-
-
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda path: path.stem)
-def test_every_recipe_is_valid(recipe):
-    arguments = parse_train_arguments([str(recipe), "--output_dir", "unused"])
-    config = METHODS[arguments.method].config_class().updated(**arguments.config_overrides)
-    assert training_arguments(arguments).learning_rate < 0.01 and config.method == recipe.name.partition("-")[0]
-
-
-def test_flags_override_the_recipe(tmp_path):
-    recipe = tmp_path / "recipe.yaml"
-    recipe.write_text("learning_rate: 1e-2\nseed: 3\nsave_strategy: no\nconfig_overrides: {a: 1, b: [2, 3]}\n")
-    arguments = parse_train_arguments([str(recipe), "--seed", "4", "--config_overrides", "a=1e-3,c=[4,5]"])
-    assert (arguments.learning_rate, arguments.seed, arguments.save_strategy) == (0.01, 4, "no")
-    assert arguments.config_overrides == {"a": 0.001, "b": [2, 3], "c": [4, 5]}
 
 
 @pytest.mark.parametrize(
@@ -121,6 +109,24 @@ def test_a_story_stays_on_one_side_of_the_split():
     )
     train, validation = hold_out(rows, 0.25, seed=0)
     assert (len(train), len(validation)) == (30, 10) and not set(train["group"]) & set(validation["group"])
+
+
+@each_method
+def test_validation_reads_each_example_once_for_its_loss_and_its_scores(method, flags, tmp_path):
+    words = [*flags(method), "--validation_file", str(tmp_path / f"{method}.jsonl")]
+    words += ["--per_device_eval_batch_size", "10"]
+    if method == "git":  # Otherwise the gold paragraphs give the loss, and the chosen ones the answer.
+        words += ["--config_overrides", "use_gold_paragraphs=true"]
+    trainer = make_trainer(make_job(parse_flags(words)))
+    calls = []
+    trainer.model.register_forward_hook(lambda *_: calls.append(1))
+    metrics = trainer.evaluate()
+    assert len(calls) == 2
+
+    model, processor, rows = trainer.model.eval(), trainer.processing_class, trainer.eval_dataset.to_list()
+    assert metrics["eval_loss"] == pytest.approx(model(**processor(rows)).loss.item(), abs=1e-4)
+    scores = trainer.method.score(zip(rows, processor.pipeline_class(model, processor)(rows), strict=True))
+    assert {name: metrics[f"eval_{name}"] for name in scores} == pytest.approx(scores)
 
 
 @each_method
@@ -219,22 +225,25 @@ def test_going_on_adds_new_words_and_answers(checkpoint, run, tmp_path):
     assert pipeline("cloze", model=str(tmp_path / "m"))(row)["answer"] == "dry"
 
 
-@pytest.mark.parametrize(
-    ("method", "order"), [("git", "random"), ("breakpoint", "group_by_length"), ("mage", "group_by_length")]
-)
-def test_a_run_killed_in_a_save_resumes_to_the_same_weights(method, order, flags, run, tmp_path):
+def test_a_run_killed_in_a_save_resumes_to_the_same_weights(flags, run, tmp_path):
     schedule = ["--max_steps", "11", "--save_steps", "2", "--save_total_limit", "1", "--learning_rate", "1e-2"]
-    schedule += ["--train_sampling_strategy", order]
-    run("train", *flags(method, "unbroken", count=40), *schedule)
-    command = ["train", *flags(method, count=40), *schedule]
-    killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_SAVING, *command], capture_output=True, text=True)
-    assert killed.returncode == -signal.SIGKILL, killed.stderr
-    assert "checkpoint-6" in run(*command, "--resume_from_checkpoint", "true").err
-    torch.testing.assert_close(weights(tmp_path / "model"), weights(tmp_path / "unbroken"), rtol=0, atol=0)
+    commands = {}
+    for method, order in [("git", "random"), ("breakpoint", "group_by_length"), ("mage", "group_by_length")]:
+        commands[method] = ["train", *flags(method, method, count=40), *schedule, "--train_sampling_strategy", order]
+        run(*commands[method], "--output_dir", tmp_path / f"{method}-unbroken")
+    script = [sys.executable, "-c", KILLED_WHILE_SAVING, json.dumps(list(commands.values()))]
+    killed = subprocess.run(script, capture_output=True, text=True)
+    assert killed.stdout.split() == [f"-{signal.SIGKILL:d}"] * 3, killed.stderr
+
+    for method, command in commands.items():
+        assert "checkpoint-6" in run(*command, "--resume_from_checkpoint", "true").err
+        unbroken = weights(tmp_path / f"{method}-unbroken")
+        torch.testing.assert_close(weights(tmp_path / method), unbroken, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("launcher", ["torchrun", "accelerate"])
-def test_two_processes_train_as_one(launcher, flags, run, tmp_path):
+# The launchers differ only in how they start the processes, so the second needs only one method.
+@pytest.mark.parametrize(("launcher", "methods"), [("torchrun", tiny.METHODS), ("accelerate", ["git"])])
+def test_two_processes_train_as_one(launcher, methods, flags, run, tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -244,11 +253,11 @@ def test_two_processes_train_as_one(launcher, flags, run, tmp_path):
     }[launcher]
     odd = {
         method: tiny.write_jsonl(tmp_path / f"odd-{method}.jsonl", tiny.examples(method, 5, seed=1))
-        for method in tiny.METHODS
+        for method in methods
     }
     jobs = [
         [*flags(m, m), "--validation_file", str(odd[m]), "--max_steps", "3", "--learning_rate", "1e-2", "--use_cpu"]
-        for m in tiny.METHODS
+        for m in methods
     ]
     (tmp_path / "each.py").write_text(EACH_PROCESS)
     done = subprocess.run(
@@ -258,7 +267,7 @@ def test_two_processes_train_as_one(launcher, flags, run, tmp_path):
         timeout=300,
     )
     assert done.returncode == 0, done.stderr[-3000:]
-    for number, method in enumerate(tiny.METHODS, start=1):
+    for number, method in enumerate(methods, start=1):
         first, second = (torch.load(tmp_path / f"{method}-{rank}.pt") for rank in (0, 1))
         torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
         assert (first["builds"], second["builds"], second["scores"]) == (2 * number, 0, None)

@@ -1,158 +1,162 @@
-"""Cards for the Hub."""
+"""The cards of models, datasets and metrics on the Hub. Their wording is in `templates/`."""
 
-import html
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+from datasets import Dataset
 from huggingface_hub import DatasetCard, DatasetCardData, EvalResult, ModelCard, ModelCardData, SpaceCard, SpaceCardData
+from jinja2 import Template
 
 from edgewise.data_builders.building import count_notes
 from edgewise.data_builders.formats.catalogue import CREDITS
 from edgewise.data_builders.formats.format import Credit
 
 from ..methods.method import Method
+from ..typedefs import Scores
 
-DATA_FILE = r"data-[0-9a-f]{16}\.parquet"
+_TEMPLATES = Path(__file__).with_name("templates")
 _LIBRARIES = ("edgewise", "transformers", "torch", "datasets")
-_UNPUBLISHED = "path/to/this/folder"
-_NOT_SCORES = ("loss", "examples", "seconds")
+# The endings of figures that a run records beside its scores. They are shown, but are not results for the Hub's index.
+_NOT_RESULTS = ("loss", "examples", "seconds")
+_MODEL_IN_SNIPPET = re.compile(r'(?P<call>pipeline\("[\w-]+", model=)"[^"]*"')
+_DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Run:
-    """What a card tells of the training."""
+@dataclass(frozen=True, kw_only=True)
+class TrainingRecord:
+    """What a card tells of the training.
 
-    credits: list[Credit]
-    dataset_id: str | None
-    settings: dict[str, Any]
-    scores: dict[str, float]
+    Args:
+        credits: The public data sets that were trained on.
+        dataset_id: The training data's repository, if it came from the Hub.
+        settings: The flags that matter for the result.
+        scores: On the validation data.
+    """
+
+    credits: list[Credit] = field(default_factory=list)
+    dataset_id: str | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    scores: Scores = field(default_factory=dict)
+
+    @property
+    def data_name(self) -> str:
+        titles = " and ".join(credit.title for credit in self.credits)
+        return titles or self.dataset_id or "the publisher's own data"
 
 
-def credits_of(rows: Any) -> list[Credit]:
-    return [CREDITS[source] for source in sorted(set(rows["source"])) if source in CREDITS]
+def credits_of(rows: Dataset) -> list[Credit]:
+    """The public data sets that the rows came from."""
+    sources = sorted(CREDITS.keys() & set(rows["source"]))
+    return [CREDITS[source] for source in sources]
 
 
-def _credit_lines(credits: Iterable[Credit]) -> str:
-    return "\n".join(
-        f"- {credit.title}, by {credit.authors}. Licence: {credit.licence}"
-        + (", which forbids commercial use." if "-nc" in credit.licence else ".")
-        for credit in credits
+def model_card(method: Method, config: Any, record: TrainingRecord | None = None) -> ModelCard:
+    """A card with a snippet, the data and its licence, the scores, the limits and the settings."""
+    record = record or TrainingRecord()
+    saved_config = config.to_diff_dict()
+    backbones = _backbone_names(saved_config)
+    results = _eval_results(config.task, record)
+    card_data = ModelCardData(
+        library_name="transformers",
+        tags=["edgewise", config.task],
+        base_model=[name for name in backbones if "/" in name] or None,  # The others are local folders.
+        datasets=[record.dataset_id] if record.dataset_id else None,
+        model_name=method.model_class.__name__,
+        eval_results=results or None,
     )
+    card: ModelCard = ModelCard.from_template(
+        card_data,
+        template_path=str(_TEMPLATES / "model_card.md.jinja"),
+        class_name=method.model_class.__name__,
+        task=config.task,
+        text=method.card,
+        example=json.dumps(method.card.example),
+        backbones=backbones,
+        credits=_credit_lines(record.credits),
+        data_name=record.data_name,
+        scores=record.scores if results else {},
+        settings=_plain_settings(config, saved_config) | record.settings,
+        versions={name: version(name) for name in _LIBRARIES},
+    )
+    return card
 
 
-def _table(rows: dict[str, Any], headings: tuple[str, str]) -> str:
-    lines = [headings, ("---", "---"), *((f"`{name}`", str(value).replace("|", r"\|")) for name, value in rows.items())]
-    return "\n".join(f"| {name} | {value} |" for name, value in lines)
+def with_repository(card_text: str, repo_id: str) -> str:
+    """Make a card's usage snippet name the repository that the card goes to."""
+    return _MODEL_IN_SNIPPET.sub(lambda match: f'{match["call"]}"{repo_id}"', card_text)
 
 
-def dataset_card(rows: Any, config: Any, split: str, data_file: str) -> DatasetCard:
+def dataset_card(rows: Dataset, config: Any, split: str, data_file: str) -> DatasetCard:
+    """A card that credits the data's source, and tells `load_dataset` which file holds the split."""
     credits = credits_of(rows)
-    data = DatasetCardData(
+    card_data = DatasetCardData(
         license=sorted({credit.licence for credit in credits}) or None,
         tags=["edgewise", config.task],
         configs=[{"config_name": "default", "data_files": [{"split": split, "path": data_file}]}],
     )
     facts = {"examples": len(rows), "format_version": config.format_version, **count_notes(rows)}
-    facts |= {name: config.to_diff_dict()[name] for name in config.structure_settings}
-    return DatasetCard(f"""---
-{data.to_yaml()}
----
-
-# Examples for the `{config.task}` task, with their structure
-
-Built by Edgewise for its `{config.method}` method. The structure was added by program, and nobody has checked it.
-It holds no token ids, so it suits any backbone. Open it with `datasets.load_dataset`.
-
-{_table(facts, ("Count or setting", "Value"))}
-
-## Source
-
-{_credit_lines(credits) or "The publisher's own data. Its source and licence are not recorded here."}
-""")
-
-
-def model_card(method: Method, config: Any, run: Run | None = None) -> ModelCard:
-    saved, run = config.to_diff_dict(), run or Run([], None, {}, {})
-    bases = [name for key, name in saved.items() if key.endswith("_name_or_path") and name]
-    data_name = " and ".join(credit.title for credit in run.credits) or run.dataset_id or "the publisher's own data"
-    results = [
-        EvalResult(config.task, run.dataset_id or "custom", data_name, name, value, dataset_split="validation")
-        for name, value in run.scores.items()
-        if not name.endswith(_NOT_SCORES)
-    ]
-    data = ModelCardData(
-        library_name="transformers",
-        tags=["edgewise", config.task],
-        base_model=list(dict.fromkeys(name for name in bases if "/" in name)) or None,
-        datasets=[run.dataset_id] if run.dataset_id else None,
-        model_name=method.model_class.__name__,
-        eval_results=results or None,
+    saved_config = config.to_diff_dict()
+    for name in config.structure_settings:
+        facts[name] = saved_config[name]
+    card: DatasetCard = DatasetCard.from_template(
+        card_data,
+        template_path=str(_TEMPLATES / "dataset_card.md.jinja"),
+        task=config.task,
+        method=config.method,
+        facts=facts,
+        credits=_credit_lines(credits),
     )
-    own = {
-        name: saved[name]
-        for name in config.settings()
-        if name != "answers" and not isinstance(saved[name], dict | None)
-    }
-    scores = _table({name: round(value, 4) for name, value in run.scores.items()}, ("On validation data", "Value"))
-    return ModelCard(f"""---
-{data.to_yaml()}
----
-
-# {method.model_class.__name__}
-
-{method.card.summary} Made with Edgewise{f", starting from {' and '.join(dict.fromkeys(bases))}" if bases else ""}.
-
-## Use
-
-The code is in this repository, so it needs only transformers and torch. Read it before you trust it.
-
-```python
-from transformers import pipeline
-
-read = pipeline("{config.task}", model="{_UNPUBLISHED}", trust_remote_code=True)
-print(read({json.dumps(method.card.example)}))
-```
-
-## Data and scores
-
-{_credit_lines(run.credits) or f"Trained on {data_name}."}
-
-{scores if results else "No scores were recorded."}
-
-## Limits
-
-{method.card.limits}
-
-## Settings
-
-{_table(own | run.settings, ("Setting", "Value"))}
-
-{_table({name: version(name) for name in _LIBRARIES}, ("Library", "Version"))}
-
-## Citation
-
-{method.card.citation}
-""")
-
-
-def with_repository(card: str, repo_id: str) -> str:
-    """The usage snippet names the repository that the card goes to."""
-    return re.sub(r'(pipeline\("[\w-]+", model=)"[^"]*"', lambda match: f'{match[1]}"{repo_id}"', card)
+    return card
 
 
 def metric_card(script: str, repo_id: str) -> tuple[SpaceCard, str]:
-    """The Space's card and its one page, from the strings in the metric's script."""
-    summary, *rest = re.findall(r'"""(.*?)"""', script, re.DOTALL) or [repo_id]
-    usage = f'import evaluate\n\nmetric = evaluate.load("{repo_id}")'
-    inputs = "".join(rest[:1]).strip()
-    data = SpaceCardData(title=repo_id.rpartition("/")[2], sdk="static", tags=["evaluate", "metric", "edgewise"])
-    card = SpaceCard(f"---\n{data.to_yaml()}\n---\n\n{summary}\n\n```python\n{usage}\n```\n\n```\n{inputs}\n```\n")
-    text = "\n\n".join([summary, usage, inputs])
-    return (
-        card,
-        f'<!doctype html><meta charset="utf-8"><title>{html.escape(repo_id)}</title><pre>{html.escape(text)}</pre>\n',
-    )
+    """A Space's card and its one HTML page, from the first two long strings in a metric's script."""
+    docstrings = _DOCSTRING.findall(script)
+    content = {
+        "repo_id": repo_id,
+        "summary": docstrings[0] if docstrings else repo_id,
+        "inputs": docstrings[1].strip() if len(docstrings) > 1 else "",
+    }
+    card_data = SpaceCardData(title=repo_id.rpartition("/")[2], sdk="static", tags=["evaluate", "metric", "edgewise"])
+    card = SpaceCard.from_template(card_data, template_path=str(_TEMPLATES / "metric_card.md.jinja"), **content)
+    page_template = Template((_TEMPLATES / "metric_page.html.jinja").read_text("utf-8"), autoescape=True)
+    return card, page_template.render(content)
+
+
+def _credit_lines(credits: list[Credit]) -> list[str]:
+    lines = []
+    for credit in credits:
+        restriction = ", which forbids commercial use" if "-nc" in credit.licence else ""
+        lines.append(f"{credit.title}, by {credit.authors}. Licence: {credit.licence}{restriction}.")
+    return lines
+
+
+def _backbone_names(saved_config: dict[str, Any]) -> list[str]:
+    names = []
+    for setting, value in saved_config.items():
+        if setting.endswith("_name_or_path") and value and value not in names:
+            names.append(value)
+    return names
+
+
+def _eval_results(task: str, record: TrainingRecord) -> list[EvalResult]:
+    dataset_type = record.dataset_id or "custom"
+    results = []
+    for name, value in record.scores.items():
+        if not name.endswith(_NOT_RESULTS):
+            results.append(EvalResult(task, dataset_type, record.data_name, name, value, dataset_split="validation"))
+    return results
+
+
+def _plain_settings(config: Any, saved_config: dict[str, Any]) -> dict[str, Any]:
+    """Without what is unset or too long for a table: a backbone's own config, and a vocabulary of answers."""
+    settings = {}
+    for name in config.settings():
+        value = saved_config.get(name)
+        if name != "answers" and value is not None and not isinstance(value, dict):
+            settings[name] = value
+    return settings

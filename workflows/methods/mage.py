@@ -1,6 +1,11 @@
+"""The record of MAGE-GRU."""
+
 import logging
-from argparse import Namespace
-from typing import Any
+
+import numpy as np
+import torch
+from datasets import Dataset
+from transformers import EvalPrediction
 
 from edgewise.data_builders.formats.text_cloze import examples_from_rows
 from edgewise.data_builders.formats.word_vectors import as_embeddings, load_word_vectors
@@ -10,49 +15,90 @@ from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
 
 from ..errors import UsageError, loading
 from ..report.view_mage import as_page, as_text
-from .method import CardText, Method, Predictions
+from ..training.run_arguments import RunArguments
+from ..typedefs import Example, Result, Scores
+from .method import CardText, Method
+from .trainer_outputs import TRAINER_PADDING, batches_of
 
 logger = logging.getLogger(__name__)
 
-
 # Frozen vectors mean the same for words that training never saw, so the commonest of those are kept too.
-_FURTHER_WORDS = 50_000
+NUM_UNSEEN_WORDS = 50_000
 
 
-def _create(config: MageConfig, rows: Any, arguments: Namespace) -> tuple[MageGruForCloze, MageProcessor]:
+def _create(config: MageConfig, rows: Dataset, arguments: RunArguments) -> tuple[MageGruForCloze, MageProcessor]:
     if arguments.model_name_or_path:
         raise UsageError(
             f"{arguments.model_name_or_path}: mage has no backbone; to use its embeddings, pass --word_vectors"
         )
     processor = MageProcessor.from_examples(rows, config, arguments.min_word_count)
-    if not arguments.word_vectors:
-        return MageGruForCloze(processor.config), processor
-    with loading(arguments.word_vectors):
-        wanted = [word for word in processor.word_ids if word not in SPECIAL_WORDS]
-        vectors = load_word_vectors(
-            arguments.word_vectors, dict.fromkeys(sorted(wanted)), _FURTHER_WORDS * config.freeze_words
-        )
+    if arguments.word_vectors:
+        return _with_word_vectors(processor, arguments.word_vectors, arguments.config_overrides.get("embedding_size"))
+    return MageGruForCloze(processor.config), processor
+
+
+def _with_word_vectors(
+    processor: MageProcessor, vectors_name: str, max_size: int | None
+) -> tuple[MageGruForCloze, MageProcessor]:
+    """A model whose embeddings start from pretrained vectors, at their own width unless `max_size` is less."""
+    words = sorted(processor.word_ids.keys() - set(SPECIAL_WORDS))
+    num_unseen_words = NUM_UNSEEN_WORDS if processor.config.freeze_words else 0
+    with loading(vectors_name):
+        vectors = load_word_vectors(vectors_name, dict.fromkeys(words), num_unseen_words)
     width = len(next(iter(vectors.values())))
-    size = min(width, arguments.config_overrides.get("embedding_size", width))
-    logger.info("word vectors: %d of %d words have one; width %d", len(vectors.keys() & wanted), len(wanted), size)
-    processor = processor.with_words(vectors, embedding_size=size)
+    embedding_size = min(width, max_size or width)
+    num_found = len(vectors.keys() & words)
+    logger.info("word vectors: %d of %d words have one; width %d", num_found, len(words), embedding_size)
+
+    processor = processor.with_words(vectors, embedding_size=embedding_size)
     model = MageGruForCloze(processor.config)
-    model.get_input_embeddings().weight.data[[processor.word_ids[word] for word in vectors]] = as_embeddings(
-        vectors, size
-    )
+    word_ids = [processor.word_ids[word] for word in vectors]
+    model.get_input_embeddings().weight.data[word_ids] = as_embeddings(vectors, embedding_size)
     return model, processor
 
 
-def _extend(model: MageGruForCloze, processor: MageProcessor, rows: Any, arguments: Namespace) -> tuple[Any, Any]:
+def _extend(
+    model: MageGruForCloze, processor: MageProcessor, rows: Dataset, arguments: RunArguments
+) -> tuple[MageGruForCloze, MageProcessor]:
+    """Add the new data's words and answers."""
     processor = processor.extended(rows, arguments.min_word_count)
     return model.grown(processor.config), processor
 
 
-def _score(predictions: Predictions) -> dict[str, float]:
-    rows = [
-        (result["answer"], row["answer"], "answer_not_in_passage" not in row["notes"]) for row, result in predictions
-    ]
-    return cloze_scores(*zip(*rows, strict=True))
+def _is_labelled(row: Example) -> bool:
+    return row["answer"] is not None
+
+
+class _ClozeTally:
+    def __init__(self) -> None:
+        self.answers: list[str] = []
+        self.gold_answers: list[str] = []
+        self.is_in_passage: list[bool] = []
+
+    def add(self, row: Example, result: Result) -> None:
+        self.answers.append(result["answer"])
+        self.gold_answers.append(row["answer"])
+        self.is_in_passage.append("answer_not_in_passage" not in row["notes"])
+
+    def scores(self) -> Scores:
+        return cloze_scores(self.answers, self.gold_answers, self.is_in_passage)
+
+
+def _compute_metrics(prediction: EvalPrediction) -> Scores:
+    """The pipeline adds up the mentions of each word before it chooses, which logits alone do not allow."""
+    is_top_choice_right = []
+    answer_probabilities = []
+    for outputs, labels in batches_of(prediction):
+        is_padding = outputs[0] == TRAINER_PADDING
+        logits = np.where(is_padding, -np.inf, outputs[0])  # [examples, choices]
+        is_right = np.logical_and(labels, ~is_padding)
+        probabilities = torch.from_numpy(logits).softmax(-1).numpy()
+        is_top_choice_right.extend(is_right[np.arange(len(logits)), logits.argmax(-1)])
+        answer_probabilities.extend(probabilities.sum(-1, where=is_right))
+    return {
+        "top_choice_accuracy": float(np.mean(is_top_choice_right)),
+        "answer_probability": float(np.mean(answer_probabilities)),
+    }
 
 
 MAGE = Method(
@@ -61,17 +107,20 @@ MAGE = Method(
     create=_create,
     extend=_extend,
     extra_examples=examples_from_rows,
-    is_labelled=lambda example: example["answer"] is not None,
-    score=_score,
+    is_labelled=_is_labelled,
+    new_tally=_ClozeTally,
     main_scores=("accuracy",),
+    compute_metrics=_compute_metrics,
     as_page=as_page,
     as_text=as_text,
     card=CardText(
-        "A reader that answers a question or fills a gap, with coreference as its memory.",
-        {"context": "Ana took the key. Then she went to the barn.", "query": "Where is the key?"},
-        "It answers with a word of the passage, one of the candidates, or an answer seen in training. Coreference is "
-        "found by rules for English unless you give clusters. It has no pretrained encoder, so it knows only text like "
-        "its training data.",
-        "Dhingra et al. (2017). Linguistic Knowledge as Memory for Recurrent Neural Networks.",
+        summary="A reader that answers a question or fills a gap, with coreference as its memory.",
+        example={"context": "Ana took the key. Then she went to the barn.", "query": "Where is the key?"},
+        limits=(
+            "It answers with a word of the passage, one of the candidates, or an answer seen in training. Coreference "
+            "is found by rules for English unless you give clusters. It has no pretrained encoder, so it knows only "
+            "text like its training data."
+        ),
+        citation="Dhingra et al. (2017). Linguistic Knowledge as Memory for Recurrent Neural Networks.",
     ),
 )

@@ -1,30 +1,35 @@
-"""What train, evaluate, predict and push need to know of a method."""
+"""What train, evaluate, predict, explain and push need to know of a method."""
 
-import json
-from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import IO, Any
+from itertools import groupby
+from typing import IO, Any, Protocol
 
-from ..errors import UsageError
+from datasets import Dataset
+from transformers import EvalPrediction
+
+from edgewise.data_builders.formats.catalogue import format_named
+
+from ..official.evaluation import OfficialEvaluation
+from ..official.registry import EVALUATIONS
+from ..outputs import write_json_lines
 from ..report.page import View
+from ..training.run_arguments import RunArguments
+from ..typedefs import Example, Predictions, Result, Scores
 
-Example = dict[str, Any]
-Predictions = Iterator[tuple[Example, dict[str, Any]]]  # each example with the pipeline's result
-
-
-def write_json_lines(predictions: Predictions, stream: IO[str]) -> None:
-    for example, result in predictions:
-        print(json.dumps({"id": example["id"], **result}, ensure_ascii=False), file=stream)
+ModelAndProcessor = tuple[Any, Any]
 
 
-def backbone_name(arguments: Namespace) -> str:
-    if not arguments.model_name_or_path:
-        raise UsageError("--model_name_or_path is missing: it names the pretrained encoder to start from")
-    return str(arguments.model_name_or_path)
+class Tally(Protocol):
+    """Takes predictions one at a time, so that they need not all be in memory."""
+
+    def add(self, row: Example, result: Result) -> None: ...
+
+    def scores(self) -> Scores: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CardText:
     """What a model card says of the method. `example` is an input for the pipeline."""
 
@@ -34,32 +39,106 @@ class CardText:
     citation: str
 
 
+def _unchanged(model: Any, processor: Any, rows: Dataset, arguments: RunArguments) -> ModelAndProcessor:
+    return model, processor
+
+
 @dataclass(frozen=True, kw_only=True)
 class Method:
     """
     Args:
+        model_class: The model with its task's head.
+        processor_class: Its processor, whose `config_class` names the method and its pipeline.
         create: A new model and its processor, from the config, the training rows and the command's flags.
         extend: Fits a checkpoint's model and processor to new training rows.
-        extra_examples: Makes that many more training examples, from the training rows and a seed.
+        extra_examples: Makes that many more training examples, from the training rows and a seed, where the data's
+            format has no way of its own.
         is_labelled: Whether an example can be trained on and scored.
-        main_scores: Keys of `score`. The first that the data has picks the best checkpoint.
+        new_tally: Starts the scores that all of the method's data gets.
+        main_scores: Keys of those scores. The first that the data has picks the best checkpoint, unless an official
+            evaluation's does.
+        default_evaluation: For data whose format names no official evaluation.
+        compute_metrics: Scores the logits that a stock `Trainer` gathers.
         as_page: Shows an example with its result, which has the evidence.
         as_text: The same as lines for a terminal, without the evidence.
+        card: The method's part of a model card.
     """
 
     model_class: Any
     processor_class: Any
-    create: Callable[[Any, Any, Namespace], tuple[Any, Any]]
-    is_labelled: Callable[[Example], bool]
-    score: Callable[[Predictions], dict[str, float]]
-    main_scores: tuple[str, ...]
-    card: CardText
-    as_page: Callable[[Example, dict[str, Any]], View]
-    as_text: Callable[[Example, dict[str, Any]], list[str]]
-    extend: Callable[[Any, Any, Any, Namespace], tuple[Any, Any]] | None = None
+    create: Callable[[Any, Dataset, RunArguments], ModelAndProcessor]
+    extend: Callable[[Any, Any, Dataset, RunArguments], ModelAndProcessor] = _unchanged
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
-    write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
+    is_labelled: Callable[[Example], bool]
+    new_tally: Callable[[], Tally] | None = None
+    main_scores: tuple[str, ...] = ()
+    default_evaluation: OfficialEvaluation | None = None
+    compute_metrics: Callable[[EvalPrediction], Scores]
+    as_page: Callable[[Example, Result], View]
+    as_text: Callable[[Example, Result], list[str]]
+    card: CardText
 
     @property
     def config_class(self) -> Any:
         return self.processor_class.config_class
+
+    @property
+    def name(self) -> str:
+        return str(self.config_class.method)
+
+    def evaluation_of(self, row: Example) -> OfficialEvaluation | None:
+        """The official evaluation that the row's format asks for, or else the method's default."""
+        data_format = format_named(row["source"])
+        if data_format and data_format.evaluation:
+            return EVALUATIONS[data_format.evaluation]
+        return self.default_evaluation
+
+    def score(self, predictions: Predictions) -> Scores:
+        """All the scores of labelled rows and the pipeline's results for them."""
+        scorer = Scorer(self)
+        for row, result in predictions:
+            scorer.add(row, result)
+        return scorer.scores()
+
+    def write_predictions(self, predictions: Predictions, stream: IO[str]) -> None:
+        """Write the official file where the data has one, and otherwise a line of JSON for each example."""
+        for evaluation, group in groupby(predictions, key=lambda prediction: self.evaluation_of(prediction[0])):
+            write = evaluation.write_predictions if evaluation else write_json_lines
+            write(group, stream)
+
+
+class Scorer:
+    """A method's own scores, together with the official ones that the data's formats ask for."""
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.tally = method.new_tally() if method.new_tally else None
+        self.measurements: dict[Callable[[list[Any]], Scores], list[Any]] = defaultdict(list)
+        self.evaluations: dict[str, OfficialEvaluation] = {}
+
+    def add(self, row: Example, result: Result) -> None:
+        if self.tally:
+            self.tally.add(row, result)
+        evaluation = self.method.evaluation_of(row)
+        if evaluation is None:
+            return
+        measurement = evaluation.measure(row, result)
+        if measurement is not None:
+            self.measurements[evaluation.aggregate].append(measurement)
+            self.evaluations[evaluation.name] = evaluation
+
+    def scores(self) -> Scores:
+        scores: Scores = {}
+        for aggregate, measurements in self.measurements.items():
+            scores |= aggregate(measurements)
+        if self.tally:
+            scores |= self.tally.scores()
+        return scores
+
+    def main_score(self, scores: Scores) -> float:
+        """The one of `scores` by which checkpoints are compared."""
+        names: list[str] = []
+        for evaluation in self.evaluations.values():
+            names.extend(evaluation.main_scores)
+        names.extend(self.method.main_scores)
+        return next(scores[name] for name in names if name in scores)

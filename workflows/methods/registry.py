@@ -1,41 +1,41 @@
-"""The methods, and the way from a checkpoint to its own."""
+"""Every method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import Any
 
-from transformers import PreTrainedConfig
+from transformers import EvalPrediction
 
-from ..errors import UsageError, loading
+from ..errors import UsageError
+from ..typedefs import Scores
 from .breakpoint import BREAKPOINT
 from .git import GIT
 from .mage import MAGE
 from .method import Method
 
-METHODS: dict[str, Method] = {method.config_class.method: method for method in (GIT, BREAKPOINT, MAGE)}
+METHODS: dict[str, Method] = {method.name: method for method in (GIT, BREAKPOINT, MAGE)}
 
 
-def method_of(name_or_path: str) -> Method | None:
-    """None for a model that is not ours, such as a backbone."""
-    with loading(name_or_path):
-        model_type = PreTrainedConfig.get_config_dict(name_or_path)[0].get("model_type")
-        if model_type is None:
-            raise OSError("it has no config.json with a model_type")
-    return next((method for method in METHODS.values() if method.config_class.model_type == model_type), None)
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise UsageError(f"there is no method {name!r}; the methods are {', '.join(METHODS)}")
+    return METHODS[name]
 
 
-def load_checkpoint(name_or_path: str, overrides: Mapping[str, Any]) -> tuple[Method, Any, Any]:
-    """The method, the model and the processor."""
-    if not (method := method_of(name_or_path)):
-        raise UsageError(f"{name_or_path}: this is not an edgewise checkpoint; train one with edgewise train")
-    with loading(name_or_path):
-        config = method.config_class.from_pretrained(name_or_path).updated(**overrides)
-        model, report = method.model_class.from_pretrained(
-            name_or_path, config=config, ignore_mismatched_sizes=True, output_loading_info=True
-        )
-        if unfit := [
-            *report["missing_keys"],
-            *(key[0] for key in report["mismatched_keys"]),
-            *report["unexpected_keys"],
-        ]:
-            raise UsageError(f"the weights do not fit the config, starting with {min(unfit)}")
-        return method, model, method.processor_class.from_pretrained(name_or_path).with_config(model.config)
+def compute_metrics_for(model: Any) -> Callable[[EvalPrediction], Scores]:
+    """The `compute_metrics` with which a stock `Trainer` scores one of our models.
+
+    It compares the logits with the labels, so it costs no further run of the model. It does not see the text: for the
+    scores of decoded answers, such as HotpotQA's joint F1, use `edgewise evaluate`.
+
+    Args:
+        model: Any of the readers.
+
+    Returns:
+        A function from the Trainer's `EvalPrediction` to scores between 0 and 1.
+
+    Example:
+        >>> trainer = Trainer(model, settings, processor, train_rows, rows, compute_metrics=compute_metrics_for(model))
+        >>> trainer.evaluate()["eval_proposition_macro_f1"]
+        0.98
+    """
+    return method_named(getattr(model.config, "method", model.config.model_type)).compute_metrics

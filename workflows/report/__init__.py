@@ -1,1 +1,1 @@
-"""The evidence page."""
+"""The evidence page. A method's view prepares plain values, and its template in `templates/` lays them out."""

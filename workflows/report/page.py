@@ -1,97 +1,89 @@
-"""A self-contained HTML page, and the pieces that the methods' views are made of."""
+"""A self-contained HTML page, and the pieces that the methods' views share."""
 
 import base64
 import hashlib
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_DASHES = ("none", "6 3", "2 3", "8 3 2 3")
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-
-class Html(str):
-    """Markup. Any other string that goes into a tag is escaped, so the user's text stays text."""
-
-
-def tag(name: str, *children: object, **attributes: object) -> Html:
-    """`class_` gives class, and `data_node` gives data-node. An attribute of None is left out."""
-    given = {key.rstrip("_").replace("_", "-"): value for key, value in attributes.items() if value not in (None, "")}
-    opening = name + "".join(f' {key}="{escape(str(value))}"' for key, value in given.items())
-    inner = "".join(child if isinstance(child, Html) else escape(str(child)) for child in children if child is not None)
-    return Html(f"<{opening}>" if name == "input" else f"<{opening}>{inner}</{name}>")
+_TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+# With autoescape, the user's text stays text wherever a template puts it.
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_TEMPLATE_FOLDER),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 class View(NamedTuple):
-    """One example. `is_right` is None where it has no labels."""
+    """One example, ready to be shown.
 
-    parts: Sequence[Html]
+    Args:
+        template: A file in `templates/`.
+        content: What that template gets as `content`.
+        is_right: None where the example has no labels.
+    """
+
+    template: str
+    content: Any
     is_right: bool | None
 
 
-def answer_line(answer: str, score: float, gold: str | None) -> Html:
-    labelled = None if gold is None else tag("span", " · Gold: ", tag("b", gold))
-    return tag("p", "Answer: ", tag("b", answer), tag("small", f" score {score:.2f} "), labelled)
+class Section(NamedTuple):
+    name: str
+    view: View
 
 
-def edge_switches(edges: Mapping[str, Iterable[tuple[int, int]]]) -> Html:
-    """A checkbox for each type of edge, which also carries its edges to the script. Types differ in dash and colour."""
-    labels = []
-    for number, (name, pairs) in enumerate(edges.items()):
-        stroke = f"stroke: var(--edge-{number % 4}); stroke-dasharray: {_DASHES[number % 4]}"
-        switch = tag(
-            "input",
-            type="checkbox",
-            checked="checked",
-            data_type=number,
-            data_stroke=stroke,
-            data_edges=json.dumps(sorted(pairs)),
-        )
-        key = tag("svg", tag("path", d="M2,5 H26", style=f"{stroke}; stroke-width: 2"), class_="key")
-        labels.append(tag("label", switch, key, f" {name}"))
-    return tag("p", *labels, class_="faint")
+class Arcs(NamedTuple):
+    """Edges that one checkbox shows and hides.
+
+    Args:
+        name: The checkbox's label.
+        style: A number, which picks a colour and a dash.
+        pairs: The `data-node` numbers of each edge's ends.
+        is_minor: Hidden at first, and drawn apart from the others.
+    """
+
+    name: str
+    style: int
+    pairs: list[tuple[int, int]]
+    is_minor: bool = False
 
 
 @dataclass(frozen=True)
 class Report:
-    """A page that works offline. In a notebook it shows itself."""
+    """A page that works offline. In a notebook it shows itself.
+
+    Args:
+        html: The whole page, with its style and its script.
+    """
 
     html: str
 
     def save(self, path: str | Path) -> None:
+        """Write the page to a file, to be opened in a browser."""
         Path(path).write_text(self.html, encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        return tag("iframe", srcdoc=self.html, sandbox="allow-scripts", style="width: 100%; height: 36rem; border: 0")
+        return _TEMPLATES.get_template("notebook.html.jinja").render(page=self.html)
 
 
-def make_report(title: str, views: Sequence[tuple[str, View]], total: int) -> Report:
-    style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
-    wrong = sum(view.is_right is False for _, view in views)
-    count = f"Examples: {total:,}" if len(views) == total else f"Examples: the first {len(views):,} of {total:,}"
-    errors = tag("label", tag("input", type="checkbox", id="only-errors"), f" only errors ({wrong})") if wrong else None
-    sections = [
-        tag(
-            "section",
-            tag("small", name, {True: " · right", False: " · wrong", None: ""}[view.is_right], class_="verdict"),
-            *view.parts,
-            class_="wrong" if view.is_right is False else None,
-        )
-        for name, view in views
-    ]
-    allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{allowed}'"
-    return Report(f"""<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
-{tag("title", title)}
-<style>{style}</style>
-{tag("header", tag("h1", title), tag("span", count, class_="faint"), errors)}
-{"".join(sections)}
-<script>{script}</script>
-</html>
-""")
+def make_report(title: str, sections: Sequence[Section], total: int) -> Report:
+    """Join the sections into one page. `total` counts the examples that are not shown too."""
+    script = (_TEMPLATE_FOLDER / "page.js").read_text("utf-8")
+    # The page's policy lets only the script with this digest run, and nothing be fetched.
+    script_digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    html = _TEMPLATES.get_template("page.html.jinja").render(
+        title=title,
+        sections=sections,
+        total=total,
+        num_wrong=sum(section.view.is_right is False for section in sections),
+        script=script,
+        script_digest=script_digest,
+    )
+    return Report(html)

@@ -1,106 +1,142 @@
-"""Beliefs, shown with the story down the side and the propositions across."""
+"""Beliefs, shown as a timeline for each proposition, with the sentence that decided each change."""
 
-from typing import Any
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, NO_LABEL
+from ..gold_beliefs import is_right_answer
+from ..typedefs import Example, Result
+from .page import View
+from .timelines import Timeline, timelines_of
 
-from ..methods.method import Example
-from .page import Html, View, tag
-
-_SIGNS = {"true": "✓", "false": "✗", "unknown": "?"}
+# More timelines than fit a screen: those that are never true are then folded away.
+MAX_UNFOLDED_TIMELINES = 12
+# The axis has at most this many numbers, which fit side by side on a phone, and takes the first step that allows it.
+MAX_TICKS = 8
+TICK_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 _ORDINALS = ("first", "second")
 
 
-def as_page(row: Example, result: dict[str, Any]) -> View:
-    legend = tag(
-        "p",
-        "✓ true, ✗ false, ? unknown. A ",
-        tag("span", "\xa0box\xa0", class_="changed"),
-        " marks a change, and a wrong belief has the gold beside it.",
-        class_="faint",
-    )
-    if "stories" not in result:
-        story = row["stories"][0]
-        asked = list(zip(story["questions"], result.get("answers", ()), strict=True))
-        checks = [belief["label"] == gold for belief, gold in _with_gold(story, result)]
-        checks += [
-            (answer or "").casefold() == question["answer"].casefold()
-            for question, answer in asked
-            if question["answer"]
-        ]
-        lines = [_question(*pair) for pair in asked]
-        return View([legend, _table(story, result, []), *lines], all(checks) if checks else None)
-
-    parts = [tag("p", tag("b", _verdict(result)), tag("small", f" score {result['score']:.2f}"))]
-    if row["plausible"] is not None:
-        parts.append(tag("p", f"Gold: {_verdict(row)}"))
-    parts.append(legend)
-    for number, (story, own) in enumerate(zip(row["stories"], result["stories"], strict=True)):
-        conflict = [] if number == result["plausible"] else result["conflict"]
-        parts += [tag("h3", f"The {_ORDINALS[number]} story"), _table(story, own, conflict)]
-    is_right = row["plausible"] == result["plausible"] and row["conflict"] in ([], result["conflict"])
-    return View(parts, None if row["plausible"] is None else is_right)
+class AnsweredQuestion(NamedTuple):
+    text: str
+    sentence: int
+    answer: str | None
+    gold_answer: str | None
 
 
-def as_text(row: Example, result: dict[str, Any]) -> list[str]:
+@dataclass(frozen=True, kw_only=True)
+class StoryContent:
+    """`conflict` has the sentences that cannot both be, and `ticks` those that the axis numbers, all from 0."""
+
+    heading: str | None
+    sentences: list[str]
+    conflict: list[int]
+    ticks: list[int]
+    timelines: list[Timeline]
+    folded_timelines: list[Timeline]
+    questions: list[AnsweredQuestion]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeliefContent:
+    """Only a pair of stories has a verdict."""
+
+    stories: list[StoryContent]
+    verdict: str | None = None
+    score: float | None = None
+    gold_verdict: str | None = None
+
+
+def as_page(row: Example, result: Result) -> View:
+    if "stories" in result:
+        return _pair_view(row, result)
+    story = _story_content(row["stories"][0], result, heading=None, conflict=[])
+    return View("beliefs.html.jinja", BeliefContent(stories=[story]), _is_right(story))
+
+
+def as_text(row: Example, result: Result) -> list[str]:
     """Each sentence, with the beliefs that it changed."""
     if "stories" in result:
-        faulty = result["stories"][1 - result["plausible"]]["sentences"]
-        return [_verdict(result), *(f"  {faulty[index]}" for index in result["conflict"])]
+        blamed_sentences = result["stories"][1 - result["plausible"]]["sentences"]
+        return [_verdict(result), *(f"  {blamed_sentences[index]}" for index in result["conflict"])]
+
+    story = row["stories"][0]
+    changes_by_sentence = defaultdict(list)
+    for timeline in timelines_of(story, result):
+        for change in timeline.changes:
+            line = f"  {change.label:<8}{timeline.proposition}  ({change.score:.2f})"
+            changes_by_sentence[change.start].append(line)
     lines = []
-    for sentence, beliefs, changes in zip(result["sentences"], result["beliefs"], _changes(result), strict=True):
-        changed = (belief for belief, is_new in zip(beliefs, changes, strict=True) if is_new)
-        lines += [sentence, *(f"  {each['label']:<8}{each['proposition']}  ({each['score']:.2f})" for each in changed)]
-    asked = zip(row["stories"][0]["questions"], result.get("answers", ()), strict=True)
-    return lines + [f"{question['question']}  {answer or '(no answer)'}" for question, answer in asked]
+    for index, sentence in enumerate(result["sentences"]):
+        lines.append(sentence)
+        lines.extend(changes_by_sentence[index])
+    for question in _questions(story, result):
+        lines.append(f"{question.text}  {question.answer or '(no answer)'}")
+    return lines
 
 
-def _verdict(pair: dict[str, Any]) -> str:
-    where = " and ".join(str(index + 1) for index in pair["conflict"])
-    return (
-        f"The {_ORDINALS[pair['plausible']]} story is plausible."
-        + f" In the other, sentences {where} conflict." * bool(where)
+def _pair_view(row: Example, result: Result) -> View:
+    stories = []
+    for index, story in enumerate(row["stories"]):
+        conflict = [] if index == result["plausible"] else result["conflict"]
+        stories.append(_story_content(story, result["stories"][index], f"The {_ORDINALS[index]} story", conflict))
+    gold_verdict = None
+    is_right = None
+    if row["plausible"] is not None:
+        gold_verdict = _verdict(row)
+        is_right = row["plausible"] == result["plausible"] and row["conflict"] in ([], result["conflict"])
+    content = BeliefContent(stories=stories, verdict=_verdict(result), score=result["score"], gold_verdict=gold_verdict)
+    return View("beliefs.html.jinja", content, is_right)
+
+
+def _verdict(pair: Example | Result) -> str:
+    verdict = f"The {_ORDINALS[pair['plausible']]} story is plausible."
+    if pair["conflict"]:
+        numbers = " and ".join(str(index + 1) for index in pair["conflict"])
+        verdict += f" In the other, sentences {numbers} conflict."
+    return verdict
+
+
+def _story_content(story: Example, result: Result, heading: str | None, conflict: list[int]) -> StoryContent:
+    timelines = timelines_of(story, result)
+    shown_timelines = []
+    folded_timelines = []
+    for timeline in timelines:
+        is_ever_true = any(stretch.label == "true" for stretch in timeline.stretches)
+        if len(timelines) <= MAX_UNFOLDED_TIMELINES or is_ever_true or timeline.mistakes:
+            shown_timelines.append(timeline)
+        else:
+            folded_timelines.append(timeline)
+    return StoryContent(
+        heading=heading,
+        sentences=story["sentences"],
+        conflict=conflict,
+        ticks=_ticks(len(story["sentences"])),
+        timelines=shown_timelines,
+        folded_timelines=folded_timelines,
+        questions=_questions(story, result),
     )
 
 
-def _question(question: dict[str, Any], answer: str | None) -> Html:
-    gold = question["answer"] and tag("span", " · Gold: ", tag("b", question["answer"]))
-    when = tag("small", f"After sentence {question['sentence'] + 1}: ")
-    return tag("p", when, question["question"], " ", tag("b", answer or "(no answer)"), gold)
+def _ticks(num_sentences: int) -> list[int]:
+    step = next((step for step in TICK_STEPS if num_sentences <= step * MAX_TICKS), TICK_STEPS[-1])
+    return list(range(step - 1, num_sentences, step))
 
 
-def _changes(result: dict[str, Any]) -> list[list[bool]]:
-    """Before the first sentence, everything is unknown."""
-    labels = [[belief["label"] for belief in beliefs] for beliefs in result["beliefs"]]
-    earlier = [["unknown"] * len(labels[0]), *labels]
-    return [[a != b for a, b in zip(*rows, strict=True)] for rows in zip(labels, earlier, strict=False)]
+def _questions(story: Example, result: Result) -> list[AnsweredQuestion]:
+    questions = []
+    for question, answer in zip(story["questions"], result.get("answers", ()), strict=True):
+        questions.append(AnsweredQuestion(question["question"], question["sentence"], answer, question["answer"]))
+    return questions
 
 
-def _with_gold(story: Example, result: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
-    rows = zip(result["beliefs"], story["labels"], strict=False)
-    return [(belief, LABELS[code]) for row in rows for belief, code in zip(*row, strict=True) if code != NO_LABEL]
-
-
-def _table(story: Example, result: dict[str, Any], conflict: list[int]) -> Html:
-    """Propositions that are ever believed true come first."""
-    beliefs, changes = result["beliefs"], _changes(result)
-    columns = sorted(range(len(story["propositions"])), key=lambda c: all(row[c]["label"] != "true" for row in beliefs))
-
-    def cell(step: int, column: int) -> Html:
-        label, code = beliefs[step][column]["label"], story["labels"][step][column] if story["labels"] else NO_LABEL
-        is_wrong = code != NO_LABEL and LABELS[code] != label
-        gold = tag("small", f" ({_SIGNS[LABELS[code]]})") if is_wrong else None
-        classes = label + " changed" * changes[step][column] + " wrong" * is_wrong
-        return tag("td", _SIGNS[label], gold, class_=classes, title=f"{label} {beliefs[step][column]['score']:.2f}")
-
-    head = tag("tr", tag("th"), *(tag("th", tag("span", story["propositions"][column])) for column in columns))
-    rows = [
-        tag(
-            "tr",
-            tag("th", tag("small", f"{step + 1} "), sentence, tag("small", " conflict") if step in conflict else None),
-            *(cell(step, column) for column in columns),
-            class_="conflict" * (step in conflict),
-        )
-        for step, sentence in enumerate(story["sentences"])
-    ]
-    return tag("div", tag("table", tag("thead", head), tag("tbody", *rows)), class_="scroll")
+def _is_right(story: StoryContent) -> bool | None:
+    """Whether every labelled belief and answer is right. None if nothing is labelled."""
+    outcomes = []
+    for timeline in story.timelines + story.folded_timelines:
+        if any(stretch.label is not None for stretch in timeline.gold_stretches):
+            outcomes.append(not timeline.mistakes)
+    for question in story.questions:
+        if question.gold_answer:
+            outcomes.append(is_right_answer(question.answer, question.gold_answer))
+    return all(outcomes) if outcomes else None

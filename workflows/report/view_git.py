@@ -1,81 +1,180 @@
-"""A multi-hop answer, shown with its paragraphs, the sentences' support scores and the typed edges."""
+"""A multi-hop answer, shown with its passages, the sentences' support scores and the typed edges."""
 
 from collections import defaultdict
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling.git.structure_git import edge_pairs, title_of
 
-from ..methods.method import Example
-from .page import Html, View, answer_line, edge_switches, tag
+from ..typedefs import Example, Result
+from .page import Arcs, View
+
+NOT_FOUND = "Not found"
 
 
-def as_page(row: Example, result: dict[str, Any]) -> View:
-    context, chosen = row["context"], result["paragraphs"]
-    scores = {(each["paragraph"], each["sent_id"]): each["score"] for each in result["sentence_scores"]}
-    cited = {(fact["paragraph"], fact["sent_id"]) for fact in result["supporting_facts"]}
-    gold = {(index, number) for index, each in enumerate(context) for number in each["supporting_sentences"]}
-    anchors = {place: number for number, place in enumerate(sorted(scores))}
+class Place(NamedTuple):
+    paragraph: int
+    sentence: int
 
-    def sentence(index: int, number: int) -> Html:
-        place, (start, end) = (index, number), context[index]["sentence_spans"][number]
-        parts: list[str] = [text := context[index]["text"][start:end]]
-        if place == (result.get("paragraph"), result.get("sent_id")):
-            first, last = (result[name] - (0 if context[index]["came_split"] else start) for name in ("start", "end"))
-            parts = [text[:first], tag("mark", text[first:last]), text[last:]]
-        remarks = [f"{scores[place]:.2f}"] if place in scores else []
-        remarks += ["cited"] * (place in cited) + ["gold"] * (place in gold)
-        classes = "sentence shaded" + " cited" * (place in cited)
-        style = f"--score: {scores.get(place, 0):.2f}"
-        return tag(
-            "div",
-            *parts,
-            " ",
-            tag("small", " · ".join(remarks)),
-            class_=classes,
-            style=style,
-            data_node=anchors.get(place),
-        )
 
-    def paragraph(index: int) -> Html:
-        title = tag(
-            "h3",
-            context[index]["title"] or f"Paragraph {index}",
-            tag("small", " gold" * context[index]["is_supporting"]),
-        )
-        return tag("div", title, *(sentence(index, number) for number in range(len(context[index]["sentence_spans"]))))
+@dataclass(frozen=True, kw_only=True)
+class Sentence:
+    """Its text is `before + answer + after`. One that was not read has no score, and no node for arcs to end at."""
 
-    others = [index for index in range(len(context)) if index not in chosen]
-    missed = any(context[index]["is_supporting"] for index in others)
-    parts = [
-        tag("h2", row["question"]),
-        answer_line(result["answer"], result["score"], row["answer"]),
-        edge_switches(_edges(row, anchors)),
-        tag("div", tag("svg"), *map(paragraph, chosen), class_="graph sentences"),
-    ]
-    if others:
-        summary = tag("summary", f"Paragraphs not chosen: {len(others)}" + ", with gold among them" * missed)
-        parts.append(tag("details", summary, *map(paragraph, others)))
-    answers = [row["answer"], *row["answer_aliases"]]
-    return View(
-        parts, None if row["answer"] is None else any(answer_match(result["answer"], each).em for each in answers)
+    before: str
+    answer: str
+    after: str
+    score: float | None
+    node: int | None
+    is_cited: bool
+    is_gold: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    title: str
+    source: str | None
+    is_gold: bool
+    sentences: list[Sentence]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MultiHopContent:
+    """An empty `answer` was not found. `queries` are those that a retriever was given."""
+
+    question: str
+    answer: str
+    score: float
+    gold_answer: str | None
+    alternatives: list[Result]
+    queries: list[str]
+    arcs: list[Arcs]
+    read_passages: list[Passage]
+    other_passages: list[Passage]
+
+
+def as_page(row: Example, result: Result) -> View:
+    evidence = _Evidence(row, result)
+    read_indices = evidence.read_paragraphs()
+    other_indices = [index for index in range(len(row["context"])) if index not in read_indices]
+    content = MultiHopContent(
+        question=row["question"],
+        answer=result["answer"],
+        score=result["score"],
+        gold_answer=row["answer"],
+        alternatives=result.get("alternatives", []),
+        queries=result.get("queries", []),
+        arcs=evidence.arcs(),
+        read_passages=[evidence.passage(index) for index in read_indices],
+        other_passages=[evidence.passage(index) for index in other_indices],
     )
+    return View("multi_hop.html.jinja", content, _is_right(row, result))
 
 
-def as_text(row: Example, result: dict[str, Any]) -> list[str]:
-    facts = (f"  [{title_of(fact, fact['paragraph'])}] {fact['text'].strip()}" for fact in result["supporting_facts"])
-    return [row["question"], f"  {result['answer']}  ({result['score']:.2f})", *facts]
+def as_text(row: Example, result: Result) -> list[str]:
+    lines = [row["question"], f"  {result['answer'] or NOT_FOUND}  ({result['score']:.2f})"]
+    for fact in result["supporting_facts"]:
+        origin = fact.get("source") or title_of(fact, fact["paragraph"])
+        lines.append(f"  [{origin}] {fact['text'].strip()}")
+    return lines
 
 
-def _edges(row: Example, anchors: dict[tuple[int, int], int]) -> dict[str, set[tuple[int, int]]]:
-    """Between the sentences that were read. A node is drawn at the sentence in which it starts."""
-    at = {}
-    for number, node in enumerate(row["nodes"]):
-        spans = row["context"][node["paragraph"]]["sentence_spans"]
-        sentence = next((index for index, (_, end) in enumerate(spans) if node["start"] < end), None)
-        if sentence is not None and (node["paragraph"], sentence) in anchors:
-            at[number] = anchors[node["paragraph"], sentence]
-    edges = defaultdict(set)
-    for source, target, kind in edge_pairs(row, at):
-        edges[kind].add((at[source], at[target]))
-    return edges
+def _is_right(row: Example, result: Result) -> bool | None:
+    if row["answer"] is None:
+        return None
+    gold_answers = [row["answer"], *row["answer_aliases"]]
+    return any(answer_match(result["answer"], gold_answer).em for gold_answer in gold_answers)
+
+
+class _Evidence:
+    """Looks up, by a sentence's place, what the result says of it."""
+
+    def __init__(self, row: Example, result: Result) -> None:
+        self.row = row
+        self.result = result
+        self.scores = {_place_of(entry): entry["score"] for entry in result.get("sentence_scores", ())}
+        self.cited_places = {_place_of(fact) for fact in result["supporting_facts"]}
+        self.nodes = {place: number for number, place in enumerate(sorted(self.scores))}
+
+    def read_paragraphs(self) -> list[int]:
+        """Those that the answer rests on, in the order of the hops, and then any others that were read."""
+        indices = [*self.result.get("paragraphs", ()), *(place.paragraph for place in self.scores)]
+        return list(dict.fromkeys(indices))
+
+    def passage(self, index: int) -> Passage:
+        paragraph = self.row["context"][index]
+        places = [Place(index, number) for number in range(len(paragraph["sentence_spans"]))]
+        return Passage(
+            title=paragraph["title"] or f"Paragraph {index}",
+            source=_source_of(paragraph),
+            is_gold=paragraph["is_supporting"],
+            sentences=[self._sentence(place) for place in places],
+        )
+
+    def arcs(self) -> list[Arcs]:
+        """Edges between paragraphs are the hops. Those within one are far more, and so are minor."""
+        if not self.nodes:
+            return []
+        places = self._places_of_graph_nodes()
+        between_paragraphs: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        within_paragraphs: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        for source, target, edge_type in edge_pairs(self.row, places):
+            is_within = places[source].paragraph == places[target].paragraph
+            pairs_by_type = within_paragraphs if is_within else between_paragraphs
+            pairs_by_type[edge_type].add((self.nodes[places[source]], self.nodes[places[target]]))
+
+        edge_types = list(between_paragraphs | within_paragraphs)
+        arcs = []
+        for name, pairs in between_paragraphs.items():
+            arcs.append(Arcs(name, edge_types.index(name), sorted(pairs)))
+        for name, pairs in within_paragraphs.items():
+            label = f"{name}, within a paragraph" if name in between_paragraphs else name
+            arcs.append(Arcs(label, edge_types.index(name), sorted(pairs), is_minor=True))
+        return arcs
+
+    def _sentence(self, place: Place) -> Sentence:
+        paragraph = self.row["context"][place.paragraph]
+        start, end = paragraph["sentence_spans"][place.sentence]
+        answer_start = answer_end = end
+        if place == (self.result.get("paragraph"), self.result.get("sent_id")):
+            # The result's offsets count in what the user gave: the sentence if it came apart, and else the paragraph.
+            origin = start if paragraph["came_split"] else 0
+            answer_start = origin + self.result["start"]
+            answer_end = origin + self.result["end"]
+        return Sentence(
+            before=paragraph["text"][start:answer_start],
+            answer=paragraph["text"][answer_start:answer_end],
+            after=paragraph["text"][answer_end:end],
+            score=self.scores.get(place),
+            node=self.nodes.get(place),
+            is_cited=place in self.cited_places,
+            is_gold=place.sentence in paragraph["supporting_sentences"],
+        )
+
+    def _places_of_graph_nodes(self) -> dict[int, Place]:
+        """A node of the graph is drawn at the sentence in which it starts, if that was read."""
+        places = {}
+        for number, node in enumerate(self.row["nodes"]):
+            sentence_spans = self.row["context"][node["paragraph"]]["sentence_spans"]
+            num_sentences_before = sum(end <= node["start"] for _, end in sentence_spans)
+            place = Place(node["paragraph"], num_sentences_before)
+            if place in self.nodes:
+                places[number] = place
+        return places
+
+
+def _place_of(entry: Result) -> Place:
+    return Place(entry["paragraph"], entry["sent_id"])
+
+
+def _source_of(paragraph: dict[str, Any]) -> str | None:
+    """Where the caller says that a paragraph is from. It is shown as text, and never as a link."""
+    metadata = paragraph.get("metadata") or {}
+    parts = []
+    origin = metadata.get("source") or metadata.get("url")
+    if origin:
+        parts.append(str(origin))
+    if metadata.get("page") is not None:
+        parts.append(f"page {metadata['page']}")
+    return ", ".join(parts) or None

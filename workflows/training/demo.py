@@ -1,8 +1,7 @@
 """`edgewise train` with no data: MAGE-GRU on generated stories, from training to an answer."""
 
-import tempfile
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
@@ -11,51 +10,75 @@ from transformers import pipeline
 from edgewise.data_builders.generators.stories import PLACES, generate_cloze_examples
 from edgewise.modeling.text.words import folded_words
 
-from ..commands.train_arguments import parse_train_arguments
+from ..data import DataSource
 from ..errors import UsageError
+from ..typedefs import Example, Result
+from .job import TrainingJob
 from .run import train
 
-_SETTINGS = {
+# Defaults, which the command line may override. The demo scores its own held-out stories, so training holds out none.
+DEMO_FLAGS = {
     "method": "mage",
     "learning_rate": 5e-3,
     "num_train_epochs": 4,
     "per_device_train_batch_size": 16,
     "per_device_eval_batch_size": 64,
     "save_strategy": "no",
+    "validation_fraction": 0,
 }
-TRAINING_STORIES, HELD_OUT_STORIES = 4000, 300
+# Enough to learn the task in about a minute on one core.
+NUM_TRAINING_STORIES = 4000
+NUM_HELD_OUT_STORIES = 300
+LINE_WIDTH = 100
+
+
+def run_demo(job: TrainingJob) -> None:
+    """Train, load the saved model as a user would, and print how it does on stories that it has not seen."""
+    arguments = job.arguments
+    if arguments.method != DEMO_FLAGS["method"]:
+        raise UsageError(f"{arguments.method} has no demo: give --train_file or --dataset_name")
+    training_stories = list(generate_cloze_examples(NUM_TRAINING_STORIES, seed=0))
+    sources = {"train": DataSource(training_stories, "generated stories")}
+    if arguments.validation_file:
+        sources["validation"] = DataSource.of_files(arguments.validation_file)
+
+    with _one_thread():
+        is_first_process = train(job, sources) is not None
+        if not is_first_process:
+            return
+        stories = list(generate_cloze_examples(NUM_HELD_OUT_STORIES, seed=1))
+        read = pipeline("cloze", model=str(job.output_folder))
+        results = read(stories, batch_size=job.trainer_arguments.per_device_eval_batch_size)
+    _print_story(stories[0], results[0])
+    _print_accuracy(stories, results)
 
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
     """So small a model gains little from more, and on a busy machine threads that wait for each other crawl."""
-    threads = torch.get_num_threads()
+    num_threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
         yield
     finally:
-        torch.set_num_threads(threads)
+        torch.set_num_threads(num_threads)
 
 
-def run_demo(argv: Sequence[str]) -> None:
-    with tempfile.TemporaryDirectory() as scratch, _one_thread():
-        arguments = parse_train_arguments(argv, {**_SETTINGS, "output_dir": scratch})
-        if arguments.method != "mage":
-            raise UsageError(f"{arguments.method} has no demo: give --train_file or --dataset_name")
-        arguments.train_file = list(generate_cloze_examples(TRAINING_STORIES, seed=0))
-        arguments.validation_fraction = 0
-        if train(arguments) is None:
-            return
-        stories = list(generate_cloze_examples(HELD_OUT_STORIES, seed=1))
-        results = pipeline("cloze", model=arguments.output_dir)(stories, batch_size=64)
+def _print_story(story: Example, result: Result) -> None:
+    heading = "Story:    "
+    print(textwrap.fill(story["context"], LINE_WIDTH, initial_indent=heading, subsequent_indent=" " * len(heading)))
+    print(f"Question: {story['query']}")
+    print(f"Answer:   {result['answer']} (score {result['score']:.2f}; the truth is {story['answer']})")
 
-    right = sum(result["answer"] == story["answer"] for story, result in zip(stories, results, strict=True))
-    last_places = [[word for word in folded_words(story["context"]) if word in PLACES][-1] for story in stories]
-    baseline = sum(place == story["answer"] for story, place in zip(stories, last_places, strict=True))
-    print(textwrap.fill(stories[0]["context"], 100, initial_indent="Story:    ", subsequent_indent=" " * 10))
-    print(f"Question: {stories[0]['query']}")
-    print(f"Answer:   {results[0]['answer']} (score {results[0]['score']:.2f}; the truth is {stories[0]['answer']})")
+
+def _print_accuracy(stories: list[Example], results: list[Result]) -> None:
+    num_right = 0
+    num_right_by_last_place = 0
+    for story, result in zip(stories, results, strict=True):
+        places = [word for word in folded_words(story["context"]) if word in PLACES]
+        num_right += result["answer"] == story["answer"]
+        num_right_by_last_place += places[-1] == story["answer"]
     print(
-        f"Held-out accuracy: {right / len(stories):.3f} on {len(stories)} new stories "
-        f"(the last place named scores {baseline / len(stories):.3f})"
+        f"Held-out accuracy: {num_right / len(stories):.3f} on {len(stories)} new stories "
+        f"(the last place named scores {num_right_by_last_place / len(stories):.3f})"
     )

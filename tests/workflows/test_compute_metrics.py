@@ -1,0 +1,49 @@
+"""The scores that a stock Trainer gets, on logits small enough to check by eye."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from transformers import EvalPrediction
+
+from edgewise.workflows import compute_metrics_for
+
+PAD = -100
+
+
+def scores_of(method, predictions, labels):
+    """The same whether the Trainer joins its batches or keeps them in lists."""
+    compute_metrics = compute_metrics_for(SimpleNamespace(config=SimpleNamespace(method=method, model_type="")))
+    scores = compute_metrics(EvalPrediction(predictions, labels))
+    assert compute_metrics(EvalPrediction([predictions] * 2, [labels] * 2)) == pytest.approx(scores)
+    return scores
+
+
+def test_cloze_scores_leave_out_the_padding():
+    logits = np.log([[0.6, 0.3, 0.1], [0.2, 0.8, 1.0]])
+    logits[1, 2] = PAD
+    labels = np.array([[True, False, True], [True, False, PAD]], dtype=bool)
+    assert scores_of("mage", logits, labels) == pytest.approx({"top_choice_accuracy": 0.5, "answer_probability": 0.45})
+
+
+def test_belief_scores_count_only_labelled_beliefs():
+    logits = np.eye(3)[[[2, 2, 0], [1, 1, 1]]]
+    scores = scores_of("breakpoint", logits, {"beliefs": np.array([[2, 0, 0], [-1, PAD, PAD]])})
+    assert scores == pytest.approx(
+        dict.fromkeys(["proposition_accuracy", "proposition_macro_f1", "proposition_f1_false"], 2 / 3)
+        | {"proposition_f1_true": 2 / 3}
+    )
+
+
+def test_multi_hop_scores_judge_types_spans_and_citations():
+    start_logits = np.array([[0.0, 5, 1], [5, 0, 1], [0, 1, PAD]])
+    end_logits = np.array([[0.0, 1, 5], [0, 1, 5], [0, 1, PAD]])
+    support_logits = np.array([[1.0, 1], [-1, 1], [1, PAD]])
+    labels = {
+        "start": np.array([[0, 1, 0], [0, 1, 0], [0, 0, PAD]], dtype=bool),
+        "end": np.array([[0, 0, 1], [0, 0, 1], [0, 0, PAD]], dtype=bool),
+        "type": np.array([0, 0, 1]),
+        "support": np.array([[1, 0], [1, -1], [1, PAD]]),
+    }
+    scores = scores_of("git", (start_logits, end_logits, np.eye(3)[[0, 0, 2]], support_logits), labels)
+    assert scores == pytest.approx({"answer_type_accuracy": 2 / 3, "span_accuracy": 0.5, "support_f1": 2 / 3})

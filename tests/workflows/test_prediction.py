@@ -1,0 +1,32 @@
+"""Single examples on the command line."""
+
+import io
+import json
+import sys
+
+import pytest
+from transformers import pipeline
+
+TASKS = {"mage": "cloze", "git": "multi-hop-qa", "breakpoint": "belief-tracking"}
+
+
+@pytest.mark.parametrize(
+    ("method", "flags", "example"),
+    [
+        ("mage", ["--context", "Ana ran.", "--query", "Who?\x1b"], {"context": "Ana ran.", "query": "Who?\x1b"}),
+        (
+            "git",
+            ["--context", "A b.", "--context", "C.", "--question", "Who?\x1b"],
+            {"context": ["A b.", "C."], "question": "Who?\x1b"},
+        ),
+        ("breakpoint", ["--story", "Who?\x1b", "--proposition", "p"], {"story": "Who?\x1b", "propositions": ["p"]}),
+    ],
+)
+def test_one_example_from_flags_or_standard_input(method, flags, example, checkpoint, run, monkeypatch):
+    expected = {"id": "example-0", **pipeline(TASKS[method], model=checkpoint(method))(example)}
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(example).encode())))
+    assert run("predict", checkpoint(method), *flags).json() == expected
+    assert run("predict", checkpoint(method), "--json_lines", "-").json() == expected
+    monkeypatch.setattr(type(sys.stdout), "isatty", lambda _: True, raising=False)
+    shown = run("predict", checkpoint(method), *flags).out
+    assert shown.startswith("Who?") and "\\x1b" in shown and "\x1b" not in shown

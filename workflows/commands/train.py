@@ -1,0 +1,147 @@
+"""`edgewise train`. Its flags are ours and all those of `TrainingArguments`, from a recipe and the command line."""
+
+import json
+import os
+import tempfile
+from argparse import Action, Namespace
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import TrainingArguments
+
+from ..errors import UsageError, check_name
+from ..hub.publishing import Destination
+from ..overrides import parse_overrides
+from ..training.demo import DEMO_FLAGS, run_demo
+from ..training.job import MAIN_SCORE, TrainingJob
+from ..training.recipes import read_recipe
+from ..training.run import train
+from ..training.run_arguments import RunArguments
+from .parsing import DataclassParser
+
+Flags = dict[str, Any]
+
+
+def main(argv: Sequence[str]) -> None:
+    flags = parse_flags(argv)
+    if any(flags[name] for name in ("recipe", "train_file", "dataset_name", "model_name_or_path")):
+        scores = train(make_job(flags))
+        if scores is not None:
+            print(json.dumps(scores, indent=2))
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        demo_flags = parse_flags(argv, defaults={**DEMO_FLAGS, "output_dir": scratch})
+        run_demo(make_job(demo_flags))
+
+
+def parse_flags(argv: Sequence[str], defaults: Mapping[str, Any] | None = None) -> Flags:
+    """The value of every flag: from the command line, else from the recipe that it names, else from `defaults`."""
+    parser = _TrainParser(defaults or {})
+    parser.check_flag_names(argv)
+    typed_flags = parser.parse_args(argv)
+    recipe_overrides = _use_recipe(parser, typed_flags) if typed_flags.recipe else {}
+    flags = vars(parser.parse_args(argv))
+    flags["config_overrides"] = recipe_overrides | parse_overrides(flags["config_overrides"])
+    return flags
+
+
+def make_job(flags: Flags) -> TrainingJob:
+    """Sort the flags into their dataclasses."""
+    if not flags["output_dir"]:
+        raise UsageError("--output_dir is missing: it names the folder for the model")
+    arguments = RunArguments(**_flags_of(RunArguments, flags))
+    destination = None
+    if flags["push_to_hub"]:
+        destination = Destination(
+            repo_id=flags["hub_model_id"] or Path(flags["output_dir"]).resolve().name,
+            private=bool(flags["hub_private_repo"]),
+            revision=flags["hub_revision"],
+            token=flags["hub_token"],
+        )
+    return TrainingJob(arguments, _trainer_arguments(flags), destination)
+
+
+class _TrainParser(DataclassParser):
+    def __init__(self, defaults: Mapping[str, Any]) -> None:
+        super().__init__([RunArguments, TrainingArguments], "train", usage="%(prog)s [RECIPE] [flags]")
+        self.set_defaults(
+            report_to="none",
+            restore_callback_states_from_checkpoint=True,
+            dataloader_pin_memory=torch.cuda.is_available(),
+        )
+        self.set_defaults(**defaults)
+        self.actions_by_name = {flag.removeprefix("--"): action for flag, action in self._option_string_actions.items()}
+
+    def check_flag_names(self, argv: Sequence[str]) -> None:
+        """Among so many flags, a mistyped one needs a suggestion."""
+        for word in argv:
+            if word.startswith("--"):
+                name = word.removeprefix("--").partition("=")[0]
+                check_name(name, self.actions_by_name, "there is no flag")
+
+    def set_checked_default(self, name: str, value: Any) -> None:
+        """Pass a recipe's value through the parser, so that it gets the checks that a flag gets."""
+        check_name(name, self.actions_by_name, "there is no key")
+        action = self.actions_by_name[name]
+        if value is not None:
+            parsed = self.parse_args(_as_words(name, value, action))
+            value = getattr(parsed, action.dest)
+        self.set_defaults(**{action.dest: value})
+
+
+def _use_recipe(parser: _TrainParser, typed_flags: Namespace) -> dict[str, Any]:
+    """Make the recipe's values the parser's defaults. Returns its config overrides, which are merged, not replaced."""
+    recipe = read_recipe(typed_flags.recipe)
+    overrides = parse_overrides(recipe.pop("config_overrides", None))
+    if typed_flags.train_file:  # Files on the command line replace a recipe's data from the Hub.
+        recipe.pop("dataset_name", None)
+        recipe.pop("dataset_config_name", None)
+    for name, value in recipe.items():
+        try:
+            parser.set_checked_default(name, value)
+        except UsageError as error:
+            raise UsageError(f"{typed_flags.recipe}: {error}") from None
+    return overrides
+
+
+def _as_words(name: str, value: Any, action: Action) -> list[str]:
+    """A recipe's entry as it would be typed."""
+    is_switch = action.nargs == 0
+    if is_switch:
+        return [] if value is False else [f"--{name}"]
+    if isinstance(value, list):
+        return [f"--{name}", *map(str, value)]
+    if isinstance(value, dict):
+        value = json.dumps(value)
+    if value is False and "no" in (action.choices or ()):  # YAML reads a bare no as false.
+        value = "no"
+    return [f"--{name}={value}"]
+
+
+def _flags_of(dataclass_type: Any, flags: Flags) -> Flags:
+    return {field.name: flags[field.name] for field in fields(dataclass_type) if field.init}
+
+
+def _trainer_arguments(flags: Flags) -> TrainingArguments:
+    settings = _flags_of(TrainingArguments, flags)
+    settings["remove_unused_columns"] = False  # The collator needs every column.
+    settings["include_for_metrics"] = []  # Scores come from decoded results, not from tensors.
+    settings["push_to_hub"] = False  # We send the final model ourselves, checked and in one commit.
+    settings["hub_token"] = None  # The Trainer would pickle it into each checkpoint.
+    if flags["early_stopping_patience"]:
+        settings["load_best_model_at_end"] = True
+    if settings["load_best_model_at_end"] and not settings["metric_for_best_model"]:
+        settings["metric_for_best_model"] = MAIN_SCORE
+    # Processes on a CPU find each other only with use_cpu and the gloo backend.
+    if not torch.accelerator.is_available():
+        settings["use_cpu"] = True
+    has_several_processes = int(os.environ.get("WORLD_SIZE", "1")) > 1
+    if settings["use_cpu"] and has_several_processes and not settings["ddp_backend"]:
+        settings["ddp_backend"] = "gloo"
+    try:
+        return TrainingArguments(**settings)
+    except (ValueError, ImportError) as error:
+        raise UsageError(str(error)) from None

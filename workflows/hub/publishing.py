@@ -1,0 +1,151 @@
+"""Sending a checked upload to the Hub in one commit."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+
+from ..errors import UsageError, first_line
+from .dataset_folder import DATA_FILE
+from .upload import Upload, checked_upload
+
+logger = logging.getLogger(__name__)
+
+_WEIGHTS_FILE = re.compile(r"model[-\w]*\.safetensors(\.index\.json)?")
+_ADVICE: dict[int, str] = {
+    HTTPStatus.UNAUTHORIZED: "the Hub does not accept the token; run `hf auth login` with a new one",
+    HTTPStatus.FORBIDDEN: "the token may not write there; use one that may, or another repository, or --create_pr",
+    HTTPStatus.NOT_FOUND: "the repository or the revision was not found; check both",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Destination:
+    """
+    Args:
+        repo_id: Such as `me/my-reader`. It is made if need be.
+        private: Make the repository private, and refuse one that is public.
+        revision: A branch, made if need be.
+        create_pr: Open a pull request.
+        token: By default, the one that the user is logged in with.
+    """
+
+    repo_id: str
+    private: bool = False
+    revision: str | None = None
+    create_pr: bool = False
+    token: str | None = field(default=None, repr=False)
+
+    def find_token(self) -> str | None:
+        return self.token or get_token()
+
+    def check(self, *, needs_token: bool = True) -> None:
+        """Refuse, without the network, what could never be pushed."""
+        try:
+            validate_repo_id(self.repo_id)
+        except HFValidationError as error:
+            raise UsageError(str(error)) from None
+        if needs_token and not self.find_token():
+            raise UsageError("there is no Hub token: run `hf auth login`, or set HF_TOKEN to a token that may write")
+
+
+def publish(name_or_path: str, destination: Destination) -> str:
+    """Check a checkpoint, a built dataset or a metric's folder, send it, and return the commit's address."""
+    destination.check()
+    with _announced_upload(name_or_path, destination) as upload, _advising_on_failure(destination.repo_id):
+        api = HfApi(token=destination.find_token())
+        repo_id = _prepare_repository(api, upload.repo_type, destination)
+        commit = api.create_commit(
+            repo_id,
+            _operations(api, upload, repo_id, destination.revision),
+            commit_message="Upload with edgewise",
+            repo_type=upload.repo_type,
+            revision=destination.revision,
+            create_pr=destination.create_pr,
+        )
+    return commit.pr_url or commit.commit_url
+
+
+def list_upload(name_or_path: str, destination: Destination) -> str:
+    """Make the checks of `publish`, and return a line for each file that it would send."""
+    destination.check(needs_token=False)
+    lines = []
+    with _announced_upload(name_or_path, destination) as upload:
+        for name in upload.files:
+            size = (upload.folder / name).stat().st_size
+            lines.append(f"{size:>13,}  {name}")
+    return "\n".join(lines)
+
+
+@contextmanager
+def _announced_upload(name_or_path: str, destination: Destination) -> Iterator[Upload]:
+    with checked_upload(name_or_path, destination.repo_id, destination.find_token()) as upload:
+        logger.info("%s loads, and goes to the %s %s", name_or_path, upload.repo_type, destination.repo_id)
+        yield upload
+
+
+def _prepare_repository(api: HfApi, repo_type: str, destination: Destination) -> str:
+    """Make the repository and the branch if need be, and return the repository's full id."""
+    repo_id = destination.repo_id
+    # A pull request may go to someone else's repository, which cannot be created.
+    if not (destination.create_pr and api.repo_exists(repo_id, repo_type=repo_type)):
+        repository = api.create_repo(
+            repo_id,
+            repo_type=repo_type,
+            private=destination.private or None,
+            space_sdk="static" if repo_type == "space" else None,
+            exist_ok=True,
+        )
+        repo_id = repository.repo_id
+    if destination.private and not api.repo_info(repo_id, repo_type=repo_type).private:
+        raise UsageError(f"{repo_id} exists and is public, so nothing was sent; make it private, or drop --private")
+    revision = destination.revision
+    if revision and not destination.create_pr and not revision.startswith("refs/"):
+        api.create_branch(repo_id, branch=revision, repo_type=repo_type, exist_ok=True)
+    return repo_id
+
+
+def _operations(
+    api: HfApi, upload: Upload, repo_id: str, revision: str | None
+) -> list[CommitOperationAdd | CommitOperationDelete]:
+    files = upload.files
+    operations: list[CommitOperationAdd | CommitOperationDelete] = []
+    for name in files:
+        operations.append(CommitOperationAdd(name, upload.folder / name))
+    # Weights or rows of an earlier push, under other names, would be loaded in place of these or beside them.
+    for name in api.list_repo_files(repo_id, repo_type=upload.repo_type, revision=revision):
+        if name not in files and (_WEIGHTS_FILE.fullmatch(name) or DATA_FILE.fullmatch(name)):
+            operations.append(CommitOperationDelete(name))
+    return operations
+
+
+@contextmanager
+def _advising_on_failure(repo_id: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        advice = _advice_for(error)
+        if advice is None:
+            raise
+        raise UsageError(f"{repo_id}: {advice}. Your files are untouched, and it is safe to push again") from None
+
+
+def _advice_for(error: Exception) -> str | None:
+    """None if neither the Hub nor the network is at fault. The client wraps some errors, so the cause counts too."""
+    causes = [error] if error.__cause__ is None else [error, error.__cause__]
+    for cause in causes:
+        response = getattr(cause, "response", None)
+        status = getattr(response, "status_code", None)
+        if status:
+            return _ADVICE.get(status, f"the Hub answered with status {status}: {first_line(error)}")
+    for cause in causes:
+        is_from_http_client = type(cause).__module__.startswith("http")
+        if isinstance(cause, OSError) or is_from_http_client:
+            return "the Hub cannot be reached; check the network, HF_ENDPOINT and HF_HUB_OFFLINE"
+    return None

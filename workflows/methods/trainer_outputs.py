@@ -1,0 +1,23 @@
+"""Reading what a stock `Trainer` hands to `compute_metrics`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from transformers import EvalPrediction
+
+# What the Trainer fills logits and labels with when it joins batches of unequal width.
+TRAINER_PADDING = -100
+
+
+def batches_of(prediction: EvalPrediction) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """The model's outputs, without the loss, and the labels.
+
+    They come as one batch, or with `eval_do_concat_batches=False` as many.
+    """
+    all_outputs = prediction.predictions
+    all_labels = prediction.label_ids
+    if not isinstance(all_labels, list):
+        all_outputs = [all_outputs]
+        all_labels = [all_labels]
+    for outputs, labels in zip(all_outputs, all_labels, strict=True):
+        yield (outputs if isinstance(outputs, tuple) else (outputs,)), labels

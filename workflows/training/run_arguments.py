@@ -1,0 +1,48 @@
+"""The flags that `edgewise train` adds to those of `TrainingArguments`."""
+
+from dataclasses import dataclass
+
+from ..arguments import ReadingArguments, count, option, positional, switch
+from ..errors import UsageError
+
+
+@dataclass(kw_only=True)
+class RunArguments(ReadingArguments):
+    """What to train, and on which data."""
+
+    _argument_group_name = "edgewise"
+
+    recipe: str | None = positional("a YAML file of flags, or a shipped recipe's name", None, nargs="?")
+    method: str | None = option("such as git, breakpoint or mage")
+    model_name_or_path: str | None = option(
+        "a backbone; or to go on from, one of our checkpoints, or a pipeline's name for its ready-made reader"
+    )
+    overwrite_output_dir: bool = switch("replace a model in --output_dir")
+
+    train_file: list[str] | None = option("files, folders or patterns", type=str, nargs="+")
+    validation_file: list[str] | None = option("files, folders or patterns", type=str, nargs="+")
+    dataset_name: str | None = option("a data set on the Hub, instead of files")
+    dataset_config_name: str | None = option("which part of that data set")
+    max_train_samples: int | None = count("train on a seeded sample of this size")
+    max_eval_samples: int | None = count("validate on a seeded sample of this size")
+    validation_fraction: float = option("held out if there is no validation data", 0.1)
+    extra_examples: int = option("examples that are made for training", 0)
+
+    head_learning_rate: float | None = option("for the layers that are not pretrained")
+    early_stopping_patience: int | None = count("evaluations without a better score")
+    early_stopping_threshold: float = option("the least gain that counts as better", 0.0)
+    lora_rank: int | None = count("train the backbones through LoRA, merged in at the end")
+
+    min_word_count: int = count("mage: examples that a word must stand in", 1)
+    word_vectors: str | None = option("mage: a GloVe or word2vec text file, or a pretrained model")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.validation_fraction < 1:
+            raise UsageError(f"--validation_fraction must be at least 0 and below 1; got {self.validation_fraction}")
+
+    def backbone_name(self) -> str:
+        """For the methods that cannot start without one."""
+        if not self.model_name_or_path:
+            raise UsageError("--model_name_or_path is missing: it names the pretrained encoder to start from")
+        return self.model_name_or_path
