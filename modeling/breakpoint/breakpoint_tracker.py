@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import torch
 
@@ -151,6 +151,10 @@ class BeliefTracker:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self._sentences)} sentences, {len(self._propositions)} propositions>"
+
+    def __reduce__(self) -> NoReturn:
+        """A shallow copy would share the story's state, and a deep one or a pickle would take the model along."""
+        raise TypeError("a tracker cannot be copied or pickled; `save` it, and `restore` the file as often as needed")
 
     @cached_property
     def _model_description(self) -> dict[str, Any]:

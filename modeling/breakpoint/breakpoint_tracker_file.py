@@ -42,7 +42,7 @@ def describe_model(model: Any, tokenizer: Any) -> dict[str, Any]:
             settings[name] = getattr(model.config, name)
     vocabulary = json.dumps(tokenizer.get_vocab(), sort_keys=True)
     return {
-        "weights": _digest_tensors(model.state_dict()),
+        "weights": _digest_tensors(_plain_weights(model)),
         "vocabulary": hashlib.sha256(vocabulary.encode()).hexdigest(),
         "settings": json.loads(json.dumps(settings)),  # Tuples come back from the file as lists.
     }
@@ -87,6 +87,17 @@ def read_state(path: str | os.PathLike[str], model_description: dict[str, Any]) 
     except (SafetensorError, json.JSONDecodeError, KeyError):
         raise InputError(f"{path} is not a saved tracker, or is damaged") from None
     return TrackerState(**header["content"], tensors=tensors)
+
+
+def _plain_weights(model: Any) -> dict[str, Tensor]:
+    """A layer that PyTorch has quantised gives its weight and bias as one tuple, and its type as another entry."""
+    weights = {}
+    for name, entry in model.state_dict().items():
+        parts = entry if isinstance(entry, tuple) else (entry,)
+        for index, part in enumerate(parts):
+            if isinstance(part, Tensor):
+                weights[f"{name}.{index}"] = part.dequantize() if part.is_quantized else part
+    return weights
 
 
 def _check_same_model(path: str | os.PathLike[str], saved: dict[str, Any], current: dict[str, Any]) -> None:

@@ -28,7 +28,15 @@ for task, folder, examples, copy in json.load(sys.stdin):
     model.save_pretrained(copy)
     processor.save_pretrained(copy)
     read = pipeline(task, model=copy, trust_remote_code=True)
-    print(json.dumps([processor.predict(model, examples), read(examples)]))
+    results = read(examples)
+    if task == "belief-tracking":  # The first story's beliefs come from a tracker, through a file.
+        first_sentence, *sentences = results[0]["sentences"]
+        tracker = read.start(examples[0]["propositions"])
+        first_row = tracker.add(first_sentence)
+        tracker.save("tracker.safetensors")
+        tracker = read.restore("tracker.safetensors")
+        results[0]["beliefs"] = [first_row, *map(tracker.add, sentences)]
+    print(json.dumps([processor.predict(model, examples), results]))
 """
 
 

@@ -1,5 +1,6 @@
 """A tracker gives what one call on the whole story gives, whatever happens to it on the way."""
 
+import copy
 from pathlib import Path
 
 import pytest
@@ -203,6 +204,24 @@ def test_a_tracker_is_restored_by_its_own_model_only(make_pipeline, tmp_path):
         reloaded.restore(tmp_path / "new/tracker")
     with pytest.raises(InputError, match="another model, which had other weights"):
         make_pipeline().restore(tmp_path / "new/tracker")
+
+
+@pytest.mark.filterwarnings("ignore:.*deprecated")
+def test_a_quantised_model_is_another_model(make_pipeline, tmp_path):
+    track = make_pipeline()
+    track.start(PROPOSITIONS).save(tmp_path / "float")
+    torch.ao.quantization.quantize_dynamic(track.model.encoder.backbone, {torch.nn.Linear}, inplace=True)
+    tracker = track.start(PROPOSITIONS)
+    row = tracker.add(STORY[0])
+    tracker.save(tmp_path / "int8")
+    assert track.restore(tmp_path / "int8").beliefs == row
+    with pytest.raises(InputError, match="had other weights"):
+        track.restore(tmp_path / "float")
+
+
+def test_a_copy_that_would_share_the_story_is_refused(make_pipeline):
+    with pytest.raises(TypeError, match="`save` it"):
+        copy.copy(make_pipeline().start(PROPOSITIONS))
 
 
 def test_a_file_that_is_no_whole_tracker_is_refused(make_pipeline, tmp_path):
