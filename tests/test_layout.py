@@ -49,6 +49,9 @@ def names_in(node, package):
     is_lazy_import = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module")
     if is_lazy_import and isinstance(node.args[0], ast.Constant):
         return [resolve_name(node.args[0].value, package)]
+    if is_lazy_import and isinstance(node.args[0], ast.JoinedStr):  # Any module whose name starts as this one does.
+        prefix = resolve_name(f"{node.args[0].values[0].value}*", package).removesuffix("*")
+        return [name for name in FILES if name.startswith(prefix)]
     return []
 
 
@@ -56,12 +59,16 @@ def names_in(node, package):
 def imports_of(module):
     path = FILES[module]
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    return {name for node in nodes_of(path) for name in names_in(node, package) if name in FILES}
+    names = set()
+    for node in nodes_of(path):
+        names.update(names_in(node, package))
+    return names.intersection(FILES) - {module}
 
 
 def test_the_import_graph_is_read():
     assert "edgewise.modeling.common.errors" in imports_of("edgewise.modeling.common.inputs")
     assert "edgewise.modeling.common.registration" in imports_of("edgewise.modeling")
+    assert "edgewise.workflows.commands.train" in imports_of("edgewise.workflows.cli")
     lazy = ast.parse("def later():\n    from . import errors\n    import_module('..text.words', __package__)")
     names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.common")]
     assert names == ["edgewise.modeling.common.errors", "edgewise.modeling.text.words"]

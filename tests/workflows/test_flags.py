@@ -54,7 +54,7 @@ def test_flags_spell_out_one_example(line, example):
         ("predict model a.json --story S", "give files, or - for standard input, or else one example"),
         ("evaluate model", "give files of labelled examples"),
         ("explain model a.json", "required: --output"),
-        ("build a.json --method lstm --output_dir x", "no method 'lstm'; the methods are git, breakpoint, mage"),
+        ("build a.json --method lstm --output_dir x", "no method 'lstm'; the methods are breakpoint, git, mage"),
         ("score hotpotqa a.json", "needs the references"),
         ("train mage-baby --output_dir x", "mage-baby: no such file or shipped recipe; those shipped are breakpoint"),
         ("train mage-babi", "--output_dir is missing"),

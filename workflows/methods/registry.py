@@ -1,18 +1,30 @@
 """Every method."""
 
+import pkgutil
 from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from transformers import EvalPrediction
 
 from ..errors import UsageError
 from ..typedefs import Scores
-from .breakpoint import BREAKPOINT
-from .git import GIT
-from .mage import MAGE
 from .method import Method
 
-METHODS: dict[str, Method] = {method.name: method for method in (GIT, BREAKPOINT, MAGE)}
+
+def _find_methods() -> dict[str, Method]:
+    """The records in this folder's files, so that a new method is registered only once, in `modeling`."""
+    methods = {}
+    for module_info in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        module = import_module(f".{module_info.name}", __package__)
+        for value in vars(module).values():
+            if isinstance(value, Method):
+                methods[value.name] = value
+    return methods
+
+
+METHODS = _find_methods()
 
 
 def method_named(name: str) -> Method:
