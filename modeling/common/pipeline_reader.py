@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import torch
-from torch.utils.data import DataLoader
+from torch.utils.data import DataLoader, Dataset
 from transformers import Pipeline
 
 from .errors import InputError, is_user_mistake, naming_example, run_and_name_faulty_example
@@ -136,7 +136,7 @@ class _Batch(NamedTuple):
     examples: list[Any]
 
 
-class _Preprocessor:
+class _Preprocessor(Dataset[Any]):
     """A dataset for a DataLoader whose keys are batches of examples.
 
     So workers can serve any iterable, a generator too, while only the main process reads from it.

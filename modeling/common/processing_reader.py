@@ -105,7 +105,7 @@ class ReaderProcessor(ProcessorMixin):
     def with_config(self, config: Any) -> Self:
         """A processor with the same tokenizers that follows another config, such as that of a loaded model."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), config=config)
+        other.__dict__.update(vars(self), config=config)
         return other
 
     def __getstate__(self) -> dict[str, Any]:

@@ -96,8 +96,8 @@ class SubwordTokenizer:
         """How many special tokens `frame` adds to that many texts."""
         return sum(slot.special_id is not None for slot in self._layouts[parts])
 
-    def _find_layout(self, *sample_texts: str) -> list[_Slot]:
-        sample = self._backend.encode(*sample_texts)
+    def _find_layout(self, first_text: str, second_text: str | None = None) -> list[_Slot]:
+        sample = self._backend.encode(first_text, second_text)
         layout: list[_Slot] = []
         for is_special, run in groupby(range(len(sample.ids)), key=sample.special_tokens_mask.__getitem__):
             if is_special:

@@ -7,6 +7,7 @@ from datasets import Dataset
 from transformers import EvalPrediction
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
+from edgewise.modeling.common.modeling_reader import TRAINER_PADDING
 
 from ..errors import loading
 from ..official.hotpotqa import HOTPOTQA
@@ -15,7 +16,7 @@ from ..report.view_git import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Scores
 from .method import CardText, Method
-from .trainer_outputs import TRAINER_PADDING, batches_of
+from .trainer_outputs import batches_of
 
 
 def _create(config: GITConfig, rows: Dataset, arguments: RunArguments) -> tuple[GITForMultiHopQA, GITProcessor]:

@@ -11,6 +11,7 @@ from edgewise.data_builders.formats.text_cloze import examples_from_rows
 from edgewise.data_builders.formats.word_vectors import as_embeddings, load_word_vectors
 from edgewise.metrics.cloze_accuracy.cloze_scoring import cloze_scores
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
+from edgewise.modeling.common.modeling_reader import TRAINER_PADDING
 from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
 
 from ..errors import UsageError, loading
@@ -18,7 +19,7 @@ from ..report.view_mage import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
 from .method import CardText, Method
-from .trainer_outputs import TRAINER_PADDING, batches_of
+from .trainer_outputs import batches_of
 
 logger = logging.getLogger(__name__)
 

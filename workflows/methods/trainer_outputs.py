@@ -5,9 +5,6 @@ from typing import Any
 
 from transformers import EvalPrediction
 
-# What the Trainer fills logits and labels with when it joins batches of unequal width.
-TRAINER_PADDING = -100
-
 
 def batches_of(prediction: EvalPrediction) -> Iterator[tuple[tuple[Any, ...], Any]]:
     """The model's outputs, without the loss, and the labels.
