@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ..common.batches import pad
 from ..common.errors import InputError
-from ..common.processing_reader import pad
 from ..common.subwords import FramedTokens
 from .breakpoint_encoder import BreakpointEncoder
 from .breakpoint_text import Sentence, TextEncoder

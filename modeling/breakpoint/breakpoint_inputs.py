@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor
 
-from ..common.processing_reader import pad
+from ..common.batches import pad
 from .breakpoint_keys import NO_KEY, check_name_limits, names_of_words, number_keys, relation_queries
 from .breakpoint_memory_stream import MemoryStream
 from .breakpoint_paper_stream import PaperStream

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..common.batches import pad
 from ..common.modeling_reader import TRAINER_PADDING
-from ..common.processing_reader import Example, pad
+from ..common.processing_reader import Example
 from .breakpoint_conflicts import candidates_of
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import NO_LABEL, BreakpointConfig

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..common.processing_reader import pad
+from ..common.batches import pad
 from .breakpoint_encoder import WordStates
 from .breakpoint_keys import NO_KEY, RelationQuery, check_name_limits, names_of_words, number_keys, relation_queries
 from .breakpoint_relations import RelationHead, as_logits, compose_relations, look_up, overlay

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
-from ..common.processing_reader import move_to_device
+from ..common.batches import move_to_device
 from ..layers.graph_attention import as_mask
 from .breakpoint_encoder import BreakpointEncoder, WordStates, average_words
 from .breakpoint_text import Sentence

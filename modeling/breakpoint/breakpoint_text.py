@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+from ..common.batches import pad
 from ..common.errors import InputError
-from ..common.processing_reader import pad
 from ..common.subwords import SubwordTokenizer
 from ..text.words import fold, is_content_word, singular, split_words
 

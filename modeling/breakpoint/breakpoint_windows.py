@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from ..common.backbones import max_input_tokens
+from ..common.batches import pad
 from ..common.errors import InputError
-from ..common.processing_reader import pad
 from .breakpoint_text import Sentence, TextEncoder
 from .configuration_breakpoint import BreakpointConfig
 

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
+from ..common.batches import move_to_device
 from ..common.errors import InputError
-from ..common.processing_reader import Example, ReaderProcessor, move_to_device
+from ..common.processing_reader import Example, ReaderProcessor
 from ..common.subwords import SubwordTokenizer
 from .breakpoint_beliefs import belief_rows
 from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
