@@ -93,6 +93,18 @@ def test_saving_again_gives_a_whole_checkpoint(thin):
     tiny.assert_same(AutoProcessor.from_pretrained(thin).predict(whole, EXAMPLES), read(EXAMPLES))
 
 
+@pytest.mark.parametrize("flags", [[], ["--lora_rank", 2]], ids=["in full", "with LoRA"])
+def test_a_ready_made_reader_fine_tunes_into_a_whole_checkpoint(flags, thin, run, tmp_path):
+    rows = tiny.write_jsonl(tmp_path / "rows.jsonl", EXAMPLES)
+    files = ["--train_file", rows, "--validation_file", rows, "--output_dir", tmp_path / "tuned"]
+    run("train", "--model_name_or_path", TASK, *files, "--max_steps", 1, "--learning_rate", 0.01, *flags)
+    before = GITForMultiHopQA.from_pretrained(TASK).state_dict()
+    after = load_file(tmp_path / "tuned" / "model.safetensors")
+    assert after.keys() == before.keys()
+    adapted = "git.backbone.encoder.layer.0.attention.self.query.weight"
+    assert 1e-5 < (after[adapted] - before[adapted]).abs().max() < 0.011  # One step of Adam from the merged weights.
+
+
 def test_a_backbone_that_was_trained_in_bfloat16_is_still_recognised(backbone, tmp_path):
     model, _ = tiny.reader("breakpoint", backbone("t5"))
     model.encoder.backbone.to(torch.bfloat16)
@@ -121,12 +133,14 @@ def test_a_backbone_with_other_weights_is_refused(thin, backbone, tmp_path):
         AutoModel.from_pretrained(thin, backbone_name_or_path=str(tmp_path / "other"))
 
 
-def test_offline_one_message_names_the_model_to_download(thin):
+def test_offline_one_message_names_the_model_to_download(thin, run, tmp_path):
     change_config(thin, backbone_name_or_path="someone/encoder")
     with pytest.raises(DownloadError, match="hf download someone/encoder") as caught:
         pipeline(TASK)
     assert "\n" not in str(caught.value)
     assert caught.value.__suppress_context__
+    rows = tiny.write_jsonl(tmp_path / "rows.jsonl", EXAMPLES)
+    assert run("predict", TASK, rows, status=2).err == f"edgewise: {caught.value}\n"
 
 
 def test_a_hub_that_never_answers_gives_the_same_message(thin, monkeypatch):
