@@ -71,6 +71,9 @@ class BeliefHead(nn.Module):
     def __init__(self, config: BreakpointConfig, encoder_size: int) -> None:
         super().__init__()
 
+    def apply_freezing(self) -> None:
+        """Keep fixed the parts of the head that the losses do not train."""
+
     def judge(self, encoder: Any, batch: BeliefBatch) -> Judgement:
         """Read the batch with the model's encoder, and judge each proposition after each sentence."""
         raise NotImplementedError

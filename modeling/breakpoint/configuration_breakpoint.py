@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Literal
 
 from ..common.configuration_reader import ReaderConfig
+from ..common.errors import InputError
 
 LABELS = ("false", "unknown", "true")
 FALSE, UNKNOWN, TRUE = range(len(LABELS))
@@ -19,9 +20,17 @@ class BreakpointConfig(ReaderConfig):
         belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
         head: `"memory"` keeps a state for each word of the story, for each proposition. `"paper"` is the published
             future-masked attention over the breakpoints, with a bilinear form. `"relations"` composes relations
-            between names, and judges only propositions that name two.
+            between names, and judges only propositions that name two. `"entailment"` asks an entailment model what
+            each sentence says of each proposition, and judges free-form ones.
         relations: For the relations head, wordings such as "X is Y's son", of which at most one holds for two names.
             `edgewise train` fills this in.
+        context_tokens: For the entailment head, the tokens before a sentence that it is read with. Beliefs last
+            beyond them, but pronouns and descriptions are resolved within them.
+        separate_layers: For the entailment head, the lowest layers in which each sentence and each proposition is
+            encoded once, apart. With 0, each pair is read together, which is slower and more accurate.
+        skip_threshold: For the entailment head, a pair is not read if its trained gate gives a change less than this
+            chance. With 0, every pair is read.
+        change_threshold: For the entailment head, a verdict with less than this probability changes no belief.
         head_size: Width of the head.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives.
@@ -70,8 +79,12 @@ class BreakpointConfig(ReaderConfig):
     backbone: dict[str, Any] | None = None
     encoder_layers: int | None = None
     belief_layers: int | None = None
-    head: Literal["memory", "paper", "relations"] = "memory"
+    head: Literal["memory", "paper", "relations", "entailment"] = "memory"
     relations: tuple[str, ...] = ()
+    context_tokens: int = 80
+    separate_layers: int = 0
+    skip_threshold: float = 0.0
+    change_threshold: float = 0.1
     head_size: int = 64
     lookahead: bool = False
     multi_pass: bool = False
@@ -96,7 +109,17 @@ class BreakpointConfig(ReaderConfig):
     max_beliefs: int = 2_000_000
 
     def validate_ranges(self) -> None:
-        self.require_positive("head_size", "window", "true_weight", "max_answer_tokens")
+        self.require_positive("head_size", "window", "true_weight", "max_answer_tokens", "context_tokens")
+        self.require_fraction("skip_threshold")
+        if not 0 <= self.change_threshold < 1:
+            raise InputError(f"change_threshold must be at least 0 and less than 1; got {self.change_threshold}")
+
+    def validate_entailment_head(self) -> None:
+        if self.head != "entailment":
+            return
+        for name in ("lookahead", "multi_pass", "conflict_evidence", "belief_layers"):
+            if getattr(self, name):
+                raise InputError(f"the entailment head does not take {name}; leave it unset, or use another head")
 
     @property
     def has_decoder(self) -> bool:

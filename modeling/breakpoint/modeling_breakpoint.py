@@ -16,11 +16,13 @@ from .breakpoint_memory import MemoryHead
 from .breakpoint_paper import PaperHead
 from .breakpoint_relations import RelationHead
 from .configuration_breakpoint import BreakpointConfig
+from .entailment_head import EntailmentHead
 
 HEADS: dict[str, type[BeliefHead]] = {
     "memory": MemoryHead,
     "paper": PaperHead,
     "relations": RelationHead,
+    "entailment": EntailmentHead,
 }
 
 
@@ -105,6 +107,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
 
     def apply_freezing(self) -> None:
         self.encoder.apply_freezing()
+        self.head.apply_freezing()
 
     def resizable_backbone(self) -> Any:
         return self.encoder.backbone

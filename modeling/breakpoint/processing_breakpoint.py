@@ -18,6 +18,7 @@ from .breakpoint_inputs import HeadInputs, MemoryInputs, PaperInputs, RelationIn
 from .breakpoint_labels import batch_labels, belief_index, example_labels, is_labelled
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import BreakpointConfig
+from .entailment_inputs import EntailmentInputs
 from .pipeline_breakpoint import BeliefTrackingPipeline
 from .structure_breakpoint import add_structure
 
@@ -25,6 +26,7 @@ HEAD_INPUTS: dict[str, type[HeadInputs]] = {
     "memory": MemoryInputs,
     "paper": PaperInputs,
     "relations": RelationInputs,
+    "entailment": EntailmentInputs,
 }
 
 

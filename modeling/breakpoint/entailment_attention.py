@@ -1,0 +1,159 @@
+"""A DeBERTa layer over many short texts at once, each of which also attends to a stretch of the story.
+
+DeBERTa's own attention keeps no keys and values between calls, so it would read the story again for every proposition.
+This runs the same weights and equations (He et al., 2021) on packed tokens, with the story's keys and values shared.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+# A score has three terms: content to content, content to position, and position to content.
+NUM_SCORE_TERMS = 3
+
+
+class Block(NamedTuple):
+    """Q packed tokens of one or more texts, which attend to the same C tokens of the story and to their own text.
+
+    Attributes:
+        context: The C tokens, among those that the story keeps.
+        distances: [Q, C + Q], each pair's row in the table of relative positions.
+        is_hidden: [Q, C + Q], true where a token would see another text.
+    """
+
+    context: slice
+    distances: Tensor
+    is_hidden: Tensor
+
+
+class Packing(NamedTuple):
+    """How the N packed tokens of a pass attend.
+
+    Attributes:
+        blocks: In the order of the tokens. Their distances count from the first row of `position_embeddings`.
+        position_embeddings: [R, D], the part of the table of relative positions that the blocks use.
+        story_tokens: The packed tokens that the story keeps, after those of the memory.
+    """
+
+    blocks: list[Block]
+    position_embeddings: Tensor
+    story_tokens: Tensor
+
+
+def make_block(stack: Any, text_lengths: Sequence[int], context: slice) -> Block:
+    """Place each text as if its [CLS] opened the context, and its other tokens followed the context.
+
+    Args:
+        stack: DeBERTa's encoder.
+        text_lengths: The tokens of each text, with its [CLS].
+        context: What the texts see of the story.
+    """
+    context_length = context.stop - context.start
+    lengths = torch.tensor(text_lengths)
+    text_of_token = torch.repeat_interleave(lengths)
+    offsets = torch.arange(len(text_of_token)) - (lengths.cumsum(0) - lengths)[text_of_token]
+    query_positions = torch.where(offsets == 0, 0, context_length + offsets)
+    key_positions = torch.cat([torch.arange(1, context_length + 1), query_positions])
+
+    distances = query_positions[:, None] - key_positions[None, :]
+    if stack.position_buckets > 0:
+        distances = make_log_bucket_position(distances, stack.position_buckets, stack.max_relative_positions).long()
+    table_size = stack.rel_embeddings.num_embeddings
+    distances = (distances + table_size // 2).clamp(0, table_size - 1)
+
+    is_other_text = text_of_token[:, None] != text_of_token[None, :]
+    return Block(context, distances, nn.functional.pad(is_other_text, (context_length, 0)))
+
+
+def make_packing(stack: Any, blocks: Sequence[Block], story_tokens: Sequence[int]) -> Packing:
+    """Cut the table of relative positions to what the blocks use, since every layer projects all of its rows."""
+    table = stack.get_rel_embedding()
+    first_row = min(int(block.distances.min()) for block in blocks)
+    last_row = max(int(block.distances.max()) for block in blocks)
+    shifted_blocks = []
+    for block in blocks:
+        distances = (block.distances - first_row).to(table.device)
+        shifted_blocks.append(Block(block.context, distances, block.is_hidden.to(table.device)))
+    story_index = torch.tensor(story_tokens, dtype=torch.long, device=table.device)
+    return Packing(shifted_blocks, table[first_row : last_row + 1], story_index)
+
+
+def run_layer(
+    layer: Any, hidden_states: Tensor, memory: Tensor, packing: Packing, output_tokens: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """One of DeBERTa's layers, for H heads of width d.
+
+    Args:
+        layer: The layer.
+        hidden_states: [N, D], the packed tokens.
+        memory: [H, M, 2d], this layer's keys and values of the story's earlier tokens.
+        packing: What each token attends to.
+        output_tokens: The only tokens whose new states are needed.
+
+    Returns:
+        The new states, and the memory followed by the keys and values of `packing.story_tokens`.
+    """
+    attention = layer.attention.self
+    num_heads = attention.num_attention_heads
+    # Positions share the projections of the content, so one product serves both.
+    tokens_and_positions = torch.cat([hidden_states, packing.position_embeddings.to(hidden_states.dtype)])
+    sizes = [len(hidden_states), len(packing.position_embeddings)]
+    queries, position_queries = _split_heads(attention.query_proj(tokens_and_positions), num_heads).split(sizes, dim=1)
+    keys, position_keys = _split_heads(attention.key_proj(tokens_and_positions), num_heads).split(sizes, dim=1)
+    values = _split_heads(attention.value_proj(hidden_states), num_heads)
+
+    # These products are small, and on a CPU they are slower in bfloat16 than in float32.
+    with torch.autocast(hidden_states.device.type, enabled=False):
+        keys_and_values = torch.cat([keys, values], dim=-1)
+        story = torch.cat([memory, keys_and_values.index_select(1, packing.story_tokens)], dim=1)
+        attended = _attend(queries, keys_and_values, story, position_queries, position_keys, packing.blocks)
+    attended = attended.transpose(0, 1).flatten(1).to(hidden_states.dtype)  # [N, D]
+
+    if output_tokens is not None:
+        attended = attended[output_tokens]
+        hidden_states = hidden_states[output_tokens]
+    hidden_states = layer.attention.output(attended, hidden_states)
+    return layer.output(layer.intermediate(hidden_states), hidden_states), story
+
+
+def _split_heads(states: Tensor, num_heads: int) -> Tensor:
+    """[N, D] to [H, N, d], in float32."""
+    by_head: Tensor = states.unflatten(1, (num_heads, -1)).transpose(0, 1)
+    return by_head.to(torch.float32, memory_format=torch.contiguous_format)
+
+
+def _attend(
+    queries: Tensor,
+    keys_and_values: Tensor,
+    story: Tensor,
+    position_queries: Tensor,
+    position_keys: Tensor,
+    blocks: Sequence[Block],
+) -> Tensor:
+    """[H, N, d]: disentangled attention, a block at a time."""
+    num_heads, num_positions, head_size = position_keys.shape
+    scale = 1 / math.sqrt(NUM_SCORE_TERMS * head_size)
+
+    def with_position_scores(tokens: Tensor) -> Tensor:
+        """[H, K, 2d] to [H, K, 2d + R]: the score of each key at each distance, found once for all blocks."""
+        return torch.cat([tokens, tokens[..., :head_size] @ (scale * position_queries).mT], dim=-1)
+
+    story = with_position_scores(story)
+    block_sizes = [len(block.distances) for block in blocks]
+    block_queries = queries.split(block_sizes, dim=1)
+    block_query_scores = (queries @ (scale * position_keys).mT).split(block_sizes, dim=1)
+    block_tokens = with_position_scores(keys_and_values).split(block_sizes, dim=1)
+
+    outputs = []
+    for block, query, query_scores, tokens in zip(blocks, block_queries, block_query_scores, block_tokens, strict=True):
+        visible = torch.cat([story[:, block.context], tokens], dim=1)
+        key, value, key_scores = visible.split([head_size, head_size, num_positions], dim=-1)
+        distances = block.distances.expand(num_heads, -1, -1)
+        position_scores = query_scores.gather(2, distances) + key_scores.mT.gather(1, distances)
+        scores = torch.baddbmm(position_scores, query, key.mT, alpha=scale)  # [H, Q, C + Q]
+        outputs.append(scores.masked_fill_(block.is_hidden, -torch.inf).softmax(-1) @ value)
+    return torch.cat(outputs, dim=1)
