@@ -1,0 +1,120 @@
+"""Teach the backbone's adapters what one sentence does to a belief."""
+
+import logging
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from labelled_stories import LabelledStory
+from relevance_training import relevance_logits
+from torch import Tensor, nn
+
+from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
+from edgewise.modeling.breakpoint.entailment_update import KEEP
+
+WARMUP_STEPS = 10
+STEPS_PER_LOG = 20
+TEACHER_WEIGHT = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+class Schedule(NamedTuple):
+    """A step takes one story, and from it so many pairs that change a belief and so many that keep it."""
+
+    epochs: int
+    learning_rate: float
+    num_changes: int
+    num_kept: int
+
+
+class TeacherVerdicts(NamedTuple):
+    """The logits [T, P, 3] that a reader gave a story's pairs, and which pairs [T, P] it read."""
+
+    logits: Tensor
+    is_judged: Tensor
+
+
+def train_adapters(
+    model: Any,
+    stories: Sequence[LabelledStory],
+    schedule: Schedule,
+    rng: random.Random,
+    teacher: Sequence[TeacherVerdicts] | None = None,
+) -> list[TeacherVerdicts]:
+    """Train on single verdicts, so that a step reads only the few pairs that teach the most.
+
+    Returns:
+        The model's verdicts on each story, as it gave them in its last step on that story.
+    """
+    parameters = [parameter for parameter in model.encoder.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(parameters, schedule.learning_rate, betas=(0.9, 0.98), fused=True)
+    order = [index for _ in range(schedule.epochs) for index in rng.sample(range(len(stories)), len(stories))]
+    decay = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1 - step / len(order))
+    )
+
+    verdicts = {}
+    recent_losses = []
+    for step, index in enumerate(order, start=1):
+        story = stories[index]
+        is_judged = _sample_pairs(model, story, schedule)
+        logits = _judge_pairs(model.encoder, story, is_judged)
+        loss = _label_loss(logits, story, is_judged)
+        recent_losses.append(loss.item())
+        if teacher is not None:
+            loss = loss + TEACHER_WEIGHT * _teacher_loss(logits, teacher[index], is_judged)
+        loss.backward()
+        nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        decay.step()
+
+        table = torch.zeros(*is_judged.shape, len(LABELS))
+        table[is_judged] = logits.detach()
+        verdicts[index] = TeacherVerdicts(table, is_judged)
+        if step % STEPS_PER_LOG == 0:
+            logger.info("step %d of %d: loss %.3f", step, len(order), sum(recent_losses) / len(recent_losses))
+            recent_losses.clear()
+    return [verdicts[index] for index in range(len(stories))]
+
+
+@torch.no_grad()
+def _sample_pairs(model: Any, story: LabelledStory, schedule: Schedule) -> Tensor:
+    """[T, P]. Pairs that keep a belief are drawn more often where they look like a change."""
+    relevance = relevance_logits(model, story.sentences, story.propositions).sigmoid()
+    is_drawn = torch.zeros(relevance.numel(), dtype=torch.bool)
+    for weights, count in (
+        (story.is_change.float(), schedule.num_changes),
+        (story.is_kept * relevance.sqrt(), schedule.num_kept),
+    ):
+        count = min(count, int(weights.count_nonzero()))
+        if count:
+            is_drawn[weights.flatten().multinomial(count)] = True
+    return is_drawn.view_as(relevance)
+
+
+def _judge_pairs(encoder: Any, story: LabelledStory, is_judged: Tensor) -> Tensor:
+    """The logits [pairs, 3], in the order of the sentences."""
+    uses_bfloat16 = encoder.stack.layer[0].output.dense.weight.dtype == torch.bfloat16
+    with torch.autocast("cpu", torch.bfloat16, enabled=uses_bfloat16):
+        states = encoder.encode_propositions(story.propositions)
+        judged_states = []
+        for row in is_judged:
+            judged_states.append([states[column] for column in row.nonzero()[:, 0].tolist()])
+        logits: Tensor = encoder(story.sentences, judged_states, encoder.empty_memory()).logits
+    return logits
+
+
+def _label_loss(logits: Tensor, story: LabelledStory, is_judged: Tensor) -> Tensor:
+    """Where a belief stays, it is as right to say it again as to keep it."""
+    is_right = nn.functional.one_hot(story.labels[is_judged], len(LABELS)).bool()
+    is_right[:, KEEP] = story.is_kept[is_judged]
+    return (logits.logsumexp(-1) - logits.masked_fill(~is_right, -torch.inf).logsumexp(-1)).mean()
+
+
+def _teacher_loss(logits: Tensor, teacher: TeacherVerdicts, is_judged: Tensor) -> Tensor:
+    """The cross-entropy against the teacher's probabilities, on the pairs that both have read."""
+    losses = nn.functional.cross_entropy(logits, teacher.logits[is_judged].softmax(-1), reduction="none")
+    return (losses * teacher.is_judged[is_judged]).mean()
