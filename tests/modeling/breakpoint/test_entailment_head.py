@@ -163,7 +163,8 @@ def test_it_learns_and_checkpointing_gives_the_same_gradient(separate_layers, ma
         torch.testing.assert_close(other.grad, weight.grad)
 
     model.head.skip_threshold = 0.0
-    tiny.fit(model, [batch] * 40, 2e-3)
+    torch.nn.init.zeros_(model.encoder.backbone.classifier.weight)  # Random verdicts are too sure to unlearn soon.
+    tiny.fit(model, [batch] * 25, 3e-3)
     assert [belief["label"] for belief in beliefs(track)[-1][:3]] == ["true", "false", "unknown"]
 
 
