@@ -11,6 +11,14 @@ KEEP = UNKNOWN
 MIN_PROBABILITY = 0.02
 
 
+class Correction(nn.Linear):
+    """Starts at zero. It is a class of its own, since transformers resets only the module that owns a weight."""
+
+    def reset_parameters(self) -> None:
+        nn.init.zeros_(self.weight)
+        nn.init.zeros_(self.bias)
+
+
 class BeliefUpdate(nn.Module):
     """Keeps a belief or replaces it, in the proportions of the verdict. Untrained, it corrects nothing.
 
@@ -22,13 +30,8 @@ class BeliefUpdate(nn.Module):
     def __init__(self, change_threshold: float) -> None:
         super().__init__()
         self.change_threshold = change_threshold
-        self.verdict_correction = nn.Linear(2 * len(LABELS), len(LABELS))
-        self.calibration = nn.Linear(len(LABELS), len(LABELS))
-        self.reset_parameters()
-
-    def reset_parameters(self) -> None:
-        for parameter in self.parameters():
-            nn.init.zeros_(parameter)
+        self.verdict_correction = Correction(2 * len(LABELS), len(LABELS))
+        self.calibration = Correction(len(LABELS), len(LABELS))
 
     def forward(self, beliefs: Tensor, verdict_logits: Tensor, is_judged: Tensor) -> tuple[Tensor, Tensor]:
         """Follow P beliefs through T sentences.

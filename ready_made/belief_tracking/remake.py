@@ -86,7 +86,7 @@ def train(reader: Reader, folder: Path) -> None:
     verdicts = train_adapters(model, stories, reader.schedule, rng, teacher)
     weights = {}
     for name, parameter in model.named_parameters():
-        if parameter.requires_grad or name.startswith("head."):
+        if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
             weights[name] = parameter.detach()
     torch.save({"weights": weights, "verdicts": [tuple(each) for each in verdicts]}, folder / f"{reader.name}.pt")
 

@@ -143,6 +143,10 @@ def test_beliefs_persist_and_flip_and_small_doubts_never_add_up():
     assert logits[201].equal(logits[1])
 
 
+def test_an_untrained_head_corrects_nothing(make_pipeline):
+    assert not any(weight.any() for weight in make_pipeline().model.head.update.parameters())
+
+
 def test_a_full_stop_makes_no_difference(make_pipeline):
     [[bare, stopped, only_a_stop]] = beliefs(make_pipeline(), STORY[:1], ["Ana went", "Ana went. ", "."])
     tiny.assert_same(stopped["probabilities"], bare["probabilities"])
@@ -163,7 +167,6 @@ def test_it_learns_and_checkpointing_gives_the_same_gradient(separate_layers, ma
         torch.testing.assert_close(other.grad, weight.grad)
 
     model.head.skip_threshold = 0.0
-    torch.nn.init.zeros_(model.encoder.backbone.classifier.weight)  # Random verdicts are too sure to unlearn soon.
     tiny.fit(model, [batch] * 25, 3e-3)
     assert [belief["label"] for belief in beliefs(track)[-1][:3]] == ["true", "false", "unknown"]
 
