@@ -79,6 +79,11 @@ def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(
         read.save_pretrained(saved_again)
         checkpoints += [(str(original), expected), (str(saved_again), expected)]
 
+    # The old processor must still run after the model alone is saved over its folder.
+    model_only = shutil.copytree(original, tmp_path / "model-only")
+    read.model.save_pretrained(model_only)
+    checkpoints.append((str(model_only), expected))
+
     # This one imports a file that the package no longer has under that name.
     run("push", tmp_path / "multi-hop-qa", "me/old")
     checkpoints.append(("me/old", expected_of("v1/git-module")))
