@@ -1,23 +1,34 @@
+"""The settings of the Graph-Induced Transformer and of the multi-hop reader that is built on it."""
+
 from typing import Any, ClassVar, Literal
 
 from ..common.configuration_reader import ReaderConfig
 from ..common.errors import InputError
 
-SAME_PARAGRAPH, QUESTION_ENTITY, SHARED_ENTITY = SAE_EDGE_TYPES = "same-paragraph", "question-entity", "shared-entity"
+SAME_PARAGRAPH = "same-paragraph"
+QUESTION_ENTITY = "question-entity"
+SHARED_ENTITY = "shared-entity"
+SAE_EDGE_TYPES = (SAME_PARAGRAPH, QUESTION_ENTITY, SHARED_ENTITY)
+
+# The paper's best layers are 21 to 23 of 24.
+_MAX_DEFAULT_GRAPH_LAYERS = 3
 
 
 class GITConfig(ReaderConfig):
     """Settings of `GITModel`, `GITForMultiHopQA` and `GITProcessor`.
 
     Args:
-        backbone_name_or_path: The pretrained encoder that the reader started from.
-        backbone: That encoder's own settings. `from_backbone` fills this in.
+        backbone_name_or_path: The pretrained model that the reader started from. An encoder gets a span head, and a
+            T5 answers with its decoder.
+        backbone: That model's own settings. `from_backbone` fills this in.
         selector_name_or_path: The encoder that the paragraph selector started from, best a passage reranker. By
             default it is the reader's.
         selector: That encoder's own settings.
         graph: `"git"` puts the graph in the attention, `"module"` in SAE's graph convolution on top of it.
         edge_types: Names of the edge types.
         edge_heads: The attention head of each edge type. By default they take the first heads.
+        question_edges: Join the question's tokens to every node, as the paper does. By default it is on, except in a
+            checkpoint that was saved without this setting.
         git_layers: The layers that have the graph, from 0. By default the extra layers, or without any a short run
             that ends just before the last layer.
         num_extra_layers: New layers on top of the backbone.
@@ -29,9 +40,21 @@ class GITConfig(ReaderConfig):
         beam_size: Sets of paragraphs kept at each hop.
         selector_size: Width of the selector's new layers.
         selector_window: Tokens of question and paragraph that the selector reads. It keeps the most relevant sentences.
+        selector_features: `"titles"` links paragraphs mostly by their titles. `"names"` also links them by the names
+            and rare words in their text, and takes only the relevance score from the selector's encoder.
+        retrieval_size: Paragraphs asked of a retriever at each hop.
+        shortlist_above: A context of more paragraphs than this is searched by its words, hop by hop, and the selector
+            sees only what is found. By default the selector sees every paragraph.
+        read_threshold: Also read the paragraphs that have this chance of being needed. They are cited only if the
+            answer comes from them. By default only the likeliest set is read.
         window: Tokens that the reader takes at once, if the backbone can. Longer text is read in overlapping windows.
+        instruction: What follows the question in a T5's input.
+        no_answer_text: What a T5 writes when the text holds no answer.
         max_answer_tokens: The longest answer.
+        split_comparisons: Answer a comparison of two things by asking about each, and comparing the answers.
         support_threshold: The score from which a sentence is cited.
+        calibrated: The model has a confidence head, which turns its evidence into the chance of being right.
+        no_answer_threshold: With `handle_impossible_answer`, decline from this chance that there is no answer.
         span_loss_weight: Weight of the span loss beside the support, type and selection losses.
         use_gold_paragraphs: Read the labelled paragraphs and leave the selector out, to measure the reader alone.
         dropout: Replaces the backbones' own dropout.
@@ -40,52 +63,88 @@ class GITConfig(ReaderConfig):
         max_paragraphs: The most paragraphs in an example.
         max_characters: The most characters in an example.
         max_edges: The most nodes, and the most edges, that an example may bring.
+
+    Example:
+        >>> GITConfig(edge_types=["cites", "replies"]).typed_heads
+        (0, 1)
     """
 
     model_type = "edgewise-git"
     method: ClassVar[str] = "git"
     task: ClassVar[str] = "multi-hop-qa"
+    pipeline_impl: ClassVar[str] = "pipeline_git.MultiHopPipeline"
     structure_settings: ClassVar[tuple[str, ...]] = (
-        "entity_finder", "language", "max_paragraphs", "max_characters", "max_edges",
-    )  # fmt: skip
+        "entity_finder",
+        "language",
+        "max_paragraphs",
+        "max_characters",
+        "max_edges",
+    )
 
     backbone_name_or_path: str | None = None
     backbone: dict[str, Any] | None = None
     selector_name_or_path: str | None = None
     selector: dict[str, Any] | None = None
+
     graph: Literal["git", "module", "both", "none"] = "git"
     edge_types: tuple[str, ...] = SAE_EDGE_TYPES
     edge_heads: tuple[int, ...] | None = None
+    question_edges: bool | None = None
     git_layers: tuple[int, ...] | None = None
     num_extra_layers: int = 0
     graph_module_hops: int = 3
     entity_finder: str = "rules"
     language: str = "en"
+
     min_hops: int = 2
     max_hops: int = 4
     beam_size: int = 8
     selector_size: int = 64
     selector_window: int = 256
+    selector_features: Literal["titles", "names"] = "titles"
+    retrieval_size: int = 10
+    shortlist_above: int | None = None
+    read_threshold: float | None = None
+
     window: int = 512
+    instruction: str = '(If the question is unanswerable, say "unanswerable")'  # As in Flan's SQuAD 2.0 prompts.
+    no_answer_text: str = "unanswerable"
     max_answer_tokens: int = 30
+    split_comparisons: bool = False
     support_threshold: float = 0.5
+    calibrated: bool = False
+    no_answer_threshold: float = 0.5
+
     span_loss_weight: float = 0.3
     use_gold_paragraphs: bool = False
     dropout: float | None = None
     frozen_layers: int | None = None
     selector_frozen_layers: int | None = None
+
     max_paragraphs: int = 1000
     max_characters: int = 5_000_000
     max_edges: int = 100_000
 
     def __post_init__(self, **kwargs: Any) -> None:
+        if self.question_edges is None:
+            was_saved = self.transformers_version is not None
+            self.question_edges = not was_saved
         super().__post_init__(**kwargs)
-        self.require_positive(
-            "min_hops", "beam_size", "selector_size", "selector_window", "window", "max_answer_tokens"
-        )
-        self.require_fraction("support_threshold")
+
+    def validate_ranges(self) -> None:
+        self.require_positive("min_hops", "beam_size", "selector_size", "selector_window", "retrieval_size")
+        self.require_positive("window", "max_answer_tokens")
+        self.require_fraction("support_threshold", "no_answer_threshold")
+        if self.shortlist_above is not None:
+            self.require_positive("shortlist_above")
+        if self.read_threshold is not None:
+            self.require_fraction("read_threshold")
         if self.max_hops < self.min_hops:
             raise InputError(f"max_hops is {self.max_hops}, below min_hops of {self.min_hops}")
+        if not self.no_answer_text.strip():
+            raise InputError("no_answer_text is empty")
+
+    def validate_edge_heads(self) -> None:
         if not self.edge_types or len(self.typed_heads) != len(self.edge_types):
             raise InputError(
                 f"edge_heads {self.edge_heads} must have one head for each of edge_types {self.edge_types}"
@@ -93,14 +152,26 @@ class GITConfig(ReaderConfig):
 
     @property
     def typed_heads(self) -> tuple[int, ...]:
-        return tuple(range(len(self.edge_types))) if self.edge_heads is None else self.edge_heads
+        """The attention head of each edge type."""
+        if self.edge_heads is None:
+            return tuple(range(len(self.edge_types)))
+        return self.edge_heads
+
+    @property
+    def has_decoder(self) -> bool:
+        """Whether the backbone writes its answers, and so needs no span head."""
+        return self.backbone is not None and self.backbone["model_type"] == "t5"
 
     def graph_layers(self, depth: int) -> tuple[int, ...]:
-        """For a backbone of `depth` layers, counting the extra ones."""
+        """The layers that follow the graph, in a backbone of `depth` layers, counting the extra ones."""
         if self.graph in ("module", "none"):
             return ()
         if self.git_layers is not None:
             return self.git_layers
-        if self.num_extra_layers or depth == 1:
-            return tuple(range(depth - max(1, self.num_extra_layers), depth))
-        return tuple(range(depth - 1 - max(1, min(3, depth // 3)), depth - 1))
+        if self.num_extra_layers:
+            return tuple(range(depth - self.num_extra_layers, depth))
+        if depth == 1:
+            return (0,)
+        last_layer = depth - 1
+        count = max(1, min(_MAX_DEFAULT_GRAPH_LAYERS, depth // 3))
+        return tuple(range(last_layer - count, last_layer))

@@ -6,9 +6,15 @@ import torch
 from torch import Tensor, nn
 
 from ..common.backbones import masked_mean
+from .git_labels import ANSWER_TYPES
+from .git_sentence_features import SENTENCE_FEATURES
+
+# Far below any real logit, yet finite in float16, so that a row with nothing allowed gives no NaN.
+MASKED_LOGIT = -1e4
 
 # The sentence that holds the answer nearly always supports it.
 _ANSWER_BONUS = 2.0
+_CITATION_HIDDEN_SIZE = 32
 
 
 class GraphModule(nn.Module):
@@ -21,44 +27,86 @@ class GraphModule(nn.Module):
         self.neighbours = nn.Linear(type_count * size, size, bias=False)
         self.gate = nn.Linear(2 * size, size)
 
-    def forward(self, hidden: Tensor, node_mask: Tensor, joined: Tensor) -> Tensor:
-        """`hidden` [B, T, D], with each token moved as far as its nodes moved. `joined` is [B, types, N, N]."""
-        nodes = start = masked_mean(hidden, node_mask)
+    def forward(self, hidden_states: Tensor, node_mask: Tensor, is_joined: Tensor) -> Tensor:
+        """Move each token as far as the convolution moves its nodes.
+
+        Args:
+            hidden_states: [windows, tokens, size].
+            node_mask: [windows, nodes, tokens].
+            is_joined: [windows, types, nodes, nodes].
+        """
+        initial_nodes = masked_mean(hidden_states, node_mask)  # [windows, nodes, size]
+        nodes = initial_nodes
         for _ in range(self.hops):
-            by_type = masked_mean(nodes[:, None], joined).transpose(1, 2).flatten(2)
-            update = self.itself(nodes) + self.neighbours(by_type)
+            neighbour_means = masked_mean(nodes[:, None], is_joined)  # [windows, types, nodes, size]
+            messages = neighbour_means.transpose(1, 2).flatten(2)
+            update = self.itself(nodes) + self.neighbours(messages)
             gate = self.gate(torch.cat([update, nodes], dim=-1)).sigmoid()
             nodes = gate * update.tanh() + (1 - gate) * nodes
-        return hidden + masked_mean(nodes - start, node_mask.mT)
+        return hidden_states + masked_mean(nodes - initial_nodes, node_mask.mT)
 
 
-class Readings(NamedTuple):
-    start_logits: Tensor  # [W, T], where the first token stands for "not in this window"
-    end_logits: Tensor  # [W, T]
-    type_logits: Tensor  # [W, 3] for span, yes and no
-    support_logits: Tensor  # [W, S]
+class SpanLogits(NamedTuple):
+    start_logits: Tensor  # [windows, tokens], where the first token stands for "not in this window"
+    end_logits: Tensor  # [windows, tokens]
+    type_logits: Tensor  # [windows, 3] for span, yes and no
+    support_logits: Tensor  # [windows, sentences]
 
 
 class ReaderHeads(nn.Module):
+    """SAE's three heads, for a backbone that is an encoder."""
+
     def __init__(self, size: int) -> None:
         super().__init__()
         self.span = nn.Linear(size, 2)
-        self.answer_type = nn.Sequential(nn.Linear(2 * size, size // 4), nn.GELU(), nn.Linear(size // 4, 3))
-        self.support = nn.Sequential(nn.Linear(2 * size, size // 4), nn.GELU(), nn.Linear(size // 4, 1))
+        self.answer_type = _mlp(2 * size, size // 4, len(ANSWER_TYPES))
+        self.support = _mlp(2 * size, size // 4, 1)
 
-    def forward(self, hidden: Tensor, for_support: Tensor, sentence_mask: Tensor, question_mask: Tensor) -> Readings:
-        """`hidden` and `for_support` are [W, T, D], `sentence_mask` [W, S, T] and `question_mask` [W, T]."""
-        in_text = sentence_mask.any(1)
-        allowed = in_text | (torch.arange(hidden.shape[1], device=hidden.device) == 0)
-        start, end = self.span(hidden).float().masked_fill(~allowed[..., None], -1e4).unbind(-1)
+    def forward(
+        self, hidden_states: Tensor, support_states: Tensor, sentence_mask: Tensor, question_mask: Tensor
+    ) -> SpanLogits:
+        """
+        Args:
+            hidden_states: [windows, tokens, size].
+            support_states: The same, after the graph module if there is one.
+            sentence_mask: [windows, sentences, tokens].
+            question_mask: [windows, tokens].
+        """
+        is_text = sentence_mask.any(1)
+        may_bound_answer = is_text.clone()
+        may_bound_answer[:, 0] = True
+        span_logits = self.span(hidden_states).float().masked_fill(~may_bound_answer[..., None], MASKED_LOGIT)
+        start_logits, end_logits = span_logits.unbind(-1)
 
-        question = masked_mean(hidden, question_mask[:, None])[:, 0]
-        type_logits = self.answer_type(torch.cat([question, masked_mean(hidden, in_text[:, None])[:, 0]], dim=-1))
+        question_and_text = masked_mean(hidden_states, torch.stack([question_mask, is_text], dim=1))
+        type_logits = self.answer_type(question_and_text.flatten(1))
 
         # SAE's mixed pooling: a sentence is also seen through its likeliest answer tokens.
-        span_scores = ((start + end) / 2).detach()
-        focus = span_scores[:, None].masked_fill(~sentence_mask, -1e4).softmax(-1).to(for_support.dtype)
-        sentences = torch.cat([masked_mean(for_support, sentence_mask), focus @ for_support], dim=-1)
-        answer_share = sentence_mask.float() @ span_scores.masked_fill(~in_text, -1e4).softmax(-1)[..., None]
-        support = self.support(sentences) + _ANSWER_BONUS * answer_share
-        return Readings(start, end, type_logits.float(), support[..., 0].float())
+        answer_logits = span_logits.mean(-1).detach()
+        pooling_weights = answer_logits[:, None].masked_fill(~sentence_mask, MASKED_LOGIT).softmax(-1)
+        answer_pooled = pooling_weights.to(support_states.dtype) @ support_states
+        sentence_states = torch.cat([masked_mean(support_states, sentence_mask), answer_pooled], dim=-1)
+
+        answer_probabilities = answer_logits.masked_fill(~is_text, MASKED_LOGIT).softmax(-1)
+        holds_answer = sentence_mask.float() @ answer_probabilities[..., None]  # [windows, sentences, 1]
+        support_logits = self.support(sentence_states) + _ANSWER_BONUS * holds_answer
+        return SpanLogits(start_logits, end_logits, type_logits.float(), support_logits[..., 0].float())
+
+
+class CitationHead(nn.Module):
+    """Which sentences support an answer that a decoder has written."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.lexical = _mlp(SENTENCE_FEATURES, _CITATION_HIDDEN_SIZE, 1)
+        self.semantic = nn.Linear(size, 1, bias=False)
+
+    def forward(self, sentence_states: Tensor, features: Tensor) -> Tensor:
+        """[..., size] and [..., SENTENCE_FEATURES] to logits [...]."""
+        dtype = self.semantic.weight.dtype
+        logits: Tensor = self.lexical(features.to(dtype)) + self.semantic(sentence_states.to(dtype))
+        return logits[..., 0].float()
+
+
+def _mlp(input_size: int, hidden_size: int, output_size: int) -> nn.Sequential:
+    return nn.Sequential(nn.Linear(input_size, hidden_size), nn.GELU(), nn.Linear(hidden_size, output_size))

@@ -1,8 +1,11 @@
 """Choose paragraphs one hop at a time, each given those already chosen."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -10,135 +13,151 @@ from transformers import AutoModelForSequenceClassification
 
 from ..common.backbones import build_backbone, run_in_length_groups
 from .configuration_git import GITConfig
-from .git_selection_features import LINK_FEATURES, PARAGRAPH_FEATURES
+from .git_heads import MASKED_LOGIT
+from .git_hop_scorers import Candidates, HopScorer, NameHopScorer
 
-# A reranker's logits run from about -10 to 10, and the other features from 0 to 1.
-_RELEVANCE_SCALE = 0.2
+ParagraphSet = tuple[int, ...]  # Sorted indices.
+
+# More gold paragraphs than this have too many subsets to train on all, and are taken in their own order.
 _MAX_HOPS_IN_ANY_ORDER = 4
 
-
-class Candidates(NamedTuple):
-    """One question's P paragraphs."""
-
-    encoded: Tensor  # [P, 1 + D], the encoder's relevance and its vector
-    features: Tensor  # [P, PARAGRAPH_FEATURES]
-    links: Tensor  # [P, P, LINK_FEATURES]
-    coverage: Tensor  # [P, Q]
+# Where a hook leaves the encoder's vectors. `output_hidden_states` would install hooks that cannot be pickled.
+_FIRST_TOKEN_STATES: ContextVar[list[Tensor] | None] = ContextVar("edgewise_first_token_states", default=None)
 
 
-class HopScorer(nn.Module):
-    """The log-probability of each next paragraph, and of stopping."""
+@dataclass
+class Selection:
+    """The outcome of the beam search for one question."""
 
-    def __init__(self, encoder_size: int, config: GITConfig) -> None:
-        super().__init__()
-        size, own_size = config.selector_size, PARAGRAPH_FEATURES + 2
-        self.min_hops, self.max_hops = config.min_hops, config.max_hops
-        self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, size))
-        self.attend = nn.Linear(size, 3 * size)
-        self.meaning = nn.Linear(size, size)
-        self.words = nn.Linear(2 * own_size + 2 * LINK_FEATURES + 3, size)
-        self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
-        self.next = nn.Linear(size + self.words.in_features, 1)
-        self.stop = nn.Linear(size + 1, 1)
+    sets: dict[ParagraphSet, float]  # The probability of each, summed over the orders in which the beam reached it.
+    missing: float = 0.0  # The chance that a needed paragraph is not among the candidates.
 
-    def forward(self, candidates: Candidates, chosen: Tensor) -> Tensor:
-        """`chosen` is [S, P] booleans, a row for each set so far. Returns [S, P + 1], with stopping last."""
-        relevance, vectors = candidates.encoded[:, :1] * _RELEVANCE_SCALE, self.project(candidates.encoded[:, 1:])
-        vectors = vectors + nn.functional.scaled_dot_product_attention(*self.attend(vectors)[None].chunk(3, -1))[0]
-        own = torch.cat([candidates.features, relevance, relevance - relevance.max()], dim=-1)
+    def best(self, including: int | None = None) -> ParagraphSet:
+        """The likeliest set, or the likeliest of those that have a given paragraph."""
+        sets = [members for members in self.sets if including is None or including in members]
+        return max(sets, key=self.sets.__getitem__)
 
-        weights = chosen.to(own.dtype)
-        hops = weights.sum(1, keepdim=True)
-        links = torch.cat([candidates.links, candidates.links.transpose(0, 1)], dim=-1)
-        missing = (weights @ candidates.coverage == 0).to(own.dtype)
-        given_chosen = torch.cat([weights @ own / hops.clamp(min=1), hops.clamp(max=1), (hops - 1).relu()], dim=-1)
-        features = torch.cat(
-            [
-                own.expand(len(chosen), -1, -1),
-                torch.einsum("sc,cpf->spf", weights, links),
-                (missing @ candidates.coverage.T)[..., None],
-                given_chosen[:, None].expand(-1, len(own), -1),
-            ],
-            dim=-1,
-        )
-        meaning = self.meaning(vectors * (1 + weights @ vectors / hops.clamp(min=1))[:, None])
-        hidden = self.mix(self.words(features * 3) + 0.1 * meaning)
-        logits = self.next(torch.cat([hidden, features * 3], dim=-1))[..., 0].float().masked_fill(chosen, -1e4)
-        best_left = torch.einsum("sp,spd->sd", logits.softmax(-1).to(hidden.dtype), hidden)
-        stop = self.stop(torch.cat([best_left, hops], dim=-1)).float()
-        stop = stop.masked_fill(hops < min(self.min_hops, len(own)), -1e4)
-        stop = stop.masked_fill(hops >= min(self.max_hops, len(own)), 1e4)
-        return torch.cat([logits.log_softmax(-1) + nn.functional.logsigmoid(-stop), nn.functional.logsigmoid(stop)], -1)
-
-    def loss(self, candidates: Candidates, gold: list[int]) -> Tensor:
-        """From any part of the gold paragraphs, go on to one of the rest; from all of them, stop."""
-        in_any_order = len(gold) <= _MAX_HOPS_IN_ANY_ORDER
-        sizes = range(min(len(gold), self.max_hops))
-        parts = [
-            part for size in sizes for part in (combinations(gold, size) if in_any_order else [tuple(gold[:size])])
-        ]
-        parts += [tuple(gold)] * (len(gold) >= min(self.min_hops, len(candidates.features)))
-        chosen = _as_rows(parts, candidates)
-        wanted = _as_rows([tuple(gold)], candidates) & ~chosen
-        wanted = torch.cat([wanted, ~wanted.any(1, keepdim=True)], dim=1)
-        return -self.forward(candidates, chosen).masked_fill(~wanted, -1e4).logsumexp(-1).mean()
-
-    def search(self, candidates: Candidates, beam_size: int) -> tuple[list[int], float]:
-        """The likeliest set and its probability, summed over the orders in which the beam reaches it."""
-        beam: dict[tuple[int, ...], float] = {(): 1.0}
-        finished: dict[tuple[int, ...], float] = {}
-        while beam:
-            grown: dict[tuple[int, ...], float] = defaultdict(float)
-            rows = self.forward(candidates, _as_rows(list(beam), candidates)).exp().tolist()
-            for (part, probability), (*nexts, stop) in zip(beam.items(), rows, strict=True):
-                finished[part] = probability * stop
-                for index, step in enumerate(nexts):
-                    if step > 0 and index not in part:
-                        grown[tuple(sorted((*part, index)))] += probability * step
-            beam = dict(sorted(grown.items(), key=lambda item: -item[1])[:beam_size])
-        best = max(finished, key=finished.__getitem__)
-        return list(best), min(1.0, finished[best])
+    def marginals(self) -> dict[int, float]:
+        """The chance that each paragraph is needed, if any is. The likeliest come first."""
+        total = sum(self.sets.values()) or 1
+        chances: dict[int, float] = defaultdict(float)
+        for members, probability in self.sets.items():
+            for index in members:
+                chances[index] += probability / total
+        return dict(sorted(chances.items(), key=lambda item: -item[1]))
 
 
 class ParagraphSelector(nn.Module):
+    """A cross-encoder that reads each paragraph with the question, and a hop scorer over its outputs."""
+
     def __init__(self, config: GITConfig) -> None:
         super().__init__()
         settings = {**(config.selector or {}), "id2label": {0: "relevance"}, "label2id": {"relevance": 0}}
         self.encoder = build_backbone(
             settings, config._attn_implementation, auto_class=AutoModelForSequenceClassification, dropout=config.dropout
         )
-        self.hops = HopScorer(self.encoder.config.hidden_size, config)
+        self.encoder.base_model.register_forward_hook(_keep_first_token_states)
+        self.hops: HopScorer | NameHopScorer
+        if config.selector_features == "names":
+            self.hops = NameHopScorer(config)
+        else:
+            self.hops = HopScorer(self.encoder.config.hidden_size, config)
 
     def forward(
         self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor, features: Tensor, links: Tensor, coverage: Tensor
     ) -> list[Candidates]:
-        """`input_ids` and `type_ids` are [B, P, L]; `lengths` [B, P] is 0 where a question has fewer paragraphs."""
-        real = lengths > 0
-        input_ids, type_ids = input_ids[real], type_ids[real]
-        mask = torch.arange(input_ids.shape[1], device=lengths.device) < lengths[real][:, None]
+        """The candidates of each question in a padded batch.
 
-        def read(rows: Tensor, width: int) -> Tensor:
-            inputs = {"input_ids": input_ids[rows, :width], "attention_mask": mask[rows, :width].long()}
+        Args:
+            input_ids: [questions, paragraphs, tokens], and likewise `type_ids`.
+            lengths: [questions, paragraphs], 0 where a question has fewer paragraphs.
+            features: Those of `Candidates`, padded, and likewise `links` and `coverage`.
+        """
+        is_paragraph = lengths > 0
+        encoded = self.encode(input_ids[is_paragraph], type_ids[is_paragraph], lengths[is_paragraph])
+        counts = is_paragraph.sum(1).tolist()
+        all_candidates = []
+        for row, (count, question_encoded) in enumerate(zip(counts, encoded.split(counts), strict=True)):
+            unpadded = features[row, :count], links[row, :count, :count], coverage[row, :count]
+            all_candidates.append(self.as_candidates(question_encoded, *unpadded))
+        return all_candidates
+
+    def encode(self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor) -> Tensor:
+        """Pairs of question and paragraph, [pairs, tokens], to their relevance and vectors, [pairs, 1 + size]."""
+        attention_mask = torch.arange(input_ids.shape[1], device=lengths.device) < lengths[:, None]
+
+        def encode_rows(rows: Tensor, width: int) -> Tensor:
+            inputs = {"input_ids": input_ids[rows, :width], "attention_mask": attention_mask[rows, :width].long()}
             if getattr(self.encoder.config, "type_vocab_size", 0) > 1:
                 inputs["token_type_ids"] = type_ids[rows, :width]
-            outputs = self.encoder(**inputs, output_hidden_states=True)
-            return torch.cat([outputs.logits, outputs.hidden_states[-1][:, 0]], dim=-1)
+            first_token_states: list[Tensor] = []
+            reset_token = _FIRST_TOKEN_STATES.set(first_token_states)
+            try:
+                logits = self.encoder(**inputs, return_dict=True).logits
+            finally:
+                _FIRST_TOKEN_STATES.reset(reset_token)
+            return torch.cat([logits, *first_token_states], dim=-1)
 
-        counts = real.sum(1).tolist()
-        dtype = self.hops.words.weight.dtype
-        return [
-            Candidates(
-                *(
-                    part.to(dtype)
-                    for part in (encoded, features[row, :count], links[row, :count, :count], coverage[row, :count])
-                )
-            )
-            for row, (count, encoded) in enumerate(
-                zip(counts, run_in_length_groups(read, mask).split(counts), strict=True)
-            )
-        ]
+        return run_in_length_groups(encode_rows, attention_mask)
+
+    def as_candidates(self, *parts: Tensor) -> Candidates:
+        """The fields of `Candidates`, on the hop scorer's device and in its precision."""
+        parameter = next(self.hops.parameters())
+        return Candidates(*(part.to(parameter) for part in parts))
+
+    def loss(self, all_candidates: Sequence[Candidates], is_gold: Tensor, is_impossible: Tensor) -> Tensor:
+        """The mean over questions. `is_gold` is [questions, paragraphs], and `is_impossible` [questions]."""
+        losses = []
+        for candidates, marks, lacks_answer in zip(all_candidates, is_gold, is_impossible.tolist(), strict=True):
+            gold = tuple(marks.nonzero()[:, 0].tolist())
+            losses.append(self._question_loss(candidates, gold, lacks_answer))
+        return torch.stack(losses).mean()
+
+    def _question_loss(self, candidates: Candidates, gold: ParagraphSet, is_impossible: bool) -> Tensor:
+        """From any part of the gold paragraphs, go on to one of the rest. From all, stop or find one missing."""
+        ends_in_missing = is_impossible and self.hops.finds_missing and len(gold) < self.hops.max_hops
+        parts: list[ParagraphSet] = []
+        for size in range(min(len(gold), self.hops.max_hops)):
+            parts += combinations(gold, size) if len(gold) <= _MAX_HOPS_IN_ANY_ORDER else [gold[:size]]
+        if ends_in_missing or len(gold) >= min(self.hops.min_hops, len(candidates.features)):
+            parts.append(gold)
+        if not parts:  # Nothing to learn. The weights still get a gradient, as distributed training needs.
+            return self.hops(candidates, _as_mask([()], candidates)).exp().sum() * 0  # type: ignore[no-any-return]
+
+        is_chosen = _as_mask(parts, candidates)
+        is_still_needed = _as_mask([gold], candidates) & ~is_chosen
+        is_complete = ~is_still_needed.any(1, keepdim=True)
+        is_right = torch.cat([is_still_needed, is_complete & ends_in_missing, is_complete & (not ends_in_missing)], 1)
+        log_probabilities: Tensor = self.hops(candidates, is_chosen)
+        return -log_probabilities.masked_fill(~is_right, MASKED_LOGIT).logsumexp(-1).mean()
+
+    def search(self, candidates: Candidates, beam_size: int) -> Selection:
+        selection = Selection({})
+        beam: dict[ParagraphSet, float] = {(): 1.0}
+        while beam:
+            steps = self.hops(candidates, _as_mask(list(beam), candidates)).exp().tolist()
+            grown: dict[ParagraphSet, float] = defaultdict(float)
+            for (members, probability), (*next_chances, missing, stop) in zip(beam.items(), steps, strict=True):
+                selection.missing += probability * missing
+                if members:
+                    selection.sets[members] = probability * (stop + missing)
+                for index, chance in enumerate(next_chances):
+                    if chance > 0 and index not in members:
+                        grown[tuple(sorted((*members, index)))] += probability * chance
+            likeliest = sorted(grown.items(), key=lambda item: -item[1])
+            beam = dict(likeliest[:beam_size])
+        return selection
 
 
-def _as_rows(sets: list[tuple[int, ...]], candidates: Candidates) -> Tensor:
-    rows = [[index in part for index in range(len(candidates.features))] for part in sets]
+def _keep_first_token_states(module: nn.Module, args: Any, outputs: Any) -> None:
+    kept = _FIRST_TOKEN_STATES.get()
+    if kept is not None:
+        kept.append(outputs[0][:, 0])
+
+
+def _as_mask(sets: list[ParagraphSet], candidates: Candidates) -> Tensor:
+    """[sets, paragraphs]."""
+    rows = []
+    for members in sets:
+        rows.append([index in members for index in range(len(candidates.features))])
     return torch.tensor(rows, device=candidates.features.device)

@@ -1,31 +1,53 @@
+"""Between text and `GITForMultiHopQA`: batches for training, and the steps from a question to its result."""
+
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Self
+from itertools import islice
+from typing import Any, ClassVar, Self
 
-import numpy as np
 import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
-from ..common.backbones import group_by_length, max_input_tokens
+from ..common.batches import move_to_device, pad
 from ..common.errors import InputError
-from ..common.processing_reader import Example, ReaderProcessor, move_to_device, pad
-from ..common.subwords import FramedTokens, SubwordTokenizer
+from ..common.inputs import as_list, as_text, is_built, require
+from ..common.processing_reader import Example, ReaderProcessor
+from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
-from .git_decoding import decode
-from .git_heads import Readings
-from .git_selection_features import LINK_FEATURES, PARAGRAPH_FEATURES, selection_features
-from .git_windows import Window, check_question, make_windows, reader_inputs, reader_labels
-from .structure_git import add_structure, sentences_of
+from .git_answering import Reader, paragraphs_to_read
+from .git_choosing import Choice, Chooser, gold_choice
+from .git_labels import supporting_paragraphs
+from .git_reader_inputs import citation_inputs, decoder_labels, reader_inputs, reader_labels
+from .git_results import AnswerOptions, make_result, nothing_found
+from .git_retrieval import ContextSearch, Retriever, RetrieverSearch, gather
+from .git_selector_inputs import pad_selector_inputs, selector_input
+from .git_span_reading import decode_spans, logits_by_window
+from .git_windows import Window, make_windows
+from .pipeline_git import MultiHopPipeline
+from .structure_git import add_structure
 
 
 class GITProcessor(ReaderProcessor):
     """Examples are `{"question": text, "context": paragraphs}`, with `answer` and `supporting_facts` for training.
 
-    A paragraph is a string, a list of sentences, or `{"title": ..., "text": either}`.
+    A paragraph is a string, a list of sentences, `{"title": ..., "text": either}` with any keys of the caller's, or a
+    document of LangChain or Haystack.
+
+    Args:
+        config: The model's config.
+        tokenizer: The reader's.
+        selector_tokenizer: The selector's.
+
+    Example:
+        >>> processor = GITProcessor.from_config(model.config)
+        >>> loss = model(**processor(labelled_examples)).loss
+        >>> results = processor.predict(model, examples)
     """
 
     config_class = GITConfig
+    pipeline_class = MultiHopPipeline
+    options: ClassVar[tuple[str, ...]] = ("evidence", "handle_impossible_answer", "top_k", "retriever")
     add_structure = staticmethod(add_structure)
 
     def __init__(self, config: GITConfig, tokenizer: Any, selector_tokenizer: Any) -> None:
@@ -34,133 +56,172 @@ class GITProcessor(ReaderProcessor):
 
     @classmethod
     def from_config(cls, config: GITConfig) -> Self:
-        """For a model made by `from_backbone`, with its backbones' tokenizers."""
-        names = config.backbone_name_or_path, config.selector_name_or_path or config.backbone_name_or_path
-        return cls(config, *map(AutoTokenizer.from_pretrained, names))
+        """The processor for a model made by `from_backbone`, with its backbones' tokenizers."""
+        tokenizer = AutoTokenizer.from_pretrained(config.backbone_name_or_path)
+        selector_tokenizer = AutoTokenizer.from_pretrained(config.selector_name_or_path or config.backbone_name_or_path)
+        return cls(config, tokenizer, selector_tokenizer)
 
     @cached_property
-    def _subwords(self) -> SubwordTokenizer:
+    def subwords(self) -> SubwordTokenizer:
         return SubwordTokenizer(self.tokenizer)
 
     @cached_property
-    def _selector_subwords(self) -> SubwordTokenizer:
+    def selector_subwords(self) -> SubwordTokenizer:
         return SubwordTokenizer(self.selector_tokenizer)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         """The reader gets the supporting paragraphs, or all of them where none is marked."""
-        gold = [_supporting(example) for example in examples]
-        windows = [
-            make_windows(example, own or range(len(example["context"])), self._subwords, self.config)
-            for example, own in zip(examples, gold, strict=True)
-        ]
-        inputs: dict[str, Any] = reader_inputs([w for own in windows for w in own], self._subwords, self.config)
-        labelled = [bool(own and example["answer"]) for example, own in zip(examples, gold, strict=True)]
-        if any(labelled) and not all(labelled):
-            raise InputError(f"example {labelled.index(False)} of the batch lacks its answer or supporting facts")
-        if all(labelled):
-            marks = [[paragraph["is_supporting"] for paragraph in example["context"]] for example in examples]
-            inputs["labels"] = reader_labels(windows) | {"paragraphs": pad(marks, dtype=bool)}
-            if self.config.selector:
-                inputs["selector_inputs"] = self._selector_inputs(examples)[0]
+        inputs = self._encode_windows(examples, self._training_windows(examples))
+        if "labels" in inputs and self.config.selector:
+            selector_inputs = [selector_input(example, self.selector_subwords, self.config) for example in examples]
+            inputs["selector_inputs"] = pad_selector_inputs(selector_inputs, self.selector_subwords.pad_id)
         return inputs
 
-    @torch.no_grad()
-    def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
-        """`answer`, `score`, `supporting_facts`, the chosen `paragraphs`, and how long text was handled.
+    def _training_windows(self, examples: Sequence[Example]) -> list[list[Window]]:
+        windows_by_example = []
+        for example in examples:
+            paragraphs = supporting_paragraphs(example) or range(len(example["context"]))
+            windows_by_example.append(make_windows(example, paragraphs, self.subwords, self.config))
+        return windows_by_example
 
-        With `evidence`, also `sentence_scores` for every sentence that was read.
+    def _encode_windows(self, examples: Sequence[Example], windows_by_example: list[list[Window]]) -> dict[str, Any]:
+        all_windows = [window for windows in windows_by_example for window in windows]
+        inputs: dict[str, Any] = reader_inputs(all_windows, self.subwords, self.config)
+        if self.config.has_decoder:
+            inputs["sentence_features"] = citation_inputs(all_windows)
+
+        is_labelled = [_is_labelled(example) for example in examples]
+        if not any(is_labelled):
+            return inputs
+        if not all(is_labelled):
+            raise InputError(f"example {is_labelled.index(False)} of the batch lacks its answer or supporting facts")
+        labels = reader_labels(windows_by_example)
+        marks = [[paragraph["is_supporting"] for paragraph in example["context"]] for example in examples]
+        labels["paragraphs"] = pad(marks, dtype=bool)
+        labels["is_impossible"] = torch.tensor([example["answer"] == "" for example in examples])
+        if self.config.has_decoder:
+            labels["answer_ids"] = decoder_labels(all_windows, self.subwords, self.config)
+        return inputs | {"labels": labels}
+
+    @torch.no_grad()
+    def predict(
+        self,
+        model: Any,
+        examples: Sequence[Example],
+        evidence: bool = False,
+        handle_impossible_answer: bool = False,
+        top_k: int = 1,
+        retriever: Retriever | None = None,
+    ) -> list[dict[str, Any]]:
+        """Choose paragraphs, answer and cite.
+
+        Args:
+            model: A `GITForMultiHopQA`.
+            examples: Raw or built.
+            evidence: Add `sentence_scores`, for every sentence that was read.
+            handle_impossible_answer: Answer "" where the context seems to hold no answer.
+            top_k: Above 1, add up to `top_k - 1` `alternatives`.
+            retriever: `retriever(query, k)` returns paragraphs, and is called once a hop. The examples then need no
+                `context`, and each result has the `queries`, and the `context` that was gathered.
+
+        Returns:
+            For each example: `answer`, `score`, `supporting_facts`, the `paragraphs` that were used, and how long text
+            was handled.
         """
-        examples = [add_structure(example, self.config) for example in examples]
-        selections = self._select(model, examples)
-        windows = [
-            make_windows(example, selection["paragraphs"], self._subwords, self.config)
-            for example, selection in zip(examples, selections, strict=True)
-        ]
-        readings = iter(self._read(model, [window for own in windows for window in own]))
+        options = AnswerOptions(evidence, handle_impossible_answer, top_k)
+        if retriever is not None:
+            return [self._retrieve_and_answer(model, example, retriever, options) for example in examples]
+        examples = [add_structure(example, self.config, keep_metadata=True) for example in examples]
+        return self._answer(model, examples, self.choose(model, examples), options)
+
+    def choose(self, model: Any, examples: Sequence[Example]) -> list[Choice]:
+        """The selector's view of each built example."""
+        if not self._selects(model):
+            return [gold_choice(example) for example in examples]
+        chooser = Chooser(model, self.selector_subwords, self.config)
+        small_choices = iter(chooser.choose([example for example in examples if not self._needs_shortlist(example)]))
+        choices = []
+        for example in examples:
+            if self._needs_shortlist(example):
+                search = ContextSearch(example, self.config)
+                choice = gather(example["question"], search, chooser, self.config).choice
+                assert choice is not None  # A search of a context always finds something.
+                choices.append(choice.renumbered(search.indices))
+            else:
+                choices.append(next(small_choices)[0])
+        return choices
+
+    def _selects(self, model: Any) -> bool:
+        return model.selector is not None and not self.config.use_gold_paragraphs
+
+    def _needs_shortlist(self, example: Example) -> bool:
+        return self.config.shortlist_above is not None and len(example["context"]) > self.config.shortlist_above
+
+    def _answer(
+        self, model: Any, examples: Sequence[Example], choices: Sequence[Choice], options: AnswerOptions
+    ) -> list[dict[str, Any]]:
+        readings = Reader(model, self.subwords, self.config).answer(examples, choices, options.top_k)
         results = []
-        for own, selection in zip(windows, selections, strict=True):
-            result, support = decode(own, [next(readings) for _ in own], self.config)
-            if evidence:
-                result["sentence_scores"] = [
-                    {"paragraph": p, "sent_id": s, "score": x} for (p, s), x in support.items()
-                ]
-            results.append(result | selection | {"windows": len(own)})
+        for example, choice, reading in zip(examples, choices, readings, strict=True):
+            results.append(make_result(model, example, choice, reading, self.config, options))
         return results
 
-    def _select(self, model: Any, examples: Sequence[Example]) -> list[dict[str, Any]]:
-        if self.config.use_gold_paragraphs or model.selector is None:
-            if not all(map(_supporting, examples)):
-                raise InputError(
-                    "with use_gold_paragraphs, or without a selector, supporting paragraphs must be marked"
-                )
-            return [{"paragraphs": _supporting(example)} for example in examples]
-        selections = []
-        # The links of a batch are padded to its largest question, so large ones go apart.
-        for group in group_by_length([len(example["context"]) for example in examples], max_tokens=512):
-            inputs, trimmed = self._selector_inputs([examples[index] for index in group])
-            all_candidates = model.selector(**move_to_device(inputs, model.device))
-            for index, candidates, cut in zip(group, all_candidates, trimmed, strict=True):
-                chosen, score = model.selector.hops.search(candidates, self.config.beam_size)
-                selections.append(
-                    (index, {"paragraphs": chosen, "paragraphs_score": score, "trimmed_for_selection": cut})
-                )
-        return [selection for _, selection in sorted(selections, key=lambda item: item[0])]
+    def _retrieve_and_answer(
+        self, model: Any, example: Example, retriever: Retriever, options: AnswerOptions
+    ) -> dict[str, Any]:
+        if not self._selects(model):
+            raise InputError("a retriever needs a model that has a selector, and use_gold_paragraphs turned off")
+        if is_built(example, "nodes") or example.get("nodes") is not None:
+            raise InputError("a retriever takes raw examples without a graph, since it adds to their paragraphs")
+        question = as_text(require(example, "question"), "question")
+        given = example.get("context") or []
+        given = [given] if isinstance(given, str) else as_list(given, "context")
+        self.config.check_limit("max_paragraphs", len(given), "paragraphs")
 
-    def _read(self, model: Any, windows: list[Window]) -> list[Readings]:
-        readings = {}
-        for group in group_by_length([len(window.ids) for window in windows]):
-            inputs = reader_inputs([windows[index] for index in group], self._subwords, self.config)
-            outputs = model(**move_to_device(inputs, model.device))
-            for row, index in enumerate(group):
-                readings[index] = Readings(*(outputs[name][row].cpu() for name in Readings._fields))
-        return [readings[index] for index in range(len(windows))]
+        search = RetrieverSearch(retriever, given, self.config)
+        gathered = gather(question, search, Chooser(model, self.selector_subwords, self.config), self.config)
+        if gathered.choice is None:
+            result = nothing_found(options)
+        else:
+            built = add_structure({"question": question, "context": search.items}, self.config, keep_metadata=True)
+            [result] = self._answer(model, [built], [gathered.choice], options)
+        return result | {"context": search.items, "queries": gathered.queries}
 
-    def _selector_inputs(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], list[list[int]]]:
-        """Also, for each example, the paragraphs that did not fit the selector's window."""
-        features = [selection_features(example) for example in examples]
-        pairs = [self._pairs(example, own.sentence_relevance) for example, own in zip(examples, features, strict=True)]
-        count = max(len(own) for own in pairs)
-        width = max(len(pair.ids) for own in pairs for pair, _ in own)
-        terms = max(own.coverage.shape[1] for own in features)
-        ids = np.full((len(examples), count, width), self._selector_subwords.pad_id)
-        type_ids = np.zeros_like(ids)
-        links = np.zeros((len(examples), count, count, LINK_FEATURES), np.float32)
-        coverage = np.zeros((len(examples), count, terms), np.float32)
-        for row, (own_pairs, own) in enumerate(zip(pairs, features, strict=True)):
-            for column, (pair, _) in enumerate(own_pairs):
-                ids[row, column, : len(pair.ids)], type_ids[row, column, : len(pair.ids)] = pair.ids, pair.type_ids
-            links[row, : len(own_pairs), : len(own_pairs)] = own.links
-            coverage[row, : len(own_pairs), : own.coverage.shape[1]] = own.coverage
-        arrays = {"input_ids": ids, "type_ids": type_ids, "links": links, "coverage": coverage}
-        inputs = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        inputs["lengths"] = pad([[len(pair.ids) for pair, _ in own] for own in pairs])
-        inputs["features"] = pad(
-            [own.paragraphs for own in features], dtype=np.float32, item_shape=(PARAGRAPH_FEATURES,)
-        )
-        return inputs, [[index for index, (_, trimmed) in enumerate(own) if trimmed] for own in pairs]
+    @torch.no_grad()
+    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss and the results of built, labelled examples, for validation.
 
-    def _pairs(self, example: Example, relevance: list[list[float]]) -> list[tuple[FramedTokens, bool]]:
-        """The question with each paragraph: its title, its first sentence, and the most relevant others that fit."""
-        subwords = self._selector_subwords
-        question = subwords.split([example["question"]])[0].ids
-        limit = max_input_tokens(self.config.selector) - subwords.overhead(2)
-        check_question(len(question), limit, "selector's backbone")
-        room = min(
-            limit - len(question), max(self.config.selector_window - len(question), self.config.selector_window // 2)
-        )
-        pairs = []
-        for paragraph, scores in zip(example["context"], relevance, strict=True):
-            title, *sentences = (
-                p.ids for p in subwords.split([f"{paragraph['title'] or ''}:", *sentences_of(paragraph)])
-            )
-            kept, left = {}, max(0, room - len(title))
-            for number in sorted(range(len(sentences)), key=lambda number: (number > 0, -scores[number])):
-                kept[number] = sentences[number][:left]
-                left -= len(kept[number])
-            text = title[:room] + [token for number in sorted(kept) for token in kept[number]]
-            pairs.append((subwords.frame(question, text), len(text) < len(title) + sum(map(len, sentences))))
-        return pairs
+        The selector runs once. A span head reads again only where the chosen paragraphs are not the gold ones.
+        """
+        windows_by_example = self._training_windows(examples)
+        inputs = move_to_device(self._encode_windows(examples, windows_by_example), model.device)
+        outputs = model(**inputs, return_dict=True)
+        loss = outputs.loss
+        choices = []
+        if model.selector is not None:
+            chosen = Chooser(model, self.selector_subwords, self.config).choose(examples)
+            labels = inputs["labels"]
+            all_candidates = [candidates for _, candidates in chosen]
+            loss = loss + model.selector.loss(all_candidates, labels["paragraphs"], labels["is_impossible"])
+            choices = [choice for choice, _ in chosen]
+        if not self._selects(model) or any(map(self._needs_shortlist, examples)):
+            choices = self.choose(model, examples)
+
+        options = AnswerOptions()
+        if self.config.has_decoder or self.config.split_comparisons:
+            return loss, self._answer(model, examples, choices, options)
+        logits = iter(logits_by_window(outputs))
+        results = []
+        for example, choice, windows in zip(examples, choices, windows_by_example, strict=True):
+            gold_logits = list(islice(logits, len(windows)))
+            if paragraphs_to_read(example, choice, self.config) == supporting_paragraphs(example):
+                reading = decode_spans(windows, gold_logits, self.config, options.top_k)
+                results.append(make_result(model, example, choice, reading, self.config, options))
+            else:
+                results += self._answer(model, [example], [choice], options)
+        return loss, results
 
 
-def _supporting(example: Example) -> list[int]:
-    return [index for index, paragraph in enumerate(example["context"]) if paragraph["is_supporting"]]
+def _is_labelled(example: Example) -> bool:
+    is_impossible = example["answer"] == ""
+    return is_impossible or bool(example["answer"] and supporting_paragraphs(example))

@@ -156,7 +156,12 @@ def _refuse_edges(edges: Tensor, is_faulty: Tensor, cause: str) -> None:
 
 
 def graph_mask_override(
-    backbone: Any, node_mask: Tensor, joined: Tensor, heads: tuple[int, ...], layers: tuple[int, ...]
+    backbone: Any,
+    node_mask: Tensor,
+    joined: Tensor,
+    heads: tuple[int, ...],
+    layers: tuple[int, ...],
+    seen_by_all: Tensor | None = None,
 ) -> MaskOverride:
     """Masks under which the head of each edge type lets a node's tokens see that node and its neighbours alone.
 
@@ -168,6 +173,7 @@ def graph_mask_override(
         joined: [batch, types, nodes, nodes], from `adjacency`.
         heads: The head of each edge type. Types may share a head.
         layers: The layers that follow the graph.
+        seen_by_all: [batch, tokens], true for tokens that are joined to every node, such as a question's.
 
     Returns:
         An override for `overriding_masks`.
@@ -179,12 +185,16 @@ def graph_mask_override(
     @cache  # Most layers are given the same tensor, and tensors hash by identity.
     def masks_for(backbone_mask: Tensor | None) -> tuple[Tensor, dict[int, Tensor]]:
         default_pairs = allowed_pairs(backbone_mask, is_outside_graph)
-        pairs_outside_graph = default_pairs & is_outside_graph
+        pairs_in_every_head = default_pairs & is_outside_graph
+        if seen_by_all is not None:
+            is_in_node = ~is_in_no_node
+            pairs_in_every_head |= is_in_node[:, :, None] & seen_by_all[:, None, :]
+            pairs_in_every_head |= seen_by_all[:, :, None] & is_in_node[:, None, :]
         head_masks = {}
         for head in set(heads):
             edge_types = [edge_type for edge_type, typed_head in enumerate(heads) if typed_head == head]
             graph_pairs = _token_pairs(node_mask, joined[:, edge_types].any(1))
-            head_masks[head] = graph_pairs.logical_or_(pairs_outside_graph)
+            head_masks[head] = graph_pairs.logical_or_(pairs_in_every_head)
         return default_pairs, head_masks
 
     def override(layer: int, backbone_mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
@@ -224,11 +234,14 @@ def _sdpa_by_head(
 
     # Neighbouring heads that have no edge type share one call.
     typed_head_or_none = [head if head in head_masks else None for head in range(query.shape[1])]
+    position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
     outputs = []
     first_head = 0
     for typed_head, run in groupby(typed_head_or_none):
         heads = slice(first_head, first_head + len(list(run)))
         mask = attention_mask if typed_head is None else head_masks[typed_head][:, None]
+        if position_bias is not None:
+            kwargs["position_bias"] = position_bias[:, heads]
         output, _ = sdpa_attention_forward(module, query[:, heads], key[:, heads], value[:, heads], mask, **kwargs)
         outputs.append(output)  # [batch, tokens, heads, head_size]
         first_head = heads.stop

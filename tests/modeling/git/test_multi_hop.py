@@ -131,13 +131,16 @@ def test_a_wide_beam_gives_every_set_its_probability(backbone):
     def probability(wanted, chosen=frozenset()):
         steps = model.selector.hops(candidates, torch.tensor([[i in chosen for i in range(4)]]))[0].exp().tolist()
         return (
-            sum(steps[i] * probability(wanted, chosen | {i}) for i in wanted - chosen) if wanted != chosen else steps[4]
+            sum(steps[i] * probability(wanted, chosen | {i}) for i in wanted - chosen)
+            if wanted != chosen
+            else steps[-1]
         )
 
     exact = {part: probability(set(part)) for size in (2, 3) for part in combinations(range(4), size)}
-    chosen, score = model.selector.hops.search(candidates, beam_size=100)
+    selection = model.selector.search(candidates, beam_size=100)
     assert sum(exact.values()) == pytest.approx(1, abs=1e-5)
-    assert score == pytest.approx(max(exact.values())) == pytest.approx(exact[tuple(chosen)])
+    assert {part: selection.sets[part] for part in exact} == pytest.approx(exact)
+    assert selection.best() == max(exact, key=exact.get) and selection.missing == 0
 
 
 def test_a_small_model_learns_to_follow_the_bridge_and_cite(backbone, run, tmp_path):

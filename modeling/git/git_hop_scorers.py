@@ -1,0 +1,152 @@
+"""Small networks that say what comes after a set of chosen paragraphs.
+
+A scorer takes a question's candidates and `is_chosen` [sets, paragraphs]. It returns log-probabilities
+[sets, paragraphs + 2]: for each next paragraph, for "the next one is missing from the context", and for stopping.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from .configuration_git import GITConfig
+from .git_heads import MASKED_LOGIT
+from .git_name_features import NAME_LINK_FEATURES, NAME_PARAGRAPH_FEATURES
+from .git_selection_features import LINK_FEATURES, PARAGRAPH_FEATURES
+
+# A reranker's logits run from about -10 to 10, and the other features from 0 to 1.
+_RELEVANCE_SCALE = 0.2
+# With little data, the lexical features must be learnt from before the encoder's vectors can be memorised.
+_FEATURE_GAIN = 3
+_SEMANTIC_WEIGHT = 0.1
+
+_RELEVANCE_FEATURES = 2
+_HOP_FEATURES = 2
+
+
+class Candidates(NamedTuple):
+    """One question's paragraphs, as a scorer sees them."""
+
+    encoded: Tensor  # [paragraphs, 1 + size], the encoder's relevance and its vector
+    features: Tensor  # [paragraphs, features]
+    links: Tensor  # [paragraphs, paragraphs, features]
+    coverage: Tensor  # [paragraphs, question terms]
+
+
+def _num_step_features(num_paragraph_features: int, num_link_features: int) -> int:
+    return 2 * (num_paragraph_features + _RELEVANCE_FEATURES) + 2 * num_link_features + 1 + _HOP_FEATURES
+
+
+def _step_features(candidates: Candidates, is_chosen: Tensor) -> Tensor:
+    """[sets, paragraphs, features]: each paragraph as the next after each set."""
+    relevance = candidates.encoded[:, :1] * _RELEVANCE_SCALE
+    paragraph_features = torch.cat([candidates.features, relevance, relevance - relevance.max()], dim=-1)
+    chosen = is_chosen.to(paragraph_features.dtype)
+    num_chosen = chosen.sum(1, keepdim=True)
+
+    links_both_ways = torch.cat([candidates.links, candidates.links.transpose(0, 1)], dim=-1)
+    links_to_chosen = torch.einsum("sc,cpf->spf", chosen, links_both_ways)
+    is_uncovered = (chosen @ candidates.coverage == 0).to(chosen.dtype)  # [sets, question terms]
+    new_coverage = is_uncovered @ candidates.coverage.T
+
+    chosen_mean = chosen @ paragraph_features / num_chosen.clamp(min=1)
+    set_features = torch.cat([chosen_mean, num_chosen.clamp(max=1), (num_chosen - 1).relu()], dim=-1)
+    num_sets, num_paragraphs = chosen.shape
+    parts = [
+        paragraph_features.expand(num_sets, -1, -1),
+        links_to_chosen,
+        new_coverage[..., None],
+        set_features[:, None].expand(-1, num_paragraphs, -1),
+    ]
+    return torch.cat(parts, dim=-1)
+
+
+def _with_stopping(next_logits: Tensor, stop_logits: Tensor, may_stop: Tensor, must_stop: Tensor) -> Tensor:
+    stop_logits = stop_logits.float().masked_fill(~may_stop, MASKED_LOGIT).masked_fill(must_stop, -MASKED_LOGIT)
+    going_on = next_logits.log_softmax(-1) + nn.functional.logsigmoid(-stop_logits)
+    return torch.cat([going_on, nn.functional.logsigmoid(stop_logits)], dim=-1)
+
+
+class HopScorer(nn.Module):
+    """For `selector_features="titles"`. As in SAE, the paragraphs' vectors attend to each other."""
+
+    finds_missing = False
+
+    def __init__(self, encoder_size: int, config: GITConfig) -> None:
+        super().__init__()
+        size = config.selector_size
+        num_features = _num_step_features(PARAGRAPH_FEATURES, LINK_FEATURES)
+        self.min_hops = config.min_hops
+        self.max_hops = config.max_hops
+        self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, size))
+        self.attend = nn.Linear(size, 3 * size)  # Query, key and value.
+        self.meaning = nn.Linear(size, size)
+        self.words = nn.Linear(num_features, size)
+        self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
+        self.next = nn.Linear(size + num_features, 1)
+        self.stop = nn.Linear(size + 1, 1)
+
+    def forward(self, candidates: Candidates, is_chosen: Tensor) -> Tensor:
+        vectors = self.project(candidates.encoded[:, 1:])  # [paragraphs, size]
+        query, key, value = self.attend(vectors)[None].chunk(3, dim=-1)
+        vectors = vectors + nn.functional.scaled_dot_product_attention(query, key, value)[0]
+
+        chosen = is_chosen.to(vectors.dtype)
+        num_chosen = chosen.sum(1, keepdim=True)
+        chosen_mean = chosen @ vectors / num_chosen.clamp(min=1)  # [sets, size]
+        conditioned_vectors = vectors * (1 + chosen_mean[:, None])  # [sets, paragraphs, size]
+        features = _step_features(candidates, is_chosen) * _FEATURE_GAIN
+        hidden_states = self.mix(self.words(features) + _SEMANTIC_WEIGHT * self.meaning(conditioned_vectors))
+
+        next_logits = self.next(torch.cat([hidden_states, features], dim=-1))[..., 0].float()
+        next_logits = next_logits.masked_fill(is_chosen, MASKED_LOGIT)
+        likely_next = torch.einsum("sp,spd->sd", next_logits.softmax(-1).to(hidden_states.dtype), hidden_states)
+        stop_logits = self.stop(torch.cat([likely_next, num_chosen], dim=-1))
+
+        never_missing = torch.full_like(next_logits[:, :1], MASKED_LOGIT)
+        return _with_stopping(
+            torch.cat([next_logits, never_missing], dim=-1),
+            stop_logits,
+            may_stop=num_chosen >= min(self.min_hops, len(vectors)),
+            must_stop=num_chosen >= min(self.max_hops, len(vectors)),
+        )
+
+
+class NameHopScorer(nn.Module):
+    """For `selector_features="names"`. It leaves out the encoder's vectors, which would tie it to one kind of text."""
+
+    finds_missing = True
+
+    def __init__(self, config: GITConfig) -> None:
+        super().__init__()
+        size = config.selector_size
+        num_features = _num_step_features(NAME_PARAGRAPH_FEATURES, NAME_LINK_FEATURES)
+        self.min_hops = config.min_hops
+        self.max_hops = config.max_hops
+        self.paragraph_mlp = nn.Sequential(nn.Linear(num_features, size), nn.GELU())
+        self.next = nn.Linear(size + num_features, 1)
+        # Two logits: that the next paragraph is missing, and that the set is complete.
+        self.set_mlp = nn.Sequential(nn.Linear(2 * size + 2, size), nn.GELU(), nn.Linear(size, 2))
+
+    def forward(self, candidates: Candidates, is_chosen: Tensor) -> Tensor:
+        features = _step_features(candidates, is_chosen)
+        hidden_states = self.paragraph_mlp(features)  # [sets, paragraphs, size]
+        next_logits = self.next(torch.cat([hidden_states, features], dim=-1))[..., 0].float()
+        next_logits = next_logits.masked_fill(is_chosen, MASKED_LOGIT)
+
+        chosen = is_chosen.to(hidden_states.dtype)
+        num_chosen = chosen.sum(1, keepdim=True)
+        next_weights = next_logits.softmax(-1).to(chosen.dtype) * (1 - chosen)  # All zero when none is left.
+        likely_next = torch.einsum("sp,spd->sd", next_weights, hidden_states)
+        chosen_mean = torch.einsum("sp,spd->sd", chosen, hidden_states) / num_chosen.clamp(min=1)
+        is_covered = (chosen @ candidates.coverage > 0).to(chosen.dtype)
+        covered_share = is_covered @ candidates.coverage.amax(0)[:, None]
+        set_states = torch.cat([likely_next, chosen_mean, covered_share, num_chosen], dim=-1)
+        missing_logits, stop_logits = self.set_mlp(set_states).float().chunk(2, dim=-1)
+
+        return _with_stopping(
+            torch.cat([next_logits, missing_logits], dim=-1),
+            stop_logits,
+            may_stop=num_chosen >= min(self.min_hops, is_chosen.shape[1]),
+            must_stop=num_chosen >= self.max_hops,
+        )

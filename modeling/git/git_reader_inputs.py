@@ -1,0 +1,153 @@
+"""Windows as the reader's tensors, and their labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..common.batches import pad
+from ..common.errors import InputError
+from ..common.subwords import SubwordTokenizer
+from .configuration_git import GITConfig
+from .git_graph import edge_pairs
+from .git_labels import answer_type
+from .git_sentence_features import SENTENCE_FEATURES, sentence_features
+from .git_windows import SentenceId, TokenMask, Window
+
+NO_LABEL = -1
+
+
+def reader_inputs(windows: Sequence[Window], subwords: SubwordTokenizer, config: GITConfig) -> dict[str, Tensor]:
+    """The arguments of `GITForMultiHopQA.forward` that describe the text and its graph."""
+    question_masks = []
+    node_masks = []
+    edges = []
+    for window in windows:
+        question_masks.append([position in window.question for position in range(len(window.ids))])
+        window_nodes, window_edges = _graph_in(window, config)
+        node_masks.append(window_nodes)
+        edges.append(window_edges)
+
+    num_tokens = max(len(window.ids) for window in windows)
+    return {
+        "input_ids": pad([window.ids for window in windows], subwords.pad_id),
+        "attention_mask": pad([[1] * len(window.ids) for window in windows]),
+        "token_type_ids": pad([window.type_ids for window in windows]),
+        "question_mask": pad(question_masks, dtype=bool),
+        "sentence_mask": _pad_masks([window.sentence_masks() for window in windows], num_tokens),
+        "node_mask": _pad_masks(node_masks, num_tokens),
+        "edges": pad(edges, fill=-1, item_shape=(3,)),
+    }
+
+
+def _graph_in(window: Window, config: GITConfig) -> tuple[list[TokenMask], list[tuple[int, int, int]]]:
+    """The nodes that have tokens in the window, and the edges among them."""
+    example = window.example
+    masks: list[TokenMask] = []
+    rows = {}  # From a node's number in the example to its row in `masks`.
+    for number, node in enumerate(example["nodes"]):
+        if node["paragraph"] in window.paragraphs:
+            mask = window.tokens_in(node)
+            if mask.any():
+                rows[number] = len(masks)
+                masks.append(mask)
+
+    edges = set()
+    for source, target, edge_type in edge_pairs(example, rows):
+        if edge_type in config.edge_types:
+            edges.add((rows[source], rows[target], config.edge_types.index(edge_type)))
+        elif example["entity_finder"] is None:  # The config may leave out SAE's types, but not those of a user's graph.
+            raise InputError(f"edge type {edge_type!r} is not among the config's: {', '.join(config.edge_types)}")
+    return masks, sorted(edges)
+
+
+def _pad_masks(masks_by_window: list[list[TokenMask]], num_tokens: int) -> Tensor:
+    """[windows, masks, tokens]."""
+    most_masks = max(map(len, masks_by_window))
+    padded = np.zeros((len(masks_by_window), most_masks, num_tokens), bool)
+    for window, masks in enumerate(masks_by_window):
+        for row, mask in enumerate(masks):
+            padded[window, row, : len(mask)] = mask
+    return torch.from_numpy(padded)
+
+
+def reader_labels(windows_by_example: Sequence[Sequence[Window]]) -> dict[str, Tensor]:
+    """The labels of each window. However many windows an example has, it weighs as much as any other."""
+    starts = []
+    ends = []
+    types = []
+    support = []
+    weights = []
+    for windows in windows_by_example:
+        for window in windows:
+            is_start, is_end = _answer_bounds(window)
+            starts.append(is_start)
+            ends.append(is_end)
+            types.append(answer_type(window.example["answer"]))
+            support.append([_support_label(window, sentence) for sentence in window.sentences])
+            weights.append(1 / len(windows) / len(windows_by_example))
+    return {
+        "start": pad(starts, dtype=bool),
+        "end": pad(ends, dtype=bool),
+        "type": torch.tensor(types),
+        "support": pad(support, fill=NO_LABEL),
+        "weight": torch.tensor(weights),
+    }
+
+
+def _whole_answers(window: Window) -> list[tuple[int, int]]:
+    """The first and last token of each mention of the answer that the window does not cut."""
+    bounds = []
+    for span in window.example["answer_spans"]:
+        tokens = window.tokens_in(span).nonzero()[0].tolist()
+        if not tokens:
+            continue
+        _, _, start, _ = window.places[tokens[0]]
+        _, _, _, end = window.places[tokens[-1]]
+        if start <= span["start"] and end >= span["end"]:
+            bounds.append((tokens[0], tokens[-1]))
+    return bounds
+
+
+def _lacks_answer(window: Window) -> bool:
+    """Whether the question has no answer, or has it in another window."""
+    if window.example["answer"] == "":
+        return True
+    return bool(window.example["answer_spans"]) and not _whole_answers(window)
+
+
+def _answer_bounds(window: Window) -> tuple[TokenMask, TokenMask]:
+    """Where the answer may start and end. The first token stands for "not in this window"."""
+    is_start = np.zeros(len(window.ids), bool)
+    is_end = np.zeros(len(window.ids), bool)
+    for first, last in [(0, 0)] if _lacks_answer(window) else _whole_answers(window):
+        is_start[first] = True
+        is_end[last] = True
+    return is_start, is_end
+
+
+def _support_label(window: Window, sentence: SentenceId) -> int:
+    index, number = sentence
+    supporting_sentences = window.example["context"][index]["supporting_sentences"]
+    if not supporting_sentences:
+        return NO_LABEL
+    return int(number in supporting_sentences)
+
+
+def decoder_labels(windows: Sequence[Window], subwords: SubwordTokenizer, config: GITConfig) -> Tensor:
+    """[windows, answer tokens]: what a T5 should write for each window, with its end token."""
+    rows = []
+    for window in windows:
+        text = config.no_answer_text if _lacks_answer(window) else window.example["answer"]
+        ids = subwords.split([text])[0].ids
+        rows.append(subwords.frame(ids).ids)
+    return pad(rows, fill=NO_LABEL)
+
+
+def citation_inputs(windows: Sequence[Window]) -> Tensor:
+    """[windows, sentences, features]. In training, a T5 cites for the labelled answer."""
+    rows = []
+    for window in windows:
+        rows.append(sentence_features(window.example, window.sentences, window.example["answer"] or ""))
+    return pad(rows, dtype=np.float32, item_shape=(SENTENCE_FEATURES,))

@@ -1,0 +1,31 @@
+"""The `multi-hop-qa` pipeline."""
+
+from typing import Any
+
+from ..common.pipeline_reader import Options, ReaderPipeline
+from .structure_git import add_structure
+
+
+class MultiHopPipeline(ReaderPipeline):
+    """Answers a question from paragraphs, and cites the sentences that it used.
+
+    The options of a call are those of `GITProcessor.predict`.
+
+    Example:
+        >>> answer = pipeline("multi-hop-qa")
+        >>> context = ["Blue Tide is a novel by Ines Roca.", "Ines Roca was born in Porto."]
+        >>> answer({"question": "Where was the author of Blue Tide born?", "context": context})["answer"]
+        'Porto'
+    """
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[Options, Options, Options]:
+        preprocess_options, forward_options, postprocess_options = super()._sanitize_parameters(**options)
+        if "retriever" in options:  # Only whether there is one, since it may not survive the way to a worker process.
+            preprocess_options = preprocess_options | {"has_retriever": options["retriever"] is not None}
+        return preprocess_options, forward_options, postprocess_options
+
+    def preprocess(self, example: Any, has_retriever: bool = False) -> Any:
+        """Check an example and find its structure, unless its paragraphs are still to be retrieved."""
+        if has_retriever:
+            return example
+        return add_structure(example, self.model.config, keep_metadata=True)
