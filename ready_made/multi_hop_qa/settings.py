@@ -1,0 +1,35 @@
+"""The ready-made reader's backbones and config."""
+
+from typing import Any
+
+import torch
+
+from edgewise.modeling import GITForMultiHopQA
+
+READER = "google/flan-t5-base"
+SETTINGS: dict[str, Any] = {
+    "selector_name_or_path": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "selector_features": "names",
+    "selector_window": 112,
+    "selector_frozen_layers": 6,
+    "min_hops": 1,
+    "max_hops": 4,
+    "shortlist_above": 40,
+    "read_threshold": 0.25,
+    "window": 640,
+    "split_comparisons": True,
+    "calibrated": True,
+    "dropout": 0.0,  # One pass cannot overfit, and dropout turns off the CPU's fused attention.
+}
+
+
+def untrained_reader(**settings: Any) -> GITForMultiHopQA:
+    """The backbones in bfloat16, and our own small layers in float32."""
+    torch.manual_seed(0)
+    model = GITForMultiHopQA.from_backbone(READER, **SETTINGS | settings)
+    model.git.to(torch.bfloat16)
+    model.decoder.to(torch.bfloat16)
+    if model.selector is not None:
+        model.selector.encoder.to(torch.bfloat16)
+    torch.nn.init.zeros_(model.citations.semantic.weight)
+    return model
