@@ -49,6 +49,7 @@ class Judgement(NamedTuple):
         sentences: The encoded sentences, which pairs of stories and T5's losses need.
         hidden_states: Those of the backbone over the stories, if the batch asks for them.
         attentions: Likewise.
+        belief_loss: The head's own loss on the batch's labels, in place of the cross-entropy of `logits`.
     """
 
     logits: Tensor
@@ -56,6 +57,7 @@ class Judgement(NamedTuple):
     sentences: WordStates | None = None
     hidden_states: tuple[Tensor, ...] | None = None
     attentions: tuple[Tensor, ...] | None = None
+    belief_loss: Tensor | None = None
 
 
 class BeliefHead(nn.Module):
@@ -91,14 +93,7 @@ class WordStateHead(BeliefHead):
         raise NotImplementedError
 
     def judge(self, encoder: BreakpointEncoder, batch: BeliefBatch) -> Judgement:
-        hidden_states = attentions = None
-        if batch.output_hidden_states or batch.output_attentions:
-            sentences, layers = encoder.forward_with_layers(**batch.stories, output_attentions=batch.output_attentions)
-            hidden_states = layers.hidden_states if batch.output_hidden_states else None
-            attentions = layers.attentions
-        else:
-            sentences = encoder(**batch.stories)
-
+        sentences, hidden_states, attentions = read_stories(encoder, batch)
         encodes_propositions = len(batch.propositions["input_ids"]) > 0
         if self.training and self.train_propositions and encodes_propositions and batch.labels is not None:
             columns = _draw_columns(batch.layout.proposition_index, self.train_propositions, batch.labels)
@@ -128,6 +123,16 @@ class WordStateHead(BeliefHead):
         logits = logits.scatter(2, columns[:, None, :, None].expand_as(sampled_logits), sampled_logits)
         is_drawn = torch.zeros_like(proposition_index, dtype=torch.bool).scatter(1, columns, True)
         return logits, is_drawn & (proposition_index >= 0)
+
+
+def read_stories(
+    encoder: BreakpointEncoder, batch: BeliefBatch
+) -> tuple[WordStates, tuple[Tensor, ...] | None, tuple[Tensor, ...] | None]:
+    """The encoded sentences, and the backbone's hidden states and attentions if the batch asks for them."""
+    if not batch.output_hidden_states and not batch.output_attentions:
+        return encoder(**batch.stories), None, None
+    sentences, layers = encoder.forward_with_layers(**batch.stories, output_attentions=batch.output_attentions)
+    return sentences, layers.hidden_states if batch.output_hidden_states else None, layers.attentions
 
 
 def _draw_columns(proposition_index: Tensor, count: int, labels: Inputs) -> Tensor:

@@ -21,7 +21,8 @@ class BreakpointConfig(ReaderConfig):
         head: `"memory"` keeps a state for each word of the story, for each proposition. `"paper"` is the published
             future-masked attention over the breakpoints, with a bilinear form. `"relations"` composes relations
             between names, and judges only propositions that name two. `"entailment"` asks an entailment model what
-            each sentence says of each proposition, and judges free-form ones.
+            each sentence says of each proposition, and judges free-form ones. `"locations"` judges only "X exists"
+            and "X is in Y", by one consistent history of each X; it needs `lookahead`.
         relations: For the relations head, wordings such as "X is Y's son", of which at most one holds for two names.
             `edgewise train` fills this in.
         context_tokens: For the entailment head, the tokens before a sentence that it is read with. Beliefs last
@@ -79,7 +80,7 @@ class BreakpointConfig(ReaderConfig):
     backbone: dict[str, Any] | None = None
     encoder_layers: int | None = None
     belief_layers: int | None = None
-    head: Literal["memory", "paper", "relations", "entailment"] = "memory"
+    head: Literal["memory", "paper", "relations", "entailment", "locations"] = "memory"
     relations: tuple[str, ...] = ()
     context_tokens: int = 80
     separate_layers: int = 0

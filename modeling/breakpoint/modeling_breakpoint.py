@@ -17,12 +17,14 @@ from .breakpoint_paper import PaperHead
 from .breakpoint_relations import RelationHead
 from .configuration_breakpoint import BreakpointConfig
 from .entailment_head import EntailmentHead
+from .locations_head import LocationHead
 
 HEADS: dict[str, type[BeliefHead]] = {
     "memory": MemoryHead,
     "paper": PaperHead,
     "relations": RelationHead,
     "entailment": EntailmentHead,
+    "locations": LocationHead,
 }
 
 
@@ -227,7 +229,10 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel):
         logits = judgement.logits
         is_judged = (sentence_index >= 0)[:, :, None] & judgement.is_asked[:, None, :]  # [B, T, P]
 
-        loss: Tensor = config.proposition_loss_weight * belief_loss(logits, is_judged, targets, config.true_weight)
+        loss_on_beliefs = judgement.belief_loss
+        if loss_on_beliefs is None:
+            loss_on_beliefs = belief_loss(logits, is_judged, targets, config.true_weight)
+        loss: Tensor = config.proposition_loss_weight * loss_on_beliefs
         if "at_most_one" in targets:
             loss = loss + config.constraint_loss_weight * constraint_loss(logits, is_judged, targets)
         if "options" in targets:

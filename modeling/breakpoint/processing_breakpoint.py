@@ -19,6 +19,7 @@ from .breakpoint_labels import batch_labels, belief_index, example_labels, is_la
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import BreakpointConfig
 from .entailment_inputs import EntailmentInputs
+from .locations_inputs import LocationInputs
 from .pipeline_breakpoint import BeliefTrackingPipeline
 from .structure_breakpoint import add_structure
 
@@ -27,6 +28,7 @@ HEAD_INPUTS: dict[str, type[HeadInputs]] = {
     "paper": PaperInputs,
     "relations": RelationInputs,
     "entailment": EntailmentInputs,
+    "locations": LocationInputs,
 }
 
 

@@ -1,0 +1,125 @@
+"""A head for "X exists" and "X is in Y", whose beliefs tell one consistent history of each subject."""
+
+import torch
+from torch import Tensor
+
+from ..common.errors import InputError
+from .breakpoint_encoder import BreakpointEncoder, WordStates
+from .breakpoint_head import BeliefBatch, BeliefHead, Judgement, read_stories
+from .breakpoint_losses import MASKED_LOGIT
+from .configuration_breakpoint import FALSE, LABELS, TRUE, UNKNOWN, BreakpointConfig
+from .locations_chain import (
+    FIRST_PLACE,
+    GONE,
+    NOT_YET,
+    SOMEWHERE,
+    UNLABELLED,
+    UNLISTED_PLACE,
+    ChainScores,
+    best_path_scores,
+    chain_losses,
+)
+from .locations_inputs import NO_PLACE
+from .locations_network import LocationNetwork
+
+
+class LocationHead(BeliefHead):
+    """Follows each subject as it is created, moved and destroyed, and judges its propositions by the likeliest history.
+
+    "X is in Y" is true if that history has X at Y, unknown if it has X at an unknown place, and otherwise false. The
+    places are those that the story's propositions name, and one is believed only if the story names it too.
+    """
+
+    def __init__(self, config: BreakpointConfig, encoder_size: int) -> None:
+        super().__init__(config, encoder_size)
+        if not config.sees_later_sentences:
+            raise InputError("the locations head reads a story whole; set lookahead, and not multi_pass")
+        self.network = LocationNetwork(encoder_size, config.head_size)
+
+    def judge(self, encoder: BreakpointEncoder, batch: BeliefBatch) -> Judgement:
+        sentences, hidden_states, attentions = read_stories(encoder, batch)
+        logits, loss = self(sentences, batch)
+        is_asked = batch.layout.proposition_index >= 0
+        return Judgement(logits, is_asked, sentences, hidden_states, attentions, belief_loss=loss)
+
+    def forward(self, sentences: WordStates, batch: BeliefBatch) -> tuple[Tensor, Tensor | None]:
+        """Logits [B, T, P, 3], which carry no gradient, and the loss on the labelled histories."""
+        sentence_index = batch.layout.sentence_index
+        story_of_subject = batch.propositions["story_of_subject"]  # [E]
+        queries = batch.propositions["queries"]  # [B, P, 2]
+        if len(story_of_subject) == 0:
+            return torch.zeros(*sentence_index.shape, 0, len(LABELS), device=sentence_index.device), None
+
+        scores = self.score_chains(sentences, batch)
+        path_scores = best_path_scores(scores, is_sentence=sentence_index[story_of_subject] >= 0)
+        logits = _belief_logits(path_scores, queries)
+        if batch.labels is None:
+            return logits, None
+
+        gold_states = _gold_states(batch.labels["beliefs"], queries, len(story_of_subject))
+        subject_losses = chain_losses(scores, gold_states).sum(1)
+        subjects_in_story = story_of_subject.bincount()[story_of_subject]
+        weights = batch.labels["weight"][story_of_subject] / subjects_in_story
+        return logits, (subject_losses * weights).sum()
+
+    def score_chains(self, sentences: WordStates, batch: BeliefBatch) -> ChainScores:
+        inputs = batch.propositions
+        story_of_subject = inputs["story_of_subject"]
+        # The layers are small, and a recurrence gains nothing from half precision.
+        with torch.autocast(sentences.states.device.type, enabled=False):
+            scores: ChainScores = self.network(
+                word_states=sentences.states.to(self.network.word_projection.weight.dtype),
+                word_counts=sentences.counts,
+                sentence_rows=batch.layout.sentence_index[story_of_subject],
+                story_of_subject=story_of_subject,
+                roles=inputs["roles"],
+                place_mentions=inputs["place_mentions"][story_of_subject],
+                num_places=max(int(inputs["num_places"].max()), 1),
+            )
+        return scores
+
+
+def _belief_logits(path_scores: Tensor, queries: Tensor) -> Tensor:
+    """[B, T, P, 3]: for each label, the score of the best history in which the proposition has it."""
+    absent = path_scores[..., :SOMEWHERE].amax(-1, keepdim=True)  # [E, T, 1]
+    somewhere = path_scores[..., SOMEWHERE:FIRST_PLACE]
+    at_place = path_scores[..., FIRST_PLACE:]  # [E, T, K]
+
+    absent_or_at_place = torch.cat([absent, at_place], dim=-1)
+    best, runner_up = absent_or_at_place.topk(2).values.split(1, dim=-1)
+    not_at_place = torch.where(at_place == best, runner_up, best)
+    place_logits = _stack_labels(false=not_at_place, unknown=somewhere.expand_as(at_place), true=at_place)
+
+    exists = path_scores[..., SOMEWHERE:].amax(-1, keepdim=True)
+    existence_logits = _stack_labels(false=absent, unknown=torch.full_like(exists, MASKED_LOGIT), true=exists)
+
+    logits = torch.cat([existence_logits, place_logits], dim=2)  # [E, T, 1 + K, 3]
+    subject, place = queries.unbind(-1)
+    return logits[subject, :, place - NO_PLACE].transpose(1, 2).float()
+
+
+def _stack_labels(false: Tensor, unknown: Tensor, true: Tensor) -> Tensor:
+    return torch.stack([false, unknown, true], dim=-1)
+
+
+def _gold_states(labels: Tensor, queries: Tensor, num_subjects: int) -> Tensor:
+    """[E, T]: the chain's state that `labels` [B, T, P] give each subject after each sentence."""
+    is_query = queries[..., 0] >= 0
+    subject, place = queries[is_query].unbind(-1)  # [Q]
+    labels = labels.transpose(1, 2)[is_query]  # [Q, T]
+    is_on_place = (place != NO_PLACE)[:, None]
+
+    def highest_by_subject(values: Tensor) -> Tensor:
+        lowest = labels.new_zeros(num_subjects, labels.shape[1])
+        return lowest.scatter_reduce(0, subject[:, None].expand_as(labels), values.long(), reduce="amax")
+
+    true_place = highest_by_subject((is_on_place & (labels == TRUE)) * (FIRST_PLACE + place[:, None]))
+    has_unknown_place = highest_by_subject(is_on_place & (labels == UNKNOWN)) > 0
+    exists = highest_by_subject(~is_on_place & (labels == TRUE)) > 0
+    is_absent = highest_by_subject(~is_on_place & (labels == FALSE)) > 0
+
+    states = torch.full_like(true_place, UNLABELLED)
+    states = states.masked_fill(exists, UNLISTED_PLACE).masked_fill(has_unknown_place, SOMEWHERE)
+    states = torch.where(true_place > 0, true_place, states)
+    has_existed = ((states != UNLABELLED) & ~is_absent).cumsum(1) > 0
+    return torch.where(is_absent, torch.where(has_existed, GONE, NOT_YET), states)

@@ -1,0 +1,179 @@
+"""The layers of the locations head. Each subject reads the encoded story with its own names marked.
+
+Shapes: E subjects, T sentences of up to L words, M mentions of K places, and the head's width H.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+from .breakpoint_losses import MASKED_LOGIT
+from .locations_chain import ChainScores, Change, normalize_changes
+from .locations_inputs import Role
+
+INPUT_DROPOUT = 0.3
+DROPOUT = 0.2
+MAX_OFFSET = 3  # Sentences farther from the one in question all count as this far.
+MAX_MENTION_LENGTH = 4
+NUM_SENTENCE_FEATURES = 10
+
+
+class BidirectionalLstm(nn.Module):
+    """Reads padded rows [N, T, input size] to [N, T, size]. Padding changes no output, and comes out as zeros."""
+
+    def __init__(self, input_size: int, size: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(input_size, size // 2, batch_first=True, bidirectional=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        packed = pack_padded_sequence(inputs, lengths.cpu(), batch_first=True, enforce_sorted=False)
+        states, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True, total_length=inputs.shape[1])
+        return states
+
+
+class LocationNetwork(nn.Module):
+    """Scores what each sentence does to each subject, and where the subject would arrive."""
+
+    def __init__(self, encoder_size: int, size: int) -> None:
+        super().__init__()
+        self.input_dropout = nn.Dropout(INPUT_DROPOUT)
+        self.dropout = nn.Dropout(DROPOUT)
+        self.word_projection = nn.Linear(encoder_size, size)
+        self.role_embeddings = nn.Embedding(len(Role), size)
+        self.word_reader = BidirectionalLstm(size, size)
+        self.word_attention = nn.Linear(size, 1)
+
+        self.sentence_projection = nn.Linear(3 * size, size)
+        self.feature_projection = nn.Linear(NUM_SENTENCE_FEATURES, size)
+        self.others_projection = nn.Linear(size, size)
+        self.story_reader = BidirectionalLstm(size, size)
+        self.change_classifier = nn.Linear(2 * size, len(Change))
+
+        mention_size = size // 2
+        self.first_word_projection = nn.Linear(size, mention_size)
+        self.last_word_projection = nn.Linear(size, mention_size)
+        self.length_embeddings = nn.Embedding(MAX_MENTION_LENGTH, mention_size)
+        self.offset_embeddings = nn.Embedding(2 * MAX_OFFSET + 1, mention_size)
+        self.query_projection = nn.Linear(2 * size, mention_size)
+        self.mention_classifier = nn.Linear(mention_size, 1)
+        self.offset_classifier = nn.Linear(2 * size, 2 * MAX_OFFSET + 1)
+        self.somewhere_classifier = nn.Linear(2 * size, 1)
+
+    def forward(
+        self,
+        word_states: Tensor,
+        word_counts: Tensor,
+        sentence_rows: Tensor,
+        story_of_subject: Tensor,
+        roles: Tensor,
+        place_mentions: Tensor,
+        num_places: int,
+    ) -> ChainScores:
+        """
+        Args:
+            word_states: [S, L, D], the batch's encoded sentences.
+            word_counts: [S].
+            sentence_rows: [E, T], the sentences of each subject's story among the S, and -1 in the padding.
+            story_of_subject: [E].
+            roles: [E, T, L], each word's `Role` for the subject.
+            place_mentions: [E, M, 4], each one's sentence, first word, last word and place, and -1 in the padding.
+            num_places: K.
+        """
+        is_sentence = sentence_rows >= 0
+        words = self._read_words(word_states, word_counts, sentence_rows, roles)  # [E, T, L, H]
+        sentences = self._summarize_sentences(words, word_counts[sentence_rows], roles, is_sentence)  # [E, T, H]
+        sentences = sentences + self.others_projection(_max_of_others(sentences, story_of_subject))
+        in_story = self.story_reader(self.dropout(sentences), is_sentence.sum(1))
+        steps = self.dropout(torch.cat([sentences, in_story], dim=-1))  # [E, T, 2H]
+
+        place_logits = self._score_places(words, steps, place_mentions, num_places)  # [E, T, K]
+        arrival_logits = torch.cat([self.somewhere_classifier(steps), place_logits], dim=-1)
+        return ChainScores(normalize_changes(self.change_classifier(steps)), arrival_logits.log_softmax(-1))
+
+    def _read_words(self, word_states: Tensor, word_counts: Tensor, sentence_rows: Tensor, roles: Tensor) -> Tensor:
+        is_word = torch.arange(word_states.shape[1], device=word_counts.device) < word_counts[:, None]
+        real_words = nn.functional.layer_norm(word_states[is_word], word_states.shape[-1:])
+        projected = word_states.new_zeros(*is_word.shape, self.word_projection.out_features)
+        projected[is_word] = self.word_projection(self.input_dropout(real_words))
+
+        is_sentence = sentence_rows >= 0
+        rows = sentence_rows[is_sentence]
+        marked_words = projected[rows] + self.role_embeddings(roles[is_sentence])  # [subjects × sentences, L, H]
+        words = marked_words.new_zeros(*roles.shape, marked_words.shape[-1])
+        words[is_sentence] = self.word_reader(marked_words, word_counts[rows])
+        return words
+
+    def _summarize_sentences(self, words: Tensor, word_counts: Tensor, roles: Tensor, is_sentence: Tensor) -> Tensor:
+        is_word = torch.arange(words.shape[2], device=words.device) < word_counts[..., None]  # [E, T, L]
+        attention_logits = self.word_attention(words).squeeze(-1).masked_fill(~is_word, MASKED_LOGIT)
+        is_name = (roles >= Role.PART_OF_NAME).float()
+        weightings = torch.stack([attention_logits.softmax(-1), _as_mean(is_name), _as_mean(is_word.float())], dim=2)
+        summaries = (weightings @ words).flatten(2)  # [E, T, 3H]
+
+        features = _sentence_features(roles, is_sentence)
+        return torch.relu(self.sentence_projection(self.dropout(summaries)) + self.feature_projection(features))
+
+    def _score_places(self, words: Tensor, steps: Tensor, place_mentions: Tensor, num_places: int) -> Tensor:
+        """A place has the summed weight of its mentions, each judged by its words and its distance from the step."""
+        sentence, first_word, last_word, place = place_mentions.clamp(min=0).unbind(-1)  # [E, M]
+        subject = torch.arange(len(words), device=words.device)[:, None]
+        mentions = (
+            self.first_word_projection(self.dropout(words[subject, sentence, first_word]))
+            + self.last_word_projection(self.dropout(words[subject, sentence, last_word]))
+            + self.length_embeddings((last_word - first_word).clamp(max=MAX_MENTION_LENGTH - 1))
+        )  # [E, M, H / 2]
+
+        step_numbers = torch.arange(steps.shape[1], device=steps.device)
+        offsets = (sentence[:, None, :] - step_numbers[:, None]).clamp(-MAX_OFFSET, MAX_OFFSET) + MAX_OFFSET
+        pairs = mentions[:, None] + self.query_projection(steps)[:, :, None] + self.offset_embeddings(offsets)
+        mention_logits = self.mention_classifier(torch.relu(pairs)).squeeze(-1)  # [E, T, M]
+        mention_logits = mention_logits + self.offset_classifier(steps).gather(-1, offsets)
+
+        is_mention = place_mentions[:, None, :, 0] >= 0
+        mention_logits = mention_logits.masked_fill(~is_mention, MASKED_LOGIT)
+        return _logsumexp_by_group(mention_logits, place[:, None].expand_as(mention_logits), num_places)
+
+
+def _as_mean(mask: Tensor) -> Tensor:
+    return mask / mask.sum(-1, keepdim=True).clamp(min=1)
+
+
+def _sentence_features(roles: Tensor, is_sentence: Tensor) -> Tensor:
+    """[E, T, 10]: where a sentence stands in the story, and among those that name the subject."""
+    has_name = (roles == Role.NAME).any(-1)
+    has_part = (roles >= Role.PART_OF_NAME).any(-1)
+    # A subject whose whole name stands nowhere goes by the parts of it.
+    is_named = torch.where(has_name.any(1, keepdim=True), has_name, has_part)
+    named_so_far = is_named.cumsum(1)
+    named_later = named_so_far[:, -1:] - named_so_far
+    number = is_sentence.cumsum(1)
+    features = [
+        is_named,
+        has_part,
+        is_named & (named_so_far == 1),
+        is_named & (named_later == 0),
+        named_so_far > 0,
+        named_later > 0,
+        (roles == Role.OTHER_SUBJECT).any(-1),
+        number == 1,
+        number == 2,
+        number == number[:, -1:],
+    ]
+    return torch.stack(features, dim=-1).float()
+
+
+def _max_of_others(sentences: Tensor, story_of_subject: Tensor) -> Tensor:
+    """[E, T, H]: what each sentence does to the story's other subjects. One's end is often another's beginning."""
+    is_other = story_of_subject[:, None] == story_of_subject[None, :]
+    is_other.fill_diagonal_(False)
+    subject, other = is_other.nonzero(as_tuple=True)
+    targets = subject[:, None, None].expand(-1, *sentences.shape[1:])
+    return torch.zeros_like(sentences).scatter_reduce(0, targets, sentences[other], reduce="amax")
+
+
+def _logsumexp_by_group(logits: Tensor, groups: Tensor, num_groups: int) -> Tensor:
+    """Over the last dimension. An empty group gets `MASKED_LOGIT`."""
+    peaks = logits.new_full((*logits.shape[:-1], num_groups), MASKED_LOGIT)
+    peaks = peaks.scatter_reduce(-1, groups, logits.detach(), reduce="amax")
+    sums = torch.zeros_like(peaks).scatter_add(-1, groups, (logits - peaks.gather(-1, groups)).exp())
+    return peaks + (sums + (sums == 0)).log()
