@@ -10,6 +10,7 @@ from . import (
     conll,
     multihop,
     openpi,
+    propara,
     text_cloze,
     trip,
 )
@@ -25,6 +26,7 @@ FORMATS = (
     cloze_corpora.CBT,
     babi_beliefs.BABI_BELIEFS,
     clutrr.CLUTRR,
+    propara.PROPARA,
     trip.TRIP,
     openpi.OPENPI,
     belief_tables.AUTHORS_LAYOUT,

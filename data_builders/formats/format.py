@@ -38,6 +38,7 @@ class Format:
         parse: From one record to plain examples, as the method's pipeline takes them.
         fields: A table is of this format if its first record has all of these. `a|b` means either.
         absent_fields: And none of these.
+        field_patterns: And its values of these fields match these patterns, where names alone cannot tell.
         group_rows: Joins the rows of a table that make up one example.
         text_start: A text file is of this format if it starts so.
         split_text: From a text file to its records.
@@ -59,6 +60,7 @@ class Format:
     parse: Callable[[Record], Iterable[Example]]
     fields: tuple[str, ...] = ()
     absent_fields: tuple[str, ...] = ()
+    field_patterns: tuple[tuple[str, str], ...] = ()
     group_rows: Callable[[Iterator[Record]], Iterator[Record]] | None = None
     text_start: re.Pattern[str] | None = None
     split_text: Callable[[Source], Iterator[Record]] | None = None
@@ -74,9 +76,10 @@ class Format:
 
     def has_fields_of(self, value: object) -> bool:
         """Whether a table whose first record is `value` is of this format."""
-        names = set(value) if isinstance(value, dict) else set()
-        has_all = all(names.intersection(field.split("|")) for field in self.fields)
-        return has_all and names.isdisjoint(self.absent_fields)
+        record = value if isinstance(value, dict) else {}
+        has_all = all(record.keys() & field.split("|") for field in self.fields)
+        values_match = all(re.fullmatch(pattern, str(record.get(name))) for name, pattern in self.field_patterns)
+        return has_all and values_match and record.keys().isdisjoint(self.absent_fields)
 
     def has_start_of(self, source: Source) -> bool:
         """Whether a text file starts as this format's do."""

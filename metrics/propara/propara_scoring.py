@@ -2,11 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
-
-from nltk.stem.porter import PorterStemmer
 
 from .propara_actions import NONEXISTENT, Process, ScoringError, read_processes
 
@@ -14,7 +12,6 @@ logger = logging.getLogger("edgewise.metrics")
 
 _LEADING_WORDS = "a an the your his their my another other this that".split()
 _DECIMALS = 3  # The official evaluator rounds each question's means before it averages them.
-_STEMMER = PorterStemmer()
 
 
 class _Item(NamedTuple):
@@ -218,5 +215,12 @@ def _normalize_location(location: str) -> str:
     if space and first_word in _LEADING_WORDS:
         location = rest
     # Stemmed as one word, spaces and all, so only its ending changes.
-    stem: str = _STEMMER.stem(location)
+    stem: str = _stemmer().stem(location)
     return stem.strip()
+
+
+@cache
+def _stemmer() -> Any:
+    from nltk.stem.porter import PorterStemmer  # Here, since every command that scores would wait for NLTK.
+
+    return PorterStemmer()

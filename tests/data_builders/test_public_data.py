@@ -25,6 +25,10 @@ BELIEF_TASKS = [1, 2, 3, *range(5, 14)]
         ("breakpoint", "trip/dev.jsonl.gz", 322, {}),
         ("breakpoint", "trip/test.jsonl.gz", 351, {"story_with_states_for_another_number_of_sentences": 5}),
         ("breakpoint", "trip/official_layout_sample.json.gz", 60, {"from_split_test": 20}),
+        ("breakpoint", "propara/grids.v1.train.json.gz", 391, {"participant_listed_twice": 4}),
+        ("breakpoint", "propara/grids.v1.dev.json.gz", 43, {}),
+        ("breakpoint", "openpi-c/train.jsonl.gz", 539, {"state_both_old_and_new": 25}),
+        ("breakpoint", "openpi-c/dev.jsonl.gz", 50, {}),
         ("mage", "babi/*_train.txt", 20_000, {}),
         ("mage", "babi/*_test.txt", 20_000, {}),
         ("mage", "lambada/*development*", 4869, {}),
@@ -61,3 +65,18 @@ def test_hotpotqa_equals_the_official_script(real_data, run):
 def test_trip_equals_the_official_tiers(split, pairs, tiers, real_data, run):
     scores = run("score", "trip", real_data / f"trip/roberta_results_{split}.json.gz").json()
     assert [scores[name] for name in ("accuracy", "consistency", "verifiability")] == [count / pairs for count in tiers]
+
+
+@pytest.mark.parametrize(
+    ("predictions", "overall", "conversions"),
+    [
+        ("test/dummy-predictions", [1.0, 0.195, 0.326], [1.0, 0.185]),
+        ("predictions/proglobal.test", [0.617, 0.448, 0.519], [0.492, 0.324]),
+        ("predictions/prostruct.test", [0.743, 0.43, 0.545], [0.878, 0.2]),
+    ],
+)
+def test_propara_equals_the_official_evaluator(predictions, overall, conversions, real_data, run):
+    folder = real_data / "propara"
+    scores = run("score", "propara", folder / f"{predictions}.tsv.gz", folder / "test/answers.tsv.gz").json()
+    assert [scores["precision"], scores["recall"], scores["f1"]] == overall
+    assert [scores["conversions_precision"], scores["conversions_recall"]] == conversions

@@ -133,6 +133,9 @@ class Scorer:
             scores |= aggregate(measurements)
         if self.tally:
             scores |= self.tally.scores()
+        for evaluation in self.evaluations.values():
+            for name in evaluation.replaced_scores:
+                scores.pop(name, None)
         return scores
 
     def main_score(self, scores: Scores) -> float:

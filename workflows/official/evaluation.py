@@ -24,6 +24,7 @@ class OfficialEvaluation:
         measure: The little that scoring keeps of one example and its result. None leaves the example out.
         aggregate: From all the measurements to the scores. Evaluations that share this function are pooled.
         main_scores: Keys of those scores. The first that the data has picks the best checkpoint.
+        replaced_scores: Keys of the method's own scores that mean nothing on this data, and are left out.
         write_predictions: Writes the official prediction file.
         score_files: Scores anyone's prediction file against a file of references, which may be missing.
     """
@@ -32,6 +33,7 @@ class OfficialEvaluation:
     measure: Callable[[Example, Result], Any]
     aggregate: Callable[[list[Any]], Scores]
     main_scores: tuple[str, ...]
+    replaced_scores: tuple[str, ...] = ()
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
     score_files: FileScorer | None = None
 

@@ -1,0 +1,79 @@
+"""ProPara: what a process takes in, puts out, converts and moves, scored from each participant's actions."""
+
+from itertools import chain
+from typing import IO, NamedTuple
+
+from edgewise.data_builders.errors import DataError, placed
+from edgewise.data_builders.formats.propara_grids import ActionRow, action_rows, believed_grid, gold_grid
+from edgewise.data_builders.io.sources import find_files, open_sources
+from edgewise.metrics.propara.propara_actions import Action, read_action
+from edgewise.metrics.propara.propara_scoring import propara_scores
+
+from ..errors import UsageError, naming
+from ..typedefs import Example, Predictions, Result, Scores
+from .evaluation import OfficialEvaluation
+
+
+class _Paragraph(NamedTuple):
+    predicted: list[ActionRow]
+    gold: list[ActionRow]
+
+
+def _predicted_actions(row: Example, result: Result) -> list[ActionRow]:
+    grid = believed_grid(row["stories"][0], result["beliefs"])
+    return list(action_rows(row["id"], grid))
+
+
+def _measure(row: Example, result: Result) -> _Paragraph:
+    gold_actions = list(action_rows(row["id"], gold_grid(row["stories"][0])))
+    return _Paragraph(_predicted_actions(row, result), gold_actions)
+
+
+def _aggregate(paragraphs: list[_Paragraph]) -> Scores:
+    predicted = chain.from_iterable(paragraph.predicted for paragraph in paragraphs)
+    gold = chain.from_iterable(paragraph.gold for paragraph in paragraphs)
+    return propara_scores(predicted, gold)
+
+
+def _write_actions(predictions: Predictions, stream: IO[str]) -> None:
+    for row, result in predictions:
+        for action in _predicted_actions(row, result):
+            print(*action, sep="\t", file=stream)
+
+
+def _score_files(predictions_path: str, references_path: str | None) -> Scores:
+    if references_path is None:
+        raise UsageError("score propara needs the answers, as a second file")
+    predictions = _read_action_file(predictions_path)
+    answers = _read_action_file(references_path)
+    with naming(f"{predictions_path} against {references_path}"):
+        return propara_scores(predictions, answers)
+
+
+def _read_action_file(path: str) -> list[Action]:
+    actions = []
+    for source in open_sources(find_files([path])):
+        for number, line in source.lines():
+            if not line.strip():
+                continue
+            # Split before trimming: a row that does nothing may end in two empty cells.
+            cells = [cell.strip() for cell in line.split("\t")]
+            try:
+                actions.append(read_action(cells))
+            except ValueError as error:
+                raise placed(source.place(number), error) from None
+    if not actions:
+        raise DataError(f"{path}: the file is empty")
+    return actions
+
+
+PROPARA = OfficialEvaluation(
+    name="propara",
+    measure=_measure,
+    aggregate=_aggregate,
+    main_scores=("f1",),
+    # The rows' questions only hold the grid, which is answered through the beliefs.
+    replaced_scores=("answer_accuracy", "questions_answered"),
+    write_predictions=_write_actions,
+    score_files=_score_files,
+)
