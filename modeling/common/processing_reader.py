@@ -12,7 +12,7 @@ from torch import Tensor
 from transformers import PreTrainedTokenizerFast, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
-from .batches import ReaderBatch, map_tensors, move_to_device, pad
+from .batches import ReaderBatch, map_tensors
 from .configuration_reader import ReaderConfig
 from .downloads import backbone_folder
 from .errors import InputError, run_and_name_faulty_example
@@ -20,8 +20,6 @@ from .pipeline_reader import ReaderPipeline
 from .ready_made import resolve_checkpoint
 from .saving import exporting_code
 from .thin_checkpoints import is_thin_checkpoint
-
-__all__ = ["Example", "ReaderProcessor", "move_to_device", "pad"]
 
 Example = dict[str, Any]
 
