@@ -72,7 +72,12 @@ def test_training_takes_a_dataset_from_the_hub_and_pushes_only_the_model(hub, ru
     run("push", tmp_path / "built", "me/stories")
     flags = "--method mage --dataset_name me/stories --output_dir model --max_steps 2"
     flags += " --push_to_hub --hub_model_id me/trained"
-    code = f"from edgewise.workflows.cli import main; sys.exit(main(['train', *{flags.split()}]))"
+    code = f"""
+from edgewise.workflows import cli
+from edgewise.workflows.hub import upload_checks
+upload_checks.check_loads = lambda *_: None  # as the fixture does in this process
+sys.exit(cli.main(['train', *{flags.split()}]))
+"""
     scores = json.loads(run_python(code, tmp_path, with_package=True, **hub.variables))
     files = hub.files("me/trained")
     assert (tmp_path / "model/checkpoint-2/optimizer.pt").exists()
