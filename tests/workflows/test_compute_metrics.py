@@ -47,3 +47,10 @@ def test_multi_hop_scores_judge_types_spans_and_citations():
     }
     scores = scores_of("git", (start_logits, end_logits, np.eye(3)[[0, 0, 2]], support_logits), labels)
     assert scores == pytest.approx({"answer_type_accuracy": 2 / 3, "span_accuracy": 0.5, "support_f1": 2 / 3})
+
+
+def test_a_generated_answer_is_right_only_if_every_token_is():
+    answer_logits = np.eye(4)[[[1, 2, 3], [1, 3, 0], [2, 2, 2]]]
+    labels = {"answer_ids": np.array([[1, 2, 3], [1, 2, PAD], [2, PAD, PAD]]), "support": np.array([[1], [1], [0]])}
+    scores = scores_of("git", (np.array([[1.0], [-1], [1]]), answer_logits), labels)
+    assert scores == pytest.approx({"answer_accuracy": 2 / 3, "support_f1": 0.5})

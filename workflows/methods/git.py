@@ -34,26 +34,50 @@ def _compute_metrics(prediction: EvalPrediction) -> Scores:
     """How well the windows of the supporting paragraphs are read. The selector has no part in these scores."""
     counts: Counter[str] = Counter()
     for outputs, labels in batches_of(prediction):
-        start_logits, end_logits, type_logits, support_logits = outputs[:4]
-        counts["windows"] += len(type_logits)
-        counts["right_types"] += int((type_logits.argmax(-1) == labels["type"]).sum())
+        has_decoder = "answer_ids" in labels
+        if has_decoder:
+            support_logits, answer_logits = outputs[:2]
+            counts.update(_count_generated_answers(answer_logits, labels["answer_ids"]))
+        else:
+            start_logits, end_logits, type_logits, support_logits = outputs[:4]
+            counts.update(_count_spans(start_logits, end_logits, labels))
+            counts.update(types=len(type_logits), right_types=int((type_logits.argmax(-1) == labels["type"]).sum()))
+        counts.update(_count_citations(support_logits, labels["support"]))
 
-        has_span = _marks(labels["start"], start_logits).any(-1)
-        is_right_span = _is_best_marked(start_logits, labels["start"]) & _is_best_marked(end_logits, labels["end"])
-        counts["spans"] += int(has_span.sum())
-        counts["right_spans"] += int(is_right_span.sum())
-
-        is_cited = (support_logits > 0) & (labels["support"] >= 0)
-        is_supporting = labels["support"] == 1
-        counts["rightly_cited"] += int((is_cited & is_supporting).sum())
-        counts["cited_plus_supporting"] += int(is_cited.sum() + is_supporting.sum())
-
-    scores = {"answer_type_accuracy": counts["right_types"] / counts["windows"]}
+    scores = {}
+    if counts["answers"]:
+        scores["answer_accuracy"] = counts["right_answers"] / counts["answers"]
+    if counts["types"]:
+        scores["answer_type_accuracy"] = counts["right_types"] / counts["types"]
     if counts["spans"]:
         scores["span_accuracy"] = counts["right_spans"] / counts["spans"]
     if counts["cited_plus_supporting"]:
         scores["support_f1"] = 2 * counts["rightly_cited"] / counts["cited_plus_supporting"]
     return scores
+
+
+def _count_generated_answers(logits: np.ndarray, answer_ids: np.ndarray) -> dict[str, int]:
+    """An answer is right if each of its tokens is the likeliest, which is when greedy decoding would give it."""
+    is_token = answer_ids >= 0  # [windows, answer tokens]
+    has_answer = is_token.any(-1)
+    has_wrong_token = (is_token & (logits.argmax(-1) != answer_ids)).any(-1)
+    return {"answers": int(has_answer.sum()), "right_answers": int((has_answer & ~has_wrong_token).sum())}
+
+
+def _count_spans(start_logits: np.ndarray, end_logits: np.ndarray, labels: dict[str, np.ndarray]) -> dict[str, int]:
+    has_span = _marks(labels["start"], start_logits).any(-1)
+    is_right = _is_best_marked(start_logits, labels["start"]) & _is_best_marked(end_logits, labels["end"])
+    return {"spans": int(has_span.sum()), "right_spans": int(is_right.sum())}
+
+
+def _count_citations(logits: np.ndarray, labels: np.ndarray) -> dict[str, int]:
+    """`labels` is [windows, sentences] of 1 or 0, and negative where a sentence has no label."""
+    is_cited = (logits > 0) & (labels >= 0)
+    is_supporting = labels == 1
+    return {
+        "rightly_cited": int((is_cited & is_supporting).sum()),
+        "cited_plus_supporting": int(is_cited.sum() + is_supporting.sum()),
+    }
 
 
 def _marks(labels: np.ndarray, logits: np.ndarray) -> np.ndarray:
