@@ -158,6 +158,15 @@ def test_an_answer_that_was_not_found_shows_what_was_read(seen):
     assert seen["not found"] == [[verdict], ["Kite toys/kite.md", "Rui Sal"], 0]
 
 
+def test_the_page_shows_what_a_retriever_found(checkpoint):
+    answer = pipeline("multi-hop-qa", model=checkpoint("git"))
+    found = [{"text": "Ana ran.", "source": "<notes>.pdf", "page": 3}]
+    page = explain(answer, {"question": "Who ran?"}, retriever=lambda query, k: found).html
+    assert '<small class="source">&lt;notes&gt;.pdf, page 3</small>' in page and "<li>Who ran?</li>" in page
+    page = explain(answer, {"question": "Who ran?"}, retriever=lambda query, k: [], handle_impossible_answer=True).html
+    assert "The search returned no passage." in page
+
+
 def test_two_hundred_sentences_fit_a_phone(seen):
     assert seen["long story"] == {
         "overflow": 0,

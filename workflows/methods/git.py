@@ -111,9 +111,9 @@ GIT = Method(
             ],
         },
         limits=(
-            "The answer is yes, no, or a span of one sentence, and there always is one: it cannot say that the "
-            "paragraphs lack it. Its word features are for English. Splitting sentences as in training needs "
-            "`pip install sentencex`."
+            "It says that the paragraphs lack an answer only with `handle_impossible_answer=True`, and does so well "
+            "only if it was trained on such questions. Its word features are for English. Splitting sentences as in "
+            "training needs `pip install sentencex`."
         ),
         citation="Hong et al. (2022), the Graph-Induced Transformer, on Tu et al. (2020), Select, Answer and Explain.",
     ),
