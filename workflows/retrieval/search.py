@@ -1,0 +1,89 @@
+"""What the index holds of a passage, and how a query is matched with it: BM25, through tantivy."""
+
+import unicodedata
+from itertools import pairwise
+
+from tantivy import Filter, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+
+from .passages import Passage, subject_of_title
+
+# Beside a weight of 1 for a word. Chosen on HotpotQA's training split, by `benchmarks/ask_retrieval.py`.
+WEIGHTS = {"title word": 0.5, "word pair": 0.25, "whole subject": 0.5}
+
+_LONGEST_SUBJECT = 8  # Words.
+_LONGEST_WORD = 60  # Bytes. Anything longer is an encoded blob.
+
+ANALYZER_NAME = "words"
+ANALYZER = (
+    # Scripts without spaces are matched a character at a time.
+    TextAnalyzerBuilder(Tokenizer.regex(r"[\p{Han}\p{Hiragana}]|[\w--[\p{Han}\p{Hiragana}_]]+"))
+    .filter(Filter.remove_long(_LONGEST_WORD))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+
+SCHEMA = (
+    SchemaBuilder()
+    .add_text_field("body", tokenizer_name=ANALYZER_NAME)
+    .add_text_field("title", tokenizer_name=ANALYZER_NAME, index_option="freq")
+    .add_text_field("subject", tokenizer_name="raw", index_option="basic")
+    .add_text_field("file", stored=True, tokenizer_name="raw", index_option="basic")
+    .add_bytes_field("content", stored=True)
+    .build()
+)
+
+# These are in most passages, so they cost the most time and tell the least.
+_STOP_WORDS = frozenset(
+    ANALYZER.analyze(
+        """a an and are as at be been by did do does for from had has have he her his how in is it its of on or s she
+        that the their they this to was were what when where which who whom whose why with"""
+    )
+)
+
+
+def searchable_fields(passage: Passage) -> dict[str, str]:
+    title = _normalized(passage.title)
+    return {
+        "body": f"{title}\n{_normalized(passage.text)}",
+        "title": title,
+        "subject": " ".join(ANALYZER.analyze(subject_of_title(title))),
+    }
+
+
+def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
+    """Match any of the text's words, and prefer passages that have them side by side or that the text names.
+
+    The text is never parsed, so no character in a question is an operator.
+    """
+    words = ANALYZER.analyze(_normalized(text))
+    content_words = [word for word in words if word not in _STOP_WORDS] or words
+    clauses = []
+    for word in dict.fromkeys(content_words):
+        clauses.append(Query.term_query(SCHEMA, "body", word, index_option="freq"))
+        in_title = Query.term_query(SCHEMA, "title", word, index_option="freq")
+        clauses.append(Query.boost_query(in_title, weights["title word"]))
+    for pair in dict.fromkeys(pairwise(words)):
+        if _STOP_WORDS.isdisjoint(pair):
+            side_by_side = Query.phrase_query(SCHEMA, "body", list(pair))
+            clauses.append(Query.boost_query(side_by_side, weights["word pair"]))
+    for phrase in _phrases(words):
+        is_subject = Query.term_query(SCHEMA, "subject", phrase, index_option="basic")
+        clauses.append(Query.boost_query(is_subject, weights["whole subject"]))
+    return Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+
+
+def _phrases(words: list[str]) -> list[str]:
+    """Every run of words that could be a title's subject."""
+    phrases = []
+    for start in range(len(words)):
+        for end in range(start + 1, min(len(words), start + _LONGEST_SUBJECT) + 1):
+            if not _STOP_WORDS.issuperset(words[start:end]):
+                phrases.append(" ".join(words[start:end]))
+    return list(dict.fromkeys(phrases))
+
+
+def _normalized(text: str) -> str:
+    """The analyzer takes accents off only where they are composed with their letters."""
+    return unicodedata.normalize("NFKC", text)
