@@ -1,4 +1,4 @@
-"""What a user does. All of it is reached through the `edgewise` command, and two functions also from Python."""
+"""What a user does. All of it is reached through the `edgewise` command, and a few functions also from Python."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .explanation import explain as explain
     from .methods.registry import compute_metrics_for as compute_metrics_for
+    from .retrieval.indexing import index_documents as index_documents
 
 # Loaded on first use, so that the command's help imports no torch.
-_MODULES = {"explain": ".explanation", "compute_metrics_for": ".methods.registry"}
+_MODULES = {
+    "explain": ".explanation",
+    "compute_metrics_for": ".methods.registry",
+    "index_documents": ".retrieval.indexing",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,6 +12,7 @@ from .errors import is_user_mistake
 
 # Each name is a module of `commands` that has a `main(argv)`.
 COMMANDS = {
+    "ask": "answer a question from your own documents, with citations",
     "train": "train a model from a recipe; with no arguments, run the demo",
     "evaluate": "print a checkpoint's scores on labelled files, as JSON",
     "predict": "write a checkpoint's predictions",

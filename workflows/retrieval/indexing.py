@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from huggingface_hub import cached_assets_path
+from huggingface_hub import constants
 from tqdm import tqdm
 
 from ..errors import UsageError
@@ -22,7 +22,7 @@ PathLike = str | os.PathLike[str]
 
 # Raise it with any change to how files are read or passages are indexed, so that older indexes are not used.
 INDEX_VERSION = 1
-# In megabytes. A file is read whole, and takes about ten times its size in memory.
+# In megabytes. A file is read whole, and all its passages are in memory at once.
 MAX_FILE_SIZE = 100
 
 _SECONDS_BETWEEN_COMMITS = 30  # The most work that a killed run loses.
@@ -51,15 +51,16 @@ def index_documents(paths: PathLike | Sequence[PathLike], max_file_size: int = M
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     roots = [Path(path).expanduser() for path in given]
     check_paths(roots)
+    folder = _index_folder(roots)
     try:
-        folder = _index_folder(roots)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         with open_store(folder) as store:
             files = _find_files(roots, max_file_size, folder.parent)
             _update(store, files)
             searcher = store.searcher()
     except OSError as error:
         raise UsageError(
-            f"{error.filename}: the index cannot be kept there ({error.strerror}); set HF_HOME to another folder"
+            f"{folder.parent}: the index cannot be kept there ({error.strerror}); set HF_HOME to another folder"
         ) from None
 
     _log_omissions(store, files)
@@ -73,7 +74,7 @@ def _index_folder(roots: Sequence[Path]) -> Path:
     """The same documents have the same index, from whichever folder the command is run."""
     real_paths = b"\0".join(os.fsencode(root.resolve()) for root in roots)
     name = hashlib.sha256(real_paths).hexdigest()[:32]
-    return cached_assets_path("edgewise", "indexes", f"v{INDEX_VERSION}") / name
+    return Path(constants.HF_ASSETS_CACHE, "edgewise", f"indexes-v{INDEX_VERSION}", name)
 
 
 def _find_files(roots: Sequence[Path], max_file_size: int, cache_folder: Path) -> dict[str, FoundFile]:

@@ -37,6 +37,7 @@ class _BlockParser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: list[Block] = []
+        self.window_title: Block | None = None
         self.unseen_depth = 0
         self.list_depth = 0
         self.heading_level = 0
@@ -58,6 +59,8 @@ class _BlockParser(HTMLParser):
         if tag in _BLOCK_TAGS:
             self._end_block()
             self.heading_level = _HEADING_LEVELS.get(tag, 0)
+        if tag == "h1" and self.blocks and self.blocks[-1] is self.window_title:  # The heading says it better.
+            self.blocks.pop()
         if tag in _LIST_TAGS:
             self.list_depth += 1
         elif tag == "table":
@@ -75,6 +78,8 @@ class _BlockParser(HTMLParser):
         elif tag in _BLOCK_TAGS and not self.unseen_depth:
             self._end_block()
             self.heading_level = 0
+            if tag == "title" and self.blocks:
+                self.window_title = self.blocks[-1]
             if tag in _LIST_TAGS:
                 self.list_depth = max(0, self.list_depth - 1)
                 self.continues = self.continues and self.list_depth > 0

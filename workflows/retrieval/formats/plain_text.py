@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from edgewise.data_builders import DataError
 from edgewise.data_builders.io.decoding import decode_text
 
 from ..blocks import TOP_LEVEL, Block, DocumentFile, ends_a_sentence
@@ -19,6 +20,8 @@ _FULL_LINE = 0.85
 _MAX_HEADING_WORDS = 12
 _MAX_WORDS_OF_A_LABEL = 2  # "Travel plans" is a heading, where "Ana likes tea" says something.
 _LONGEST_MINOR_WORD = 3  # Titles leave "of" and "the" in lower case.
+
+_NOT_TEXT = "it holds binary data, as a compressed or encrypted file does"
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]\s|\d{1,3}[.)]\s|[A-Z][\w ]{0,25}:\s)")
 _UNDERLINE = re.compile(r"\s*([-=~_*#])\1{2,}\s*")
@@ -39,7 +42,14 @@ def read_plain_text(file: DocumentFile) -> Iterator[Block]:
 
 def text_of(file: DocumentFile) -> str:
     """The decoded text, with every line end as one line feed."""
-    text = decode_text(file.data, file.name)
+    try:
+        text = decode_text(file.data, file.name)
+    except DataError:
+        if b"\0" in file.data:
+            raise DataError(_NOT_TEXT) from None
+        raise
+    if "\0" in text:
+        raise DataError(_NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -86,7 +96,7 @@ def _may_be_heading(block: Block, next_block: Block) -> bool:
         return False
     if ends_a_sentence(text) or text.endswith((",", ":", ";")) or _LIST_ITEM.match(text):
         return False
-    return ends_a_sentence(next_block.text)
+    return ends_a_sentence(next_block.text) or next_block.text.rstrip().endswith(":")
 
 
 def _is_plainly_heading(text: str) -> bool:

@@ -1,0 +1,72 @@
+"""`edgewise ask` on one folder of all the HotpotQA dev sample's paragraphs, a file each.
+
+The baseline gives the same reader the results of one plain BM25 search for the question. A declined question scores 0.
+"""
+
+import json
+import statistics
+import time
+from pathlib import Path
+from typing import Any
+
+from paragraph_folders import paragraphs_of, read_questions, write_folder
+from runs import parser, print_row
+from transformers import pipeline
+
+import edgewise.modeling  # noqa: F401 (registers the pipeline)
+from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
+from edgewise.workflows import index_documents
+from edgewise.workflows.retrieval.answering import answer_question
+from edgewise.workflows.retrieval.document_index import DocumentIndex
+
+SETTINGS = ("default", "always_answer", "baseline")
+
+
+def ask(setting: str, reader: Any, index: DocumentIndex, question: str) -> dict[str, Any]:
+    if setting != "baseline":
+        return answer_question(reader, index, question, may_decline=setting == "default")
+    context = index.search(question, reader.model.config.retrieval_size)
+    return {"answer": reader({"question": question, "context": context})["answer"], "supporting_facts": []}
+
+
+def run(setting: str, reader: Any, folder: Path, questions: list[dict[str, Any]]) -> dict[str, Any]:
+    index = index_documents(folder)
+    if setting == "baseline":
+        index.weights = dict.fromkeys(index.weights, 0.0)
+    start = time.process_time()
+    results = [ask(setting, reader, index, question["question"]) for question in questions]
+    seconds = time.process_time() - start
+    folder.with_name(f"ask-{setting}.json").write_text(json.dumps(results))
+
+    matches = []
+    is_verbatim = []
+    for question, result in zip(questions, results, strict=True):
+        matches.append(answer_match(result["answer"], question["answer"]))
+        for fact in result["supporting_facts"]:
+            is_verbatim.append(fact["text"] in (folder / fact["source"]).read_text("utf-8"))
+    return {
+        "f1": round(statistics.fmean(match.f1 for match in matches), 3),
+        "em": round(statistics.fmean(match.em for match in matches), 3),
+        "answered": sum(bool(result["answer"]) for result in results) / len(results),
+        "verbatim facts": f"{sum(is_verbatim)} of {len(is_verbatim)}",
+        "CPU seconds a question": round(seconds / len(results), 2),
+    }
+
+
+def main() -> None:
+    flags = parser(__doc__)
+    flags.add_argument("--model", default="multi-hop-qa")
+    flags.add_argument("--questions", type=int, default=200)
+    flags.add_argument("--settings", nargs="+", choices=SETTINGS, default=SETTINGS)
+    args = flags.parse_args()
+    questions = read_questions(args.data, "dev")
+    paragraphs = paragraphs_of(questions)
+    folder = write_folder(args.output_dir / "ask-dev", paragraphs.items(), paragraphs_per_file=1)
+    reader = pipeline("multi-hop-qa", model=args.model)
+    for setting in args.settings:
+        scores = run(setting, reader, folder, questions[: args.questions])
+        print_row({"setting": setting, "paragraphs": len(paragraphs), **scores})
+
+
+if __name__ == "__main__":
+    main()
