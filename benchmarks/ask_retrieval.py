@@ -1,7 +1,7 @@
 """The weights of `edgewise ask`'s search, compared on one folder of the HotpotQA training sample's paragraphs.
 
-No model runs. The second search starts from the best gold paragraph that the first found, as a perfect selector's would.
-A question counts if both of its gold paragraphs are among those that were found.
+No model runs. The second search starts from the best gold paragraph that the first found, as it would with a perfect
+selector. A question counts if both of its gold paragraphs are among those that were found.
 """
 
 import html

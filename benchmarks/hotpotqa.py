@@ -4,9 +4,7 @@ The baseline takes the two paragraphs that cover most of the question, cites the
 the better one's title.
 """
 
-import json
-
-from runs import evaluated, parser, trained
+from runs import evaluated, parser, print_row, trained
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.git.git_selection_features import selection_features
@@ -14,25 +12,30 @@ from edgewise.modeling.git.structure_git import subject_of
 from edgewise.workflows.methods.registry import METHODS
 from edgewise.workflows.typedefs import Predictions
 
+NUM_HOPS = 2
+
 
 def by_word_overlap(file: str) -> Predictions:
     for row in build_dataset("git", file):
-        chosen = selection_features(row).coverage.sum(1).argsort()[::-1][:2].tolist()
+        coverage = selection_features(row).coverage.sum(1)
+        best_first = coverage.argsort()[::-1]
+        chosen = best_first[:NUM_HOPS].tolist()
         facts = [{"title": row["context"][index]["title"], "paragraph": index, "sent_id": 0} for index in chosen]
-        yield row, {"answer": subject_of(facts[0]["title"]), "supporting_facts": facts, "paragraphs": chosen}
+        answer = subject_of(facts[0]["title"])
+        yield row, {"answer": answer, "supporting_facts": facts, "paragraphs": chosen}
 
 
 def main() -> None:
-    given = parser(__doc__).parse_args()
-    folder, dev_file = given.output_dir / "git", str(given.data / "hotpotqa/dev.json.gz")
-    print(json.dumps({"word overlap": METHODS["git"].score(by_word_overlap(dev_file))}), flush=True)
-    validation = trained(folder, "git-hotpotqa-cpu.yaml", "--train_file", given.data / "hotpotqa/train.json.gz")
-    print(json.dumps({"validation": validation, "dev": evaluated(folder, "dev", dev_file)}), flush=True)
-    print(
-        json.dumps(
-            {"gold paragraphs": evaluated(folder, "gold", dev_file, "--config_overrides", "use_gold_paragraphs=true")}
-        )
-    )
+    args = parser(__doc__).parse_args()
+    train_file = args.data / "hotpotqa/train.json.gz"
+    dev_file = str(args.data / "hotpotqa/dev.json.gz")
+    print_row({"word overlap": METHODS["git"].score(by_word_overlap(dev_file))})
+
+    folder = args.output_dir / "git"
+    validation = trained(folder, "git-hotpotqa-cpu.yaml", "--train_file", train_file)
+    print_row({"validation": validation, "dev": evaluated(folder, "dev", dev_file)})
+    with_gold = evaluated(folder, "gold", dev_file, "--config_overrides", "use_gold_paragraphs=true")
+    print_row({"gold paragraphs": with_gold})
 
 
 if __name__ == "__main__":

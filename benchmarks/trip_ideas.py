@@ -4,12 +4,13 @@ The evidence is compared by five-fold cross-validation on dev, by story, fitting
 recipe's trained model. That model has seen most of dev's states, which flatters the beliefs.
 """
 
-import json
 from collections import Counter
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import torch
-from runs import evaluated, parser, trained
+from runs import evaluated, parser, print_row, trained
+from torch import Tensor
 
 from edgewise.data_builders import build_dataset
 from edgewise.data_builders.formats.trip import remixed_pairs
@@ -17,7 +18,11 @@ from edgewise.modeling.breakpoint.breakpoint_conflicts import ConflictHead, cand
 from edgewise.modeling.breakpoint.breakpoint_losses import conflict_loss
 from edgewise.workflows.loading import load_checkpoint
 
-FOLDS, EPOCHS, BATCH_SIZE, RATE = 5, 6, 4, 4e-3
+NUM_FOLDS = 5
+NUM_EPOCHS = 6
+# These two are the recipe's.
+BATCH_SIZE = 4
+LEARNING_RATE = 4e-3
 IDEAS = {
     "position and word overlap": ["position"],
     "+ breakpoints": ["position", "breakpoints"],
@@ -25,79 +30,122 @@ IDEAS = {
     "+ NLI": ["position", "entailment"],
     "+ NLI + clashing beliefs": ["position", "entailment", "beliefs"],
 }
-Case = dict[str, Any]
+
+Row = dict[str, Any]
+
+
+class Pair(NamedTuple):
+    """A pair of stories with its features for every kind of evidence, so that fitting a head runs no encoder."""
+
+    row: Row
+    features: dict[str, Tensor]
+    labels: dict[str, Tensor]
 
 
 @torch.no_grad()
-def measured(model: Any, processor: Any, row: dict[str, Any], head: ConflictHead) -> Case:
-    """A pair's features for every kind of evidence, so that fitting a head runs no encoder."""
-    inputs = processor(row)
-    sentences = model.encoder(**inputs["stories"]).means[inputs["sentence_index"]]
-    logits = model(
-        **{name: value for name, value in inputs.items() if name not in ("labels", "conflict_inputs")}
-    ).logits
-    features = head.features(model.encoder, sentences, logits, inputs["conflict_inputs"])
-    return {"features": features, "labels": inputs["labels"], "row": row}
+def encode_pairs(model: Any, processor: Any, head: ConflictHead, rows: Iterable[Row]) -> list[Pair]:
+    pairs = []
+    for row in rows:
+        inputs = processor(row)
+        labels = inputs.pop("labels")
+        conflict_inputs = inputs.pop("conflict_inputs")
+        sentences = model.encoder(**inputs["stories"]).means[inputs["sentence_index"]]
+        features = head.features(model.encoder, sentences, model(**inputs).logits, conflict_inputs)
+        pairs.append(Pair(row, features, labels))
+    return pairs
 
 
-def cross_validated(
-    head: ConflictHead, folds: list[list[Case]], extra: list[list[Case]], kinds: list[str]
+def conflict_logits(head: ConflictHead, pair: Pair, kinds: list[str]) -> Tensor:
+    logits: Tensor = head({kind: pair.features[kind] for kind in kinds})
+    return logits
+
+
+def fit(head: ConflictHead, pairs: list[Pair], kinds: list[str]) -> None:
+    """From zero, with a learning rate that falls linearly."""
+    for weight in head.parameters():
+        torch.nn.init.zeros_(weight)
+    optimizer = torch.optim.Adam(head.parameters())
+    batches: list[Tensor] = []
+    for _ in range(NUM_EPOCHS):
+        batches += torch.randperm(len(pairs)).split(BATCH_SIZE)
+
+    for step, batch in enumerate(batches):
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
+        optimizer.zero_grad()
+        for index in batch.tolist():
+            logits = conflict_logits(head, pairs[index], kinds)
+            example_of_candidate = torch.zeros(len(logits), dtype=torch.long)
+            conflict_loss(logits, example_of_candidate, pairs[index].labels).backward()
+        optimizer.step()
+
+
+def tiers_reached(head: ConflictHead, pair: Pair, kinds: list[str]) -> dict[str, bool]:
+    probabilities = conflict_logits(head, pair, kinds).softmax(0).tolist()
+    in_implausible_story = []
+    for probability, candidate in zip(probabilities, candidates_of(pair.row["stories"]), strict=True):
+        story, *sentences = candidate
+        if story != pair.row["plausible"]:
+            in_implausible_story.append((probability, sentences))
+    chose_the_story = sum(probability for probability, _ in in_implausible_story) > 0.5
+    _, conflict = max(in_implausible_story)
+    return {"accuracy": chose_the_story, "consistency": chose_the_story and conflict == pair.row["conflict"]}
+
+
+def cross_validate(
+    head: ConflictHead, training_folds: list[list[Pair]], folds: list[list[Pair]], kinds: list[str]
 ) -> dict[str, float]:
-    def logits(case: Case) -> torch.Tensor:
-        return head({kind: case["features"][kind] for kind in kinds})  # type: ignore[no-any-return]
+    num_right: Counter[str] = Counter()
+    for held_out, fold in enumerate(folds):
+        training_pairs = []
+        for training_fold in training_folds[:held_out] + training_folds[held_out + 1 :]:
+            training_pairs += training_fold
+        fit(head, training_pairs, kinds)
+        for pair in fold:
+            num_right.update(tiers_reached(head, pair, kinds))
+    num_pairs = sum(map(len, folds))
+    return {tier: round(count / num_pairs, 3) for tier, count in num_right.items()}
 
-    right: Counter[str] = Counter()
-    for held_out in range(FOLDS):
-        cases = [case for fold in range(FOLDS) if fold != held_out for case in folds[fold] + extra[fold]]
-        batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(cases)).split(BATCH_SIZE)]
-        optimizer = torch.optim.Adam([torch.nn.init.zeros_(weight) for weight in head.parameters()])
-        for step, batch in enumerate(batches):
-            optimizer.param_groups[0]["lr"] = RATE * (1 - step / len(batches))
-            optimizer.zero_grad()
-            for case in (cases[index] for index in batch):
-                conflict_loss(own := logits(case), torch.zeros(len(own), dtype=torch.long), case["labels"]).backward()
-            optimizer.step()
-        for case in folds[held_out]:
-            row, chances = case["row"], logits(case).softmax(0).tolist()
-            faulty = [
-                item
-                for item in zip(chances, candidates_of(row["stories"]), strict=True)
-                if item[1][0] != row["plausible"]
-            ]
-            if sum(chance for chance, _ in faulty) > 0.5:
-                right.update(accuracy=1, consistency=int(list(max(faulty)[1][1:]) == row["conflict"]))
-    return {tier: round(count / sum(map(len, folds)), 3) for tier, count in right.items()}
+
+def blind_baseline(dev: list[Row], test: list[Row]) -> dict[str, float]:
+    conflict_counts = Counter(tuple(row["conflict"]) for row in dev)
+    commonest = list(max(conflict_counts, key=conflict_counts.__getitem__))
+    chosen_rightly = [row for row in test if row["plausible"] == 0]
+    num_consistent = sum(row["conflict"] == commonest for row in chosen_rightly)
+    return {"accuracy": len(chosen_rightly) / len(test), "consistency": num_consistent / len(test)}
+
+
+def compare_ideas(checkpoint: str, dev: list[Row]) -> None:
+    torch.manual_seed(0)
+    _, model, processor = load_checkpoint(checkpoint, {})
+    config = model.config.updated(conflict_evidence=["breakpoints", "beliefs", "entailment"])
+    head = ConflictHead(model.encoder, config)
+
+    rows_by_fold: list[list[Row]] = [[] for _ in range(NUM_FOLDS)]
+    for row in dev:
+        rows_by_fold[int(row["group"]) % NUM_FOLDS].append(row)
+    folds = [encode_pairs(model, processor, head, rows) for rows in rows_by_fold]
+    for name, kinds in IDEAS.items():
+        print_row({name: cross_validate(head, folds, folds, kinds)})
+
+    enlarged_folds = []
+    for rows, fold in zip(rows_by_fold, folds, strict=True):
+        remixed = build_dataset("breakpoint", remixed_pairs(rows, len(rows), seed=0))
+        enlarged_folds.append(fold + encode_pairs(model, processor, head, remixed))
+    print_row({"+ NLI + reordered and spliced stories": cross_validate(head, enlarged_folds, folds, IDEAS["+ NLI"])})
 
 
 def main() -> None:
-    given = parser(__doc__).parse_args()
-    dev_file, test_file, folder = (
-        given.data / "trip/dev.jsonl.gz",
-        given.data / "trip/test.jsonl.gz",
-        given.output_dir / "trip",
-    )
+    args = parser(__doc__).parse_args()
+    dev_file = args.data / "trip/dev.jsonl.gz"
+    test_file = args.data / "trip/test.jsonl.gz"
+    folder = args.output_dir / "trip"
     trained(folder, "breakpoint-trip-cpu.yaml", "--train_file", dev_file)
-    print(json.dumps({"recipe on test": evaluated(folder, "test", test_file, "--batch_size", 4)}), flush=True)
+    print_row({"recipe on test": evaluated(folder, "test", test_file, "--batch_size", 4)})
 
-    dev, test = (list(build_dataset("breakpoint", file)) for file in (dev_file, test_file))
-    commonest = list(Counter(tuple(row["conflict"]) for row in dev).most_common(1)[0][0])
-    first = [row for row in test if row["plausible"] == 0]
-    baseline = {
-        "accuracy": len(first) / len(test),
-        "consistency": sum(row["conflict"] == commonest for row in first) / len(test),
-    }
-    print(json.dumps({"the first story, and dev's commonest conflict": baseline}), flush=True)
-
-    torch.manual_seed(0)
-    _, model, processor = load_checkpoint(str(folder), {})
-    head = ConflictHead(model.encoder, model.config.updated(conflict_evidence=["breakpoints", "beliefs", "entailment"]))
-    rows = [[row for row in dev if int(row["group"]) % FOLDS == fold] for fold in range(FOLDS)]
-    folds = [[measured(model, processor, row, head) for row in own] for own in rows]
-    for name, kinds in IDEAS.items():
-        print(json.dumps({name: cross_validated(head, folds, [[]] * FOLDS, kinds)}), flush=True)
-    remixes = [build_dataset("breakpoint", remixed_pairs(own, len(own), seed=0)) for own in rows]
-    extra = [[measured(model, processor, row, head) for row in own] for own in remixes]
-    print(json.dumps({"+ NLI + reordered and spliced stories": cross_validated(head, folds, extra, IDEAS["+ NLI"])}))
+    dev = list(build_dataset("breakpoint", dev_file))
+    test = list(build_dataset("breakpoint", test_file))
+    print_row({"the first story, and dev's commonest conflict": blind_baseline(dev, test)})
+    compare_ideas(str(folder), dev)
 
 
 if __name__ == "__main__":

@@ -1,28 +1,25 @@
-"""Answer a question over a folder of text files, and cite the sentences.
+"""Answer a question over a folder of documents, and cite the sentences: `edgewise ask`, from Python.
 
-python examples/answer_with_citations.py out/git notes/ "Where was the author of Blue Tide born?"
+python examples/answer_with_citations.py multi-hop-qa examples/notes "Where was the author of Blue Tide born?"
 """
 
-import re
 import sys
-from pathlib import Path
 
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
+from edgewise.modeling.common.ready_made import resolve_checkpoint
+from edgewise.workflows import index_documents
 
 
 def main(checkpoint: str, folder: str, question: str) -> None:
-    # The selector follows titles from one paragraph to the next, so name each file after its subject.
-    context = [
-        {"title": path.stem.replace("_", " "), "text": paragraph}
-        for path in sorted(Path(folder).glob("*.txt"))
-        for paragraph in re.split(r"\n\s*\n", path.read_text("utf-8").strip())
-    ]
-    result = pipeline("multi-hop-qa", model=checkpoint)({"question": question, "context": context})
+    index = index_documents(folder)
+    answer = pipeline("multi-hop-qa", model=resolve_checkpoint(checkpoint))
+    result = answer({"question": question}, retriever=index.search)
     print(f"{result['answer']} (score {result['score']:.2f})")
     for fact in result["supporting_facts"]:
-        print(f"  [{fact['title']}] {fact['text']}")
+        citation = index.cite(fact)
+        print(f"  [{citation['source']}] {citation['text']}")
 
 
 if __name__ == "__main__":

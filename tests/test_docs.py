@@ -86,12 +86,12 @@ def test_commands_parse_and_links_lead_somewhere(page, monkeypatch):
 
 
 def test_answering_over_a_folder(checkpoint, tmp_path, capsys):
-    (tmp_path / "Blue_Tide.txt").write_text("Ines wrote it.\n\nIt is long.")
+    (tmp_path / "tide.md").write_text("# Blue Tide\n\n*Ines* wrote it.")
     runpy.run_path(ROOT / "examples/answer_with_citations.py")["main"](checkpoint("git"), tmp_path, "Who wrote it?")
     answer_line, *citations = capsys.readouterr().out.splitlines()
     answer = re.fullmatch(r"(.+) \(score [01]\.\d\d\)", answer_line)[1]
-    assert answer in ("yes", "no") or answer in "Ines wrote it." or answer in "It is long."
-    assert citations == ["  [Blue Tide] Ines wrote it.", "  [Blue Tide] It is long."]
+    assert answer in ("yes", "no") or answer in "Ines wrote it."
+    assert citations == ["  [tide.md] *Ines* wrote it."]
 
 
 def test_fine_tuning_with_a_stock_trainer(backbone, tmp_path, capsys):

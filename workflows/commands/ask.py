@@ -1,6 +1,7 @@
 """`edgewise ask`."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -30,6 +31,10 @@ class AskArguments(ModelArguments):
         super().__post_init__()
         if not self.question.strip():
             raise UsageError("--question is empty")
+        try:
+            self.question.encode()
+        except UnicodeEncodeError:
+            raise UsageError("--question has bytes that are not text in this terminal's encoding") from None
 
 
 def main(argv: Sequence[str]) -> None:
@@ -50,4 +55,5 @@ def main(argv: Sequence[str]) -> None:
             may_decline=not arguments.always_answer,
             page_file=arguments.output,
         )
-    print(json.dumps(answer, indent=2, ensure_ascii=False))
+    takes_any_character = (sys.stdout.encoding or "").lower().startswith("utf")
+    print(json.dumps(answer, indent=2, ensure_ascii=not takes_any_character))

@@ -101,7 +101,8 @@ def subject_of_title(title: str) -> str:
 
 def _looks_like_a_name(heading: str) -> bool:
     words = subject_of_title(heading).split()
-    names_a_section = _SECTION_WORDS.issuperset(word.lower() for word in words)
+    is_numbered = words[0][0].isdecimal()
+    names_a_section = is_numbered or _SECTION_WORDS.issuperset(word.lower() for word in words)
     return not names_a_section and not words[-1].islower()
 
 

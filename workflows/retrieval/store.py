@@ -120,7 +120,10 @@ def open_store(folder: Path) -> Iterator[IndexStore]:
 def _open_or_rebuild(folder: Path) -> IndexStore:
     try:
         return IndexStore(folder)
-    except ValueError:  # tantivy's error for files that are damaged, missing or of another version.
+    except BaseException as error:
+        # tantivy raises ValueError for most damage. For a file that is cut short it panics, which is no Exception.
+        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+            raise
         logger.warning("the index in %s cannot be read, so it is made again", folder)
         shutil.rmtree(folder)
         return IndexStore(folder)

@@ -75,6 +75,12 @@ def test_a_line_that_may_be_a_heading_or_a_fact_is_both(read):
     ]
 
 
+def test_a_stray_zero_byte_does_not_make_a_text_binary(read):
+    assert titled(read("a.txt", "Ana ran to the old\0 barn by the river.")) == [
+        ("a", "Ana ran to the old barn by the river.")
+    ]
+
+
 def test_unwrapped_lines_are_paragraphs(read):
     lines = [f"Line {number} says this. " * 12 for number in range(3)]
     assert [text for _, text in titled(read("a.txt", "\n".join(lines)))] == [line.strip() for line in lines]
@@ -199,11 +205,13 @@ def test_html_gives_what_a_browser_shows(read):
 
 def test_a_pdf_has_pages_headings_and_whole_words(read):
     first_page = [(20, ["Zoë Reyes"]), (11, ["She is a well-known trans-", "lator of novels."]), (11, ["She sails."])]
-    document = read("a.PDF", make_pdf([first_page, [], [(11, ["She was born in"]), (11, ["Porto."])]]))
+    third_page = [(11, ["Running title"]), (11, ["She was born, as were her sisters, in"]), (11, ["Porto."])]
+    document = read("a.PDF", make_pdf([first_page, [], third_page]))
     assert titled(document) == [
         ("Zoë Reyes", "She is a well-known translator of novels."),
         ("Zoë Reyes", "She sails."),
-        ("Zoë Reyes", "She was born in Porto."),
+        ("Zoë Reyes", "Running title"),
+        ("Zoë Reyes", "She was born, as were her sisters, in Porto."),
     ]
     assert quote(document, "translator").text == "trans-\nlator"
     assert quote(document, "Porto").metadata == {"page": 3}
@@ -254,6 +262,7 @@ def test_a_file_that_cannot_be_read_says_why(name, content, reason, read):
         (["Ines Duarte", "Early Life"], "Ines Duarte (Early Life)"),
         (["people", "Ines Duarte"], "Ines Duarte (people)"),
         (["Mercury (planet)", "Its orbit"], "Mercury (planet) (Its orbit)"),
+        (["Heron", "1. Scope"], "Heron (1. Scope)"),
         (["Heron", "Heron"], "Heron"),
     ],
 )

@@ -16,6 +16,7 @@ from pdfminer.pdfdocument import PDFEncryptionError
 from edgewise.data_builders import DataError
 
 from ..blocks import MASK, TOP_LEVEL, Block, DocumentFile, ends_a_sentence
+from .plain_text import NARROWEST_WRAP
 
 # It warns of every oddity in a file that it goes on to read rightly.
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
@@ -25,6 +26,7 @@ _HEADING_SCALE = 1.15  # Of the body's font size.
 _UNKNOWN_GLYPH = re.compile(r"\(cid:\d+\)")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_BULLETS = ("•", "◦", "▪", "–")
 _PAGES_TO_NAME = 10
 
 
@@ -52,6 +54,7 @@ def read_pdf(file: DocumentFile) -> Iterator[Block]:
             box.text,
             masked=None if masked == box.text else masked,
             heading_level=heading_levels.get(box.font_size, 0),
+            continues=box.text.startswith(_BULLETS),
             metadata={"page": box.page},
         )
 
@@ -106,10 +109,17 @@ def _join_broken_paragraphs(boxes: list[_TextBox]) -> list[_TextBox]:
     """Wide line spacing, or the end of a column, puts the halves of a sentence into different boxes."""
     joined = boxes[:1]
     for box in boxes[1:]:
-        last = joined[-1]
-        is_alike = (last.page, last.font_size) == (box.page, box.font_size)
-        if is_alike and not ends_a_sentence(last.text):
-            last.text += f"\n{box.text}"
+        if _goes_on(joined[-1], box):
+            joined[-1].text += f"\n{box.text}"
         else:
             joined.append(box)
     return joined
+
+
+def _goes_on(box: _TextBox, next_box: _TextBox) -> bool:
+    if (box.page, box.font_size) != (next_box.page, next_box.font_size) or ends_a_sentence(box.text):
+        return False
+    # A page's running title is short, and neither its number nor a bullet goes on with a sentence.
+    last_line = box.text.rpartition("\n")[2]
+    may_be_wrapped = len(last_line) >= NARROWEST_WRAP and not next_box.text.isdecimal()
+    return next_box.text[0].islower() or (may_be_wrapped and not next_box.text.startswith(_BULLETS))

@@ -12,7 +12,7 @@ from ..blocks import TOP_LEVEL, Block, DocumentFile, ends_a_sentence
 from ..passages import subject_of_title
 
 # The widths at which editors and mail programs wrap text.
-_NARROWEST_WRAP = 35
+NARROWEST_WRAP = 35
 _WIDEST_WRAP = 160
 # A wrapped line, with the first word of the next, is at least this share of its paragraph's longest line.
 _FULL_LINE = 0.85
@@ -21,6 +21,7 @@ _MAX_HEADING_WORDS = 12
 _MAX_WORDS_OF_A_LABEL = 2  # "Travel plans" is a heading, where "Ana likes tea" says something.
 _LONGEST_MINOR_WORD = 3  # Titles leave "of" and "the" in lower case.
 
+_STRAY_ZERO_SHARE = 0.001  # Random bytes have four times as many zeros.
 _NOT_TEXT = "it holds binary data, as a compressed or encrypted file does"
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]\s|\d{1,3}[.)]\s|[A-Z][\w ]{0,25}:\s)")
@@ -48,7 +49,7 @@ def text_of(file: DocumentFile) -> str:
         if b"\0" in file.data:
             raise DataError(_NOT_TEXT) from None
         raise
-    if "\0" in text:
+    if text.count("\0") > max(1, _STRAY_ZERO_SHARE * len(text)):
         raise DataError(_NOT_TEXT)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -86,7 +87,7 @@ def _is_wrapped(line: str, next_line: str, width: int) -> bool:
     if next_word[0].islower():
         return True
     is_full = len(line) + 1 + len(next_word) >= _FULL_LINE * width
-    return is_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP
+    return is_full and NARROWEST_WRAP <= width <= _WIDEST_WRAP
 
 
 def _may_be_heading(block: Block, next_block: Block) -> bool:
@@ -96,7 +97,8 @@ def _may_be_heading(block: Block, next_block: Block) -> bool:
         return False
     if ends_a_sentence(text) or text.endswith((",", ":", ";")) or _LIST_ITEM.match(text):
         return False
-    return ends_a_sentence(next_block.text) or next_block.text.rstrip().endswith(":")
+    below = next_block.text.rstrip()
+    return ends_a_sentence(below) or below.endswith(":") or ". " in below
 
 
 def _is_plainly_heading(text: str) -> bool:
