@@ -42,7 +42,7 @@ def recall(index: DocumentIndex, questions: list[dict[str, Any]], config: GITCon
 
 def main() -> None:
     flags = parser(__doc__)
-    flags.add_argument("--questions", type=int, default=500)
+    flags.add_argument("--questions", type=int, default=400)
     args = flags.parse_args()
     questions = read_questions(args.data, "train")
     folder = write_folder(args.output_dir / "ask-train", paragraphs_of(questions).items(), PARAGRAPHS_PER_FILE)

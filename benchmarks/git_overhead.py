@@ -45,7 +45,8 @@ def main(backbone: str = "deepset/tinyroberta-squad2") -> None:
     torch.manual_seed(0)
     text = random_text()
     run_bare = partial(AutoModel.from_pretrained(backbone), **text)
-    run_git = partial(GITModel.from_backbone(backbone, git_layers=[2, 3, 4]), **text, **random_graph())
+    git: torch.nn.Module = GITModel.from_backbone(backbone, git_layers=[2, 3, 4])
+    run_git = partial(git, **text, **random_graph())
     seconds = median_seconds({"bare": run_bare, "git": run_git}, rounds=5)
     row = {
         "backbone": backbone,

@@ -25,6 +25,7 @@ INDEX_VERSION = 1
 # In megabytes. A file is read whole, and all its passages are in memory at once.
 MAX_FILE_SIZE = 100
 
+_SLOW_FILE_SIZE = 1_000_000  # Bytes, which take about a second.
 _SECONDS_BETWEEN_COMMITS = 30  # The most work that a killed run loses.
 # Some file systems keep times to two seconds, so a file this fresh could change again and keep its version.
 _TIMESTAMP_RESOLUTION_NS = 2_000_000_000
@@ -107,8 +108,10 @@ def _update(store: IndexStore, files: dict[str, FoundFile]) -> None:
 def _index_files(store: IndexStore, files: Sequence[tuple[str, FoundFile]]) -> None:
     total_size = sum(file.size for _, file in files)
     last_commit = time.monotonic()
-    with tqdm(total=total_size, unit="B", unit_scale=True, leave=False, delay=1) as progress:
+    with tqdm(total=total_size, unit="B", unit_scale=True, leave=False, delay=1, mininterval=1) as progress:
         for key, file in files:
+            # The bar stands still during a file, so it names the one that it is waiting for.
+            progress.set_postfix_str(printable(file.source), refresh=file.size > _SLOW_FILE_SIZE)
             _index_file(store, key, file)
             progress.update(file.size)
             if time.monotonic() - last_commit > _SECONDS_BETWEEN_COMMITS:

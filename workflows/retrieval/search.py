@@ -1,22 +1,22 @@
 """What the index holds of a passage, and how a query is matched with it: BM25, through tantivy."""
 
 import unicodedata
-from itertools import pairwise
 
+import regex
 from tantivy import Filter, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
 from .passages import Passage, subject_of_title
 
 # Beside a weight of 1 for a word. Chosen on HotpotQA's training split, by `benchmarks/ask_retrieval.py`.
-WEIGHTS = {"title word": 0.5, "word pair": 0.25, "whole subject": 0.5}
+WEIGHTS = {"title word": 0.25, "whole subject": 1.0}
 
 _LONGEST_SUBJECT = 8  # Words.
 _LONGEST_WORD = 60  # Bytes. Anything longer is an encoded blob.
+_UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}]")
 
 ANALYZER_NAME = "words"
 ANALYZER = (
-    # Scripts without spaces are matched a character at a time.
-    TextAnalyzerBuilder(Tokenizer.regex(r"[\p{Han}\p{Hiragana}]|[\w--[\p{Han}\p{Hiragana}_]]+"))
+    TextAnalyzerBuilder(Tokenizer.simple())
     .filter(Filter.remove_long(_LONGEST_WORD))
     .filter(Filter.lowercase())
     .filter(Filter.ascii_fold())
@@ -26,7 +26,7 @@ ANALYZER = (
 
 SCHEMA = (
     SchemaBuilder()
-    .add_text_field("body", tokenizer_name=ANALYZER_NAME)
+    .add_text_field("body", tokenizer_name=ANALYZER_NAME, index_option="freq")
     .add_text_field("title", tokenizer_name=ANALYZER_NAME, index_option="freq")
     .add_text_field("subject", tokenizer_name="raw", index_option="basic")
     .add_text_field("file", stored=True, tokenizer_name="raw", index_option="basic")
@@ -53,7 +53,7 @@ def searchable_fields(passage: Passage) -> dict[str, str]:
 
 
 def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
-    """Match any of the text's words, and prefer passages that have them side by side or that the text names.
+    """Match any of the text's words, and prefer passages whose subject the text names.
 
     The text is never parsed, so no character in a question is an operator.
     """
@@ -64,10 +64,6 @@ def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
         clauses.append(Query.term_query(SCHEMA, "body", word, index_option="freq"))
         in_title = Query.term_query(SCHEMA, "title", word, index_option="freq")
         clauses.append(Query.boost_query(in_title, weights["title word"]))
-    for pair in dict.fromkeys(pairwise(words)):
-        if _STOP_WORDS.isdisjoint(pair):
-            side_by_side = Query.phrase_query(SCHEMA, "body", list(pair))
-            clauses.append(Query.boost_query(side_by_side, weights["word pair"]))
     for phrase in _phrases(words):
         is_subject = Query.term_query(SCHEMA, "subject", phrase, index_option="basic")
         clauses.append(Query.boost_query(is_subject, weights["whole subject"]))
@@ -85,5 +81,7 @@ def _phrases(words: list[str]) -> list[str]:
 
 
 def _normalized(text: str) -> str:
-    """The analyzer takes accents off only where they are composed with their letters."""
-    return unicodedata.normalize("NFKC", text)
+    if text.isascii():
+        return text
+    composed = unicodedata.normalize("NFKC", text)  # The analyzer takes off only accents that are composed.
+    return str(_UNSPACED_SCRIPT.sub(r" \g<0> ", composed))  # Such scripts are matched a character at a time.
