@@ -20,62 +20,6 @@ _SHARED_COLUMNS = {
     "format_version": "int32",
 }
 
-_SPAN = {"paragraph": "int32", "start": "int32", "end": "int32"}
-_COLUMNS = {
-    "git": {
-        "question": "string",
-        "context": [
-            {
-                "title": "string",
-                "text": "string",
-                "sentence_spans": [["int32"]],
-                "came_split": "bool",
-                "is_supporting": "bool",
-                "supporting_sentences": ["int32"],
-            }
-        ],
-        "nodes": [_SPAN],
-        "edges": [{"type": "string", "nodes": ["int32"], "entity": "string"}],
-        "entity_finder": "string",
-        "answer": "string",
-        "answer_aliases": ["string"],
-        "answer_spans": [_SPAN],
-        "supporting_facts": [{"title": "string", "sent_id": "int32"}],
-    },
-    "breakpoint": {
-        "stories": [
-            {
-                "sentences": ["string"],
-                "propositions": ["string"],
-                "labels": [["int8"]],
-                "constraints": [{"kind": "string", "propositions": ["int32"]}],
-                "questions": [
-                    {
-                        "question": "string",
-                        "sentence": "int32",
-                        "answer": "string",
-                        "kind": "string",
-                        "options": [{"answer": "string", "proposition": "int32", "label": "int8"}],
-                    }
-                ],
-            }
-        ],
-        "plausible": "int32",
-        "conflict": ["int32"],
-    },
-    "mage": {
-        "context": ["string"],
-        "query": "string",
-        "answer": "string",
-        "candidates": ["string"],
-        "tokens": ["string"],
-        "token_starts": ["int32"],
-        "sequence_starts": ["int32"],
-        "chains": [[["int32"]]],
-        "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
-    },
-}
-
 
 class Schema(NamedTuple):
     processor: Any
@@ -96,11 +40,14 @@ def schema_of(method: str) -> Schema:
         >>> schema_of("mage").features["tokens"]
         List(Value('string'))
     """
-    processors = {processor.config_class.method: processor for processor in ReaderProcessor.__subclasses__()}
+    processors: dict[str, type[ReaderProcessor]] = {}
+    for subclass in ReaderProcessor.__subclasses__():
+        if hasattr(subclass, "dataset_columns"):
+            processors.setdefault(subclass.config_class.method, subclass)
     if method not in processors:
         raise DataError(f"there is no method {method!r}; the methods are {', '.join(sorted(processors))}")
     processor = processors[method]
-    columns = {**(_COLUMNS.get(method) or getattr(processor, "dataset_columns")), **_SHARED_COLUMNS}  # noqa: B009
+    columns = {**processor.dataset_columns, **_SHARED_COLUMNS}
     return Schema(processor, Features(_as_feature(columns)))
 
 

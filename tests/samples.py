@@ -107,6 +107,8 @@ def _lines(rows):
 _MUSIQUE = {"id": "m", "question": "Où?", "paragraphs": [{"idx": 0, "title": "T", "paragraph_text": "Ici."}]}
 _HOTPOT = {"_id": "h", "question": "Où?", "answer": "Ici", "context": [["T", ["Ici."]]], "supporting_facts": [["T", 0]]}
 _AUTHORS = {"guid": 5, "texts": ["Zoë ran.", "She sat."], "prop_lists": [["a"], ["a", "b"]], "outputs": [[2], [0, 1]]}
+_PROPARA = {"para_id": "3", "sentence_texts": ["Zoë salts soup."], "participants": ["salt"], "states": [["?", "soup"]]}
+_OPENPI = {"id": ["soup", 1], "query": "Heat the purée.", "answers": [["purée", "temperature", "cold", "hot"]]}
 
 # name: (method, text)
 FILES = {
@@ -121,6 +123,8 @@ FILES = {
     "trip-cgli": ("breakpoint", _lines(trip_cgli())),
     "trip-official": ("breakpoint", json.dumps([{"dev": [trip_official()]}], ensure_ascii=False, indent=1)),
     "authors": ("breakpoint", _lines([_AUTHORS | {"question": "Who ran?", "answer": "Zoë"}])),
+    "propara": ("breakpoint", _lines([_PROPARA])),
+    "openpi": ("breakpoint", _lines([_OPENPI])),
     "hotpotqa": ("git", json.dumps([_HOTPOT], ensure_ascii=False)),
     "musique": ("git", _lines([_MUSIQUE])),
     **{

@@ -21,7 +21,7 @@ from .configuration_breakpoint import BreakpointConfig
 from .entailment_inputs import EntailmentInputs
 from .locations_inputs import LocationInputs
 from .pipeline_breakpoint import BeliefTrackingPipeline
-from .structure_breakpoint import add_structure
+from .structure_breakpoint import DATASET_COLUMNS, add_structure
 
 HEAD_INPUTS: dict[str, type[HeadInputs]] = {
     "memory": MemoryInputs,
@@ -51,6 +51,7 @@ class BreakpointProcessor(ReaderProcessor):
 
     config_class = BreakpointConfig
     pipeline_class = BeliefTrackingPipeline
+    dataset_columns = DATASET_COLUMNS
     add_structure = staticmethod(add_structure)
 
     @classmethod

@@ -28,6 +28,29 @@ CONSTRAINT_KINDS = (AT_MOST_ONE, EQUIVALENT, PERSISTS)
 
 _LABEL_OF_WORD = {"true": TRUE, "yes": TRUE, "false": FALSE, "no": FALSE, "unknown": UNKNOWN, "maybe": UNKNOWN}
 
+# What `add_structure` gives a built dataset, beside the columns that every method has.
+DATASET_COLUMNS = {
+    "stories": [
+        {
+            "sentences": ["string"],
+            "propositions": ["string"],
+            "labels": [["int8"]],
+            "constraints": [{"kind": "string", "propositions": ["int32"]}],
+            "questions": [
+                {
+                    "question": "string",
+                    "sentence": "int32",
+                    "answer": "string",
+                    "kind": "string",
+                    "options": [{"answer": "string", "proposition": "int32", "label": "int8"}],
+                }
+            ],
+        }
+    ],
+    "plausible": "int32",
+    "conflict": ["int32"],
+}
+
 
 def add_structure(example: Mapping[str, Any], config: BreakpointConfig) -> dict[str, Any]:
     """Check an example, and split its stories into sentences.

@@ -29,7 +29,7 @@ _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "r
 class ReaderProcessor(ProcessorMixin):
     """Turns examples into tensors, and the model's outputs into results. It is also the Trainer's data collator.
 
-    A subclass gives `add_structure`, `encode` and `predict`.
+    A subclass gives `dataset_columns`, `add_structure`, `encode` and `predict`.
 
     Args:
         config: The model's config.
@@ -37,6 +37,9 @@ class ReaderProcessor(ProcessorMixin):
     """
 
     config_class: ClassVar[type[ReaderConfig]]
+    # The keys of `add_structure`'s result that are the method's own. Each is a type's name such as "string" or
+    # "int32", a list of one column, or a dict of columns.
+    dataset_columns: ClassVar[dict[str, Any]]
     pipeline_class: ClassVar[type] = ReaderPipeline  # Named here so that its code is saved with the processor's.
     options: ClassVar[tuple[str, ...]] = ("evidence",)  # The keyword arguments of `predict`.
     model_input_names: ClassVar[list[str]] = ["input_ids"]

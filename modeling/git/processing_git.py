@@ -25,7 +25,7 @@ from .git_selector_inputs import pad_selector_inputs, selector_input
 from .git_span_reading import decode_spans, logits_by_window
 from .git_windows import Window, make_windows
 from .pipeline_git import MultiHopPipeline
-from .structure_git import add_structure
+from .structure_git import DATASET_COLUMNS, add_structure
 
 
 class GITProcessor(ReaderProcessor):
@@ -48,6 +48,7 @@ class GITProcessor(ReaderProcessor):
     config_class = GITConfig
     pipeline_class = MultiHopPipeline
     options: ClassVar[tuple[str, ...]] = ("evidence", "handle_impossible_answer", "top_k", "retriever")
+    dataset_columns = DATASET_COLUMNS
     add_structure = staticmethod(add_structure)
 
     def __init__(self, config: GITConfig, tokenizer: Any, selector_tokenizer: Any) -> None:

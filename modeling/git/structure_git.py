@@ -13,6 +13,29 @@ from .git_paragraphs import read_context, sentences_of, split_paragraph, subject
 
 __all__ = ["add_structure", "edge_pairs", "sentences_of", "subject_of", "title_of"]
 
+_SPAN_COLUMNS = {"paragraph": "int32", "start": "int32", "end": "int32"}
+# What `add_structure` gives a built dataset, beside the columns that every method has.
+DATASET_COLUMNS = {
+    "question": "string",
+    "context": [
+        {
+            "title": "string",
+            "text": "string",
+            "sentence_spans": [["int32"]],
+            "came_split": "bool",
+            "is_supporting": "bool",
+            "supporting_sentences": ["int32"],
+        }
+    ],
+    "nodes": [_SPAN_COLUMNS],
+    "edges": [{"type": "string", "nodes": ["int32"], "entity": "string"}],
+    "entity_finder": "string",
+    "answer": "string",
+    "answer_aliases": ["string"],
+    "answer_spans": [_SPAN_COLUMNS],
+    "supporting_facts": [{"title": "string", "sent_id": "int32"}],
+}
+
 
 def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: bool = False) -> dict[str, Any]:
     """Check an example, and find its sentences, its graph and where its labels lie.

@@ -20,7 +20,7 @@ from .configuration_mage import SPECIAL_WORDS, UNKNOWN_ID, MageConfig
 from .mage_choices import Choices, answer_key, best_answer, choice_mask, find_choices
 from .mage_embeddings import TOKEN_FEATURES
 from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
-from .structure_mage import add_structure, can_point_at_answer
+from .structure_mage import DATASET_COLUMNS, add_structure, can_point_at_answer
 
 
 class MageProcessor(ReaderProcessor):
@@ -36,6 +36,7 @@ class MageProcessor(ReaderProcessor):
     """
 
     config_class = MageConfig
+    dataset_columns = DATASET_COLUMNS
     add_structure = staticmethod(add_structure)
 
     @classmethod

@@ -28,6 +28,19 @@ ANSWER_OF_SEVERAL_WORDS = "answer_of_several_words"
 _LINKERS = {"rules": link_by_rules, "exact": link_equal_words}
 _CLUSTER_FIELDS = ("clusters", "token_clusters")
 
+# What `add_structure` gives a built dataset, beside the columns that every method has.
+DATASET_COLUMNS = {
+    "context": ["string"],
+    "query": "string",
+    "answer": "string",
+    "candidates": ["string"],
+    "tokens": ["string"],
+    "token_starts": ["int32"],
+    "sequence_starts": ["int32"],
+    "chains": [[["int32"]]],
+    "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
+}
+
 
 class _Edge(NamedTuple):
     source: int

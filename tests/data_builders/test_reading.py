@@ -10,6 +10,7 @@ import tarfile
 import tracemalloc
 import unicodedata
 import zipfile
+from typing import ClassVar
 
 import pyarrow
 import pyarrow.parquet
@@ -24,6 +25,7 @@ from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.fingerprints import CODE_FOLDERS, code_digest
 from edgewise.data_builders.io import json_files
 from edgewise.modeling import MageConfig
+from edgewise.modeling.common.processing_reader import ReaderProcessor
 
 each_format = pytest.mark.parametrize("name", samples.FILES)
 OWN = ["cloze", "multi-hop", "beliefs"]
@@ -245,6 +247,26 @@ def test_the_fingerprint_sees_code_in_subfolders(edited_file, tmp_path):
     assert uncached_digest(copies) == uncached_digest(CODE_FOLDERS)
     (tmp_path / edited_file).write_text((tmp_path / edited_file).read_text("utf-8") + "# edited\n", "utf-8")
     assert uncached_digest(copies) != uncached_digest(CODE_FOLDERS)
+
+
+def test_a_new_method_needs_only_its_processor(read):
+    class TallyConfig:
+        method = "tally"
+        structure_settings = ()
+
+    class TallyProcessor(ReaderProcessor):
+        config_class = TallyConfig
+        dataset_columns: ClassVar = {"text": "string", "words": [{"word": "string", "size": "int32"}]}
+
+        @staticmethod
+        def add_structure(example, config):
+            words = [{"word": word, "size": len(word)} for word in example["text"].split()]
+            shared = {"id": example["id"], "group": None, "length": len(words), "notes": [], "format_version": 1}
+            return {"text": example["text"], "words": words, **shared}
+
+    for content in ('{"id": "a", "text": "Ana ran"}', "id;text\na;Ana ran\n"):
+        [row] = read("tally", content)
+        assert (row["group"], row["words"]) == ("a", [{"word": "Ana", "size": 3}, {"word": "ran", "size": 3}])
 
 
 def test_several_processes_build_the_same_rows_in_order(tmp_path):

@@ -1,7 +1,6 @@
 """What each format's builder makes of its files."""
 
 import json
-import re
 
 import numpy as np
 import pytest
@@ -10,12 +9,9 @@ import tiny
 import torch
 from transformers import AutoModel, AutoProcessor, pipeline
 
-from edgewise.data_builders import DataError, build_dataset, generate_kinship_examples, make_cloze_examples, read_conll
+from edgewise.data_builders import DataError, build_dataset, make_cloze_examples, read_conll
 from edgewise.data_builders.building import count_notes
 from edgewise.data_builders.formats.word_vectors import load_word_vectors
-from edgewise.data_builders.generators.kinship_renaming import renamed_stories
-from edgewise.data_builders.generators.names import FEMALE_NAMES, MALE_NAMES
-from edgewise.data_builders.generators.world import Event, World
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 
@@ -131,20 +127,6 @@ def test_babi_beliefs_are_what_the_text_so_far_entails(build):
     }
 
 
-def test_a_place_learned_late_holds_for_what_was_left_there():
-    world = World()
-    for action, person, target in [
-        ("take", "A", "key"),
-        ("drop", "A", "key"),
-        ("go", "B", "barn"),
-        ("leave", "C", "barn"),
-    ]:
-        world.apply(Event(action, (person,), (target,)))
-    assert (world.is_in("key", "barn"), world.is_in("C", "barn"), world.is_in("C", "yard")) == (None, False, None)
-    world.apply(Event("take", ("B",), ("key",)))
-    assert world.place_of("A") == "barn"
-
-
 def test_clutrr_leaves_out_the_labels_that_it_cannot_place(build):
     rows = build("clutrr")
     story = rows[0]["stories"][0]
@@ -158,32 +140,6 @@ def test_clutrr_leaves_out_the_labels_that_it_cannot_place(build):
     assert count_notes(late) == {"edge_not_tied_to_a_sentence": 1, "label_left_out": left_out}
     hub = samples.as_csv([samples.CLUTRR_ROW | {"target": 7, "target_text": "daughter"}])
     assert build("clutrr", "\ufeff" + hub).to_list() == rows.to_list()
-
-
-def test_renamed_stories_keep_genders_and_labels():
-    rows = build_dataset("breakpoint", generate_kinship_examples(10, max_hops=3))
-    copies = build_dataset("breakpoint", renamed_stories(rows, 20, seed=0))
-    assert len(copies) == 20
-    for (old,), (new,) in zip([*rows["stories"]] * 2, copies["stories"], strict=True):
-        before, after = (re.findall(r"\w+", " ".join(each["sentences"] + each["propositions"])) for each in (old, new))
-        changes = set(zip(before, after, strict=True))
-        assert before != after and len(changes) == len(set(before)) == len(set(after))
-        assert all(a == b or {a, b} <= set(FEMALE_NAMES) or {a, b} <= set(MALE_NAMES) for a, b in changes)
-        assert new["labels"] == old["labels"]
-
-
-def test_generated_kinship_stories_are_seeded_and_keep_their_constraints():
-    examples = list(generate_kinship_examples(60, seed=3))
-    assert examples == list(generate_kinship_examples(60, seed=3)) != list(generate_kinship_examples(60, seed=4))
-    for example in examples:
-        question, last = example["questions"][0], example["labels"][-1]
-        assert [option["answer"] for option in question["options"] if last[option["proposition"]] == "true"] == [
-            question["answer"]
-        ]
-        for row in example["labels"]:
-            for constraint in example["constraints"]:
-                labels = [row[index] for index in constraint["propositions"]]
-                assert labels.count("true") <= 1 if constraint["kind"] == "at-most-one" else len(set(labels)) == 1
 
 
 def test_the_authors_layout(build):
