@@ -17,6 +17,7 @@ from transformers import pipeline
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN
+from edgewise.modeling.common.ready_made import resolve_checkpoint
 
 DATA_FILES = {"prose": "prose-beliefs/dev.jsonl", "openpi": "openpi-c/dev.jsonl.gz"}
 READERS = ["all-unknown", "coin", "story-so-far", "belief-tracking", "belief-tracking-fast"]
@@ -52,7 +53,7 @@ def story_so_far_reader() -> Reader:
 
 def pipeline_reader(name: str) -> Reader:
     """A belief depends on no later sentence, so each proposition is followed only as far as its last label."""
-    track = pipeline("belief-tracking", model=name, evidence=True)
+    track = pipeline("belief-tracking", model=resolve_checkpoint(name), evidence=True)
 
     def read(sentences: Sequence[str], propositions: Sequence[str], is_wanted: Tensor) -> Tensor:
         probabilities = torch.zeros(*is_wanted.shape, len(LABELS))

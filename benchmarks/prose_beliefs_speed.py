@@ -51,7 +51,7 @@ def baseline_seconds(sentences: list[str], propositions: list[str]) -> float:
 
 
 def reader_seconds(name: str, sentences: list[str], propositions: list[str]) -> float:
-    track = pipeline("belief-tracking", model=name, device="cpu")
+    track = pipeline(name, device="cpu")
     track({"story": sentences[:2], "propositions": propositions[:2]})
     return cpu_seconds(partial(track, {"story": sentences, "propositions": propositions}))
 

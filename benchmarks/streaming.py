@@ -2,10 +2,10 @@
 
     python benchmarks/streaming.py [MODEL ...]
 
-A model is a checkpoint, or `untrained:SETTINGS` for a new model on `--backbone`, since time does not depend on what
-the weights are. Each figure is the mean over the 41 sentences around that one. Two trackers of the same story take
-turns, one early in it and one late, so that a change in the machine's load reaches both alike. Beside them stands
-one call on the first 600 sentences, which is what each new sentence costs without a tracker.
+A model is a ready-made reader, a checkpoint, or `untrained:SETTINGS` for a new model on `--backbone`, since time
+does not depend on what the weights are. Each figure is the mean over the 41 sentences around that one. Two trackers of
+the same story take turns, one early in it and one late, so that a change in the machine's load reaches both alike.
+Beside them stands one call on the first 600 sentences, which is what a new sentence costs without a tracker.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from transformers import pipeline
 from edgewise.data_builders.generators.stories import generate_story
 from edgewise.data_builders.generators.world_beliefs import Cast
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling.common.ready_made import resolve_checkpoint
 
 EARLY_SENTENCE = 60
 LATE_SENTENCE = 600
@@ -33,7 +34,7 @@ DEFAULT_MODELS = ["untrained:head=memory", "untrained:head=paper", "untrained:he
 
 def load_pipeline(name: str, backbone: str) -> Any:
     if not name.startswith(UNTRAINED):
-        return pipeline("belief-tracking", model=name, device="cpu")
+        return pipeline("belief-tracking", model=resolve_checkpoint(name), device="cpu")
     settings = {}
     for setting in name.removeprefix(UNTRAINED).split(","):
         key, value = setting.split("=")

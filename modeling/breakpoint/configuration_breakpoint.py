@@ -69,6 +69,7 @@ class BreakpointConfig(ReaderConfig):
     model_type = "edgewise-breakpoint"
     method: ClassVar[str] = "breakpoint"
     task: ClassVar[str] = "belief-tracking"
+    task_aliases: ClassVar[tuple[str, ...]] = ("belief-tracking-fast",)
     pipeline_impl: ClassVar[str] = "pipeline_breakpoint.BeliefTrackingPipeline"
     # A Trainer gathers `example_logits` in their place.
     keys_to_ignore_at_inference: ClassVar[list[str]] = ["logits", "conflict_logits", "hidden_states", "attentions"]

@@ -11,7 +11,7 @@ class BeliefTrackingPipeline(ReaderPipeline):
     """Says what holds after each sentence: of a whole story when it is called, or as the story arrives by `start`.
 
     Example:
-        >>> track = pipeline("belief-tracking", model=checkpoint)
+        >>> track = pipeline("belief-tracking")  # or "belief-tracking-fast"
         >>> result = track({"story": "Ana went to the barn. It rained.", "propositions": ["Ana is in the barn"]})
         >>> result["beliefs"][1]
         [{'proposition': 'Ana is in the barn', 'label': 'true', 'score': 0.99, 'since': 0}]

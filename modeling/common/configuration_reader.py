@@ -47,6 +47,7 @@ class ReaderConfig(PreTrainedConfig):
 
     method: ClassVar[str]  # The name in recipes and on the command line.
     task: ClassVar[str]  # The pipeline's name.
+    task_aliases: ClassVar[tuple[str, ...]] = ()  # Names of the same pipeline with other ready-made readers.
     structure_settings: ClassVar[tuple[str, ...]]  # Those that a built dataset depends on.
     pipeline_impl: ClassVar[str] = "pipeline_reader.ReaderPipeline"  # Where remote code finds the pipeline's class.
     keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "attentions"]  # Read by the Trainer.

@@ -34,7 +34,7 @@ class ReaderPipeline(Pipeline):
 
     def __init__(self, model: Any, processor: Any = None, task: str = "", **kwargs: Any) -> None:
         model_task = getattr(model.config, "task", None)
-        if model_task is None or task not in ("", model_task):
+        if model_task is None or task not in ("", model_task, *getattr(model.config, "task_aliases", ())):
             raise InputError(f"a {task} pipeline cannot run this model, which is for {model_task or 'another library'}")
         if processor is None:
             raise InputError("the pipeline needs the checkpoint's processor: pass processor=...")

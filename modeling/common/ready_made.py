@@ -28,7 +28,6 @@ def ready_made_folder(task: str) -> Path:
 def resolve_checkpoint(name_or_path: str | os.PathLike[str]) -> str:
     """The ready-made reader's folder for a pipeline's name, and any other name as it is.
 
-    A pipeline's further readers are named after it, as `belief-tracking-fast` is.
     A checkpoint of the user's in a folder of that name comes first.
 
     Example:
@@ -36,15 +35,9 @@ def resolve_checkpoint(name_or_path: str | os.PathLike[str]) -> str:
         'ready_made'
     """
     name = os.fspath(name_or_path)
-    is_shipped = name in _TASKS or any(folder.name == name for folder in _further_readers())
-    if not is_shipped or Path(name, CONFIG_NAME).is_file():
+    if name not in _TASKS or Path(name, CONFIG_NAME).is_file():
         return name
     return str(ready_made_folder(name))
-
-
-def _further_readers() -> Iterator[Path]:
-    for task in _TASKS:
-        yield from READY_MADE_FOLDER.glob(f"{task}-*")
 
 
 class DefaultModel:

@@ -20,11 +20,8 @@ def register_reader(processor_class: Any, *model_classes: type) -> None:
     AutoConfig.register(config_class.model_type, config_class)
     AutoModel.register(config_class, model_classes)
     AutoProcessor.register(config_class, processor_class)
-    PIPELINE_REGISTRY.register_pipeline(
-        config_class.task,
-        processor_class.pipeline_class,
-        pt_model=AutoModel,
-        default={"model": DefaultModel(config_class.task)},
-        type="text",
-    )
+    for task in (config_class.task, *config_class.task_aliases):
+        PIPELINE_REGISTRY.register_pipeline(
+            task, processor_class.pipeline_class, pt_model=AutoModel, default={"model": DefaultModel(task)}, type="text"
+        )
     logging.getLogger("transformers.pipelines").addFilter(is_not_about_a_default_reader)

@@ -122,7 +122,8 @@ BREAKPOINT = Method(
         summary="A reader that says what is true, false or unknown after each sentence of a story.",
         example={"story": ["Ana went to the barn.", "Ana went to the yard."], "propositions": ["Ana is in the barn"]},
         limits=(
-            "It judges only propositions worded like those that it was trained on, and its scores are not calibrated. "
+            "Unless its head is `entailment`, it judges only propositions worded like those that it was trained on. "
+            "Training does not calibrate its scores. "
             "Splitting sentences as in training needs `pip install sentencex`."
         ),
         citation=(
