@@ -19,6 +19,7 @@ _MUSIQUE_CREDIT = Credit("MuSiQue", "Trivedi, Balasubramanian, Khot and Sabharwa
 
 # A context in one cell is a list only if it starts so. A paragraph of prose may start with a bracket too.
 _JSON_LIST_STARTS = ('[{"', '[["', '["')
+_PARAGRAPH_COLUMNS = ("title", "text", "is_supporting", "source", "url", "page")
 
 
 def _parse_question(record: Record) -> Iterator[Example]:
@@ -81,7 +82,7 @@ def _parse_paragraph_rows(record: Record) -> Iterator[Example]:
     for paragraph_index, row in enumerate(rows):
         with row.placing() as fields:
             _merge_question_fields(example, fields)
-        example["context"].append({name: fields.get(name) for name in ("title", "text", "is_supporting")})
+        example["context"].append({name: fields.get(name) for name in _PARAGRAPH_COLUMNS})
         for sentence_index in _supporting_sentences(fields):
             example["supporting_facts"].append({"paragraph": paragraph_index, "sent_id": sentence_index})
     yield example

@@ -5,6 +5,7 @@ A paragraph is then a dict of `title`, `text`, `sentence_spans`, `came_split`, `
 """
 
 import html
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -19,6 +20,8 @@ Paragraph = dict[str, Any]
 # Where LangChain's and Haystack's documents keep their text and their metadata.
 _DOCUMENT_LAYOUTS = (("page_content", "metadata"), ("content", "meta"))
 _PARAGRAPH_FIELDS = ("title", "text", "sentences", "is_supporting")
+# The caller's keys that a built dataset keeps. Others could be large, or not meant to be shared with it.
+_ORIGIN_FIELDS = ("id", "source", "url", "page")
 _QUALIFIER = re.compile(r"\s\([^()]*\)$")
 
 
@@ -129,6 +132,22 @@ def columns_to_rows(columns: Mapping[str, Any], field: str, *names: str) -> list
     if len(set(map(len, lists))) > 1:
         raise InputError(f"field {field!r} has lists of different lengths for {' and '.join(names)}")
     return [dict(zip(names, values, strict=True)) for values in zip(*lists, strict=True)]
+
+
+def encode_origin(metadata: Mapping[str, Any]) -> str | None:
+    """Where a paragraph is from, as JSON, since a column has one type and ids may be numbers or text."""
+    origin = {name: metadata[name] for name in _ORIGIN_FIELDS if metadata.get(name) is not None}
+    return json.dumps(origin, ensure_ascii=False, default=str) if origin else None
+
+
+def metadata_of(paragraph: Paragraph) -> dict[str, Any]:
+    """The caller's own keys: all of them for a raw example, and for a built one those that say where it is from."""
+    if paragraph.get("origin") is None:
+        return dict(paragraph.get("metadata") or {})
+    try:
+        return dict(json.loads(paragraph["origin"]))
+    except (TypeError, ValueError):
+        raise InputError("field 'origin' of a built dataset is damaged: expected a JSON object") from None
 
 
 def sentences_of(paragraph: Paragraph) -> list[str]:

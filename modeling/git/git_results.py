@@ -11,6 +11,7 @@ from .configuration_git import GITConfig
 from .git_choosing import Choice
 from .git_confidence import confidence_features
 from .git_decoder_reading import score_sentences
+from .git_paragraphs import metadata_of
 from .git_readings import Answer, Reading
 from .git_windows import SentenceId
 
@@ -147,7 +148,7 @@ def _fact(example: Mapping[str, Any], sentence: SentenceId, score: float) -> dic
         "start": start - origin,
         "end": end - origin,
     }
-    metadata = paragraph.get("metadata") or {}
+    metadata = metadata_of(paragraph)
     if metadata.keys() & fact.keys():  # Such as a retriever's own `score`.
         fact["metadata"] = dict(metadata)
     return fact | {name: value for name, value in metadata.items() if name not in fact}

@@ -9,7 +9,7 @@ from ..common.inputs import as_flag, as_text, as_texts, is_built, optional_list,
 from .configuration_git import GITConfig
 from .git_graph import edge_pairs, given_graph, sentence_graph
 from .git_labels import SPAN_ANSWER, answer_type, find_answer_spans, mark_support
-from .git_paragraphs import read_context, sentences_of, split_paragraph, subject_of, title_of
+from .git_paragraphs import encode_origin, read_context, sentences_of, split_paragraph, subject_of, title_of
 
 __all__ = ["add_structure", "edge_pairs", "sentences_of", "subject_of", "title_of"]
 
@@ -23,6 +23,7 @@ DATASET_COLUMNS = {
             "text": "string",
             "sentence_spans": [["int32"]],
             "came_split": "bool",
+            "origin": "string",
             "is_supporting": "bool",
             "supporting_sentences": ["int32"],
         }
@@ -44,7 +45,8 @@ def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: 
         example: `question` and `context`, and for training `answer` and `supporting_facts`, or `is_impossible`. A row
             of a built dataset passes as it is, unless another entity finder built it.
         config: The model's config.
-        keep_metadata: Give each paragraph a `metadata` dict of the caller's own keys, for citations.
+        keep_metadata: Give each paragraph a `metadata` dict of the caller's own keys, for citations. Otherwise it
+            has an `origin`, which a dataset can store.
 
     Returns:
         A row of a built dataset. Its `answer` is None without a label, and "" if the context holds no answer.
@@ -65,6 +67,8 @@ def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: 
         paragraph = split_paragraph(given, config.language)
         if keep_metadata and given.metadata:
             paragraph["metadata"] = given.metadata
+        elif not keep_metadata:
+            paragraph["origin"] = encode_origin(given.metadata)
         paragraphs.append(paragraph)
     if not any(paragraph["text"].strip() for paragraph in paragraphs):
         raise InputError("field 'context' has no text")

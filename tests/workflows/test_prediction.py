@@ -30,3 +30,15 @@ def test_one_example_from_flags_or_standard_input(method, flags, example, checkp
     monkeypatch.setattr(type(sys.stdout), "isatty", lambda _: True, raising=False)
     shown = run("predict", checkpoint(method), *flags).out
     assert shown.startswith("Who?") and "\\x1b" in shown and "\x1b" not in shown
+
+
+def test_citations_from_a_file_or_a_built_dataset_say_where_they_are_from(checkpoint, run, tmp_path):
+    origin = {"id": 7, "source": "notes/Zoë.pdf", "page": 3}
+    example = {"question": "Who sang?", "context": [{"text": "Ana sang.", "owner": "private", **origin}]}
+    (tmp_path / "rows.jsonl").write_text(json.dumps(example), "utf-8")
+    run("build", "--method", "git", tmp_path / "rows.jsonl", "--output_dir", tmp_path / "built")
+    for data in (tmp_path / "rows.jsonl", tmp_path / "built"):
+        [fact] = run("predict", checkpoint("git"), data, "--json_lines").json()["supporting_facts"]
+        assert fact.items() >= origin.items() and "owner" not in fact
+    run("explain", checkpoint("git"), tmp_path / "built", "--output", tmp_path / "page.html")
+    assert "notes/Zoë.pdf, page 3" in (tmp_path / "page.html").read_text("utf-8")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
+from edgewise.modeling.git.git_paragraphs import metadata_of
 from edgewise.modeling.git.structure_git import edge_pairs, title_of
 
 from ..typedefs import Example, Result
@@ -170,7 +171,7 @@ def _place_of(entry: Result) -> Place:
 
 def _source_of(paragraph: dict[str, Any]) -> str | None:
     """Where the caller says that a paragraph is from. It is shown as text, and never as a link."""
-    metadata = paragraph.get("metadata") or {}
+    metadata = metadata_of(paragraph)
     parts = []
     origin = metadata.get("source") or metadata.get("url")
     if origin:
