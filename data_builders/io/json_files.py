@@ -20,6 +20,7 @@ _PIECE_SIZE = 1 << 16  # characters given to the parser at once
 _LINES_TO_JUDGE = 50
 
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
+_WHOLE_OBJECT = re.compile(r'\{\s*(".*)?\}')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _UP_TO_AN_OPEN_STRING = re.compile(rf'(?:[^"]++|{_STRING})*+')
 _STRING_OR_NON_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity")
@@ -78,7 +79,7 @@ def _is_json_lines(head: str) -> bool:
     if lines[0].startswith('{"') and lines[1].startswith("{"):
         return True
     # One of the first two lines may be broken, or may be laid out with spaces.
-    whole_objects = sum(line.startswith("{") and line.endswith("}") for line in lines)
+    whole_objects = sum(_WHOLE_OBJECT.fullmatch(line) is not None for line in lines)
     return whole_objects > len(lines) / 2
 
 

@@ -99,6 +99,13 @@ def test_short_and_unusual_texts_are_decoded(encoding):
         assert decode_text(text.encode(encoding), "note") == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("words", ["Привет, мир", "Łódź", "a smile 😀"])
+def test_wide_encodings_hold_any_script(encoding, words):
+    text = f"context,query\r\n{words},Who?\r\n"
+    assert decode_text(text.encode(encoding), "note") == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 @pytest.mark.parametrize("offset", [(1 << 16) - 1, 300_000])
 def test_the_first_accent_may_come_late_or_at_the_end_of_a_block(encoding, offset, records):
@@ -111,6 +118,19 @@ def test_a_mixture_of_encodings_is_refused_at_its_line(lines_between, records):
     content = '{"a": "é"}\n'.encode() + b'{"a": "e"}\n' * lines_between + '{"a": "é"}\n'.encode("cp1252")
     with pytest.raises(DataError, match=f"line {lines_between + 2}: the file is UTF-8 elsewhere but not here"):
         records(content)
+
+
+def test_utf8_is_not_garbled_far_into_a_windows_file(records):
+    content = '{"a": "é"}\n'.encode("cp1252") + b'{"a": "e"}\n' * 20_000 + '{"a": "é"}\n'.encode()
+    with pytest.raises(DataError, match="line 1: the file is UTF-8 elsewhere but not here"):
+        records(content)
+
+
+def test_a_sheet_with_cells_in_braces_is_not_json_lines(tmp_path):
+    (tmp_path / "data").write_text("context,query\n{a} ran,{b}\n{c} fell,{d}\n")
+    source = next(open_sources([tmp_path / "data"]))
+    found = read_records(source, {"context", "query"})
+    assert values(found) == [{"context": "{a} ran", "query": "{b}"}, {"context": "{c} fell", "query": "{d}"}]
 
 
 @pytest.mark.parametrize("piece_size", [1, 3, 7, 1 << 16])
