@@ -129,6 +129,14 @@ def test_validation_reads_each_example_once_for_its_loss_and_its_scores(method, 
     assert {name: metrics[f"eval_{name}"] for name in scores} == pytest.approx(scores)
 
 
+def test_dropping_the_last_training_batch_drops_no_validation_example(flags, tmp_path):
+    words = [*flags("mage"), "--validation_file", str(tmp_path / "mage.jsonl"), "--dataloader_drop_last"]
+    trainer = make_trainer(make_job(parse_flags(words)))
+    trainer.evaluate()
+    assert len(trainer.scorer.tally.answers) == 20
+    assert len(trainer.get_train_dataloader()) == 2
+
+
 @each_method
 def test_bf16_early_stopping_and_the_best_checkpoint(method, flags, run, tmp_path):
     schedule = ["--eval_strategy", "steps", "--eval_steps", 1, "--save_steps", 1, "--max_steps", 9, "--bf16"]
@@ -239,6 +247,18 @@ def test_a_run_killed_in_a_save_resumes_to_the_same_weights(flags, run, tmp_path
         assert "checkpoint-6" in run(*command, "--resume_from_checkpoint", "true").err
         unbroken = weights(tmp_path / f"{method}-unbroken")
         torch.testing.assert_close(weights(tmp_path / method), unbroken, rtol=0, atol=0)
+
+
+def test_a_resumed_run_keeps_the_design_of_the_release_that_began_it(flags, run, tmp_path):
+    command = ["train", *flags("git", count=4), "--validation_fraction", 0]
+    run(*command, "--max_steps", 1)
+    saved_file = tmp_path / "model/checkpoint-1/config.json"
+    settings = json.loads(saved_file.read_text())
+    assert settings.pop("question_edges") is True
+    saved_file.write_text(json.dumps(settings))
+
+    run(*command, "--max_steps", 2, "--resume_from_checkpoint", "true")
+    assert json.loads((tmp_path / "model/config.json").read_text())["question_edges"] is False
 
 
 # The launchers differ only in how they start the processes, so the second needs only one method.

@@ -10,7 +10,7 @@ from typing import Any
 from transformers import EarlyStoppingCallback, set_seed
 
 from ..data import DataSource
-from ..errors import UsageError, naming
+from ..errors import UsageError, loading, naming
 from ..hub.cards import TrainingRecord, credits_of, model_card
 from ..hub.publishing import publish
 from ..loading import Reader, load_checkpoint, method_of
@@ -62,7 +62,7 @@ def train(job: TrainingJob, sources: dict[str, DataSource] | None = None) -> Sco
     if job.destination:
         job.destination.check()
 
-    trainer = make_trainer(job, sources)
+    trainer = make_trainer(job, sources, resume_from)
     adapters = add_lora(trainer.model, arguments.lora_rank) if arguments.lora_rank else []
     if trainer.args.should_save and resume_from is None:
         clear_old_checkpoints(folder, keep=arguments.model_name_or_path)
@@ -87,8 +87,10 @@ def train(job: TrainingJob, sources: dict[str, DataSource] | None = None) -> Sco
     return scores
 
 
-def make_trainer(job: TrainingJob, sources: dict[str, DataSource] | None = None) -> ReaderTrainer:
-    """Load or make the model, and build its data."""
+def make_trainer(
+    job: TrainingJob, sources: dict[str, DataSource] | None = None, resume_from: str | None = None
+) -> ReaderTrainer:
+    """Load or make the model, and build its data. `resume_from` is the checkpoint that the run will go on from."""
     arguments = job.arguments
     set_seed(job.trainer_arguments.seed)
     checkpoint = _starting_checkpoint(arguments)
@@ -97,7 +99,8 @@ def make_trainer(job: TrainingJob, sources: dict[str, DataSource] | None = None)
         config = checkpoint.model.config
     else:
         method = _named_method(arguments)
-        config = method.config_class().updated(**arguments.config_overrides)
+        implied_settings = _implied_settings(method, resume_from) if resume_from else {}
+        config = method.config_class().updated(**implied_settings | arguments.config_overrides)
 
     splits = _build_splits(job, sources, config)
     set_seed(job.trainer_arguments.seed)  # Building may or may not have drawn random numbers, as the cache stood.
@@ -141,6 +144,18 @@ def _named_method(arguments: RunArguments) -> Method:
     if arguments.method is None:
         raise UsageError(f"give a recipe, or --method with one of {', '.join(METHODS)}")
     return method_named(arguments.method)
+
+
+def _implied_settings(method: Method, checkpoint: str) -> dict[str, Any]:
+    """The settings that are newer than a checkpoint, at the values that it was trained with.
+
+    A new model may have other defaults for them, and a resumed run must not change its design halfway.
+    """
+    with loading(checkpoint):
+        saved_settings, _ = method.config_class.get_config_dict(checkpoint)
+        config = method.config_class.from_pretrained(checkpoint)
+    newer_names = config.settings().keys() - saved_settings.keys()
+    return {name: getattr(config, name) for name in newer_names}
 
 
 def _build_splits(job: TrainingJob, sources: dict[str, DataSource] | None, config: Any) -> Splits:

@@ -47,10 +47,13 @@ class ReaderTrainer(Trainer):
 
     def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
         """Batches of rows and not of tensors, since a result is decoded with its example at hand."""
+        drops_last_training_batch = self.args.dataloader_drop_last
+        self.args.dataloader_drop_last = False  # Every validation example counts in the scores.
         self.data_collator = _ValidationBatch
         try:
             return super().get_eval_dataloader(eval_dataset)
         finally:
+            self.args.dataloader_drop_last = drops_last_training_batch
             self.data_collator = self.processing_class
 
     def prediction_step(
