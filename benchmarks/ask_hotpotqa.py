@@ -9,8 +9,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+import torch
 from paragraph_folders import paragraphs_of, read_questions, write_folder
 from runs import parser, print_row
+from tqdm import tqdm
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
@@ -29,14 +31,27 @@ def ask(setting: str, reader: Any, index: DocumentIndex, question: str) -> dict[
     return {"answer": reader({"question": question, "context": context})["answer"], "supporting_facts": []}
 
 
+def answer_all(
+    setting: str, reader: Any, index: DocumentIndex, questions: list[dict[str, Any]], results_file: Path
+) -> list[dict[str, Any]]:
+    """Each result is kept as it comes, so that a stopped run goes on where it was."""
+    results_file.touch()
+    results = [json.loads(line) for line in results_file.read_text().splitlines()]
+    with results_file.open("a") as stream:
+        for question in tqdm(questions[len(results) :]):
+            start = time.process_time()
+            result = ask(setting, reader, index, question["question"])
+            result["seconds"] = time.process_time() - start
+            print(json.dumps(result), file=stream, flush=True)
+            results.append(result)
+    return results[: len(questions)]
+
+
 def run(setting: str, reader: Any, folder: Path, questions: list[dict[str, Any]]) -> dict[str, Any]:
     index = index_documents(folder)
     if setting == "baseline":
         index.weights = dict.fromkeys(index.weights, 0.0)
-    start = time.process_time()
-    results = [ask(setting, reader, index, question["question"]) for question in questions]
-    seconds = time.process_time() - start
-    folder.with_name(f"ask-{setting}.json").write_text(json.dumps(results))
+    results = answer_all(setting, reader, index, questions, folder.with_name(f"ask-{setting}.jsonl"))
 
     matches = []
     is_verbatim = []
@@ -49,22 +64,24 @@ def run(setting: str, reader: Any, folder: Path, questions: list[dict[str, Any]]
         "em": round(statistics.fmean(match.em for match in matches), 3),
         "answered": sum(bool(result["answer"]) for result in results) / len(results),
         "verbatim facts": f"{sum(is_verbatim)} of {len(is_verbatim)}",
-        "CPU seconds a question": round(seconds / len(results), 2),
+        "CPU seconds a question": round(statistics.fmean(result["seconds"] for result in results), 2),
     }
 
 
 def main() -> None:
     flags = parser(__doc__)
-    flags.add_argument("--model", default="multi-hop-qa")
+    flags.add_argument("--model", help="a checkpoint; the ready-made reader otherwise")
     flags.add_argument("--questions", type=int, default=200)
     flags.add_argument("--settings", nargs="+", choices=SETTINGS, default=SETTINGS)
+    flags.add_argument("--bf16", action="store_true", help="for a processor with bfloat16 instructions")
     args = flags.parse_args()
     questions = read_questions(args.data, "dev")
     paragraphs = paragraphs_of(questions)
     folder = write_folder(args.output_dir / "ask-dev", paragraphs.items(), paragraphs_per_file=1)
     reader = pipeline("multi-hop-qa", model=args.model)
     for setting in args.settings:
-        scores = run(setting, reader, folder, questions[: args.questions])
+        with torch.autocast("cpu", torch.bfloat16, enabled=args.bf16):
+            scores = run(setting, reader, folder, questions[: args.questions])
         print_row({"setting": setting, "paragraphs": len(paragraphs), **scores})
 
 

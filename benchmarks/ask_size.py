@@ -19,13 +19,13 @@ from runs import COMMAND_SCRIPT, parser, print_row
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
+from edgewise.modeling.common.ready_made import resolve_checkpoint
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.answering import answer_question
 
 SMALL = 1_000
 LARGE = 100_000
 NUM_LARGE_FILES = 10
-NUM_QUESTIONS = 10  # The first ones, whose paragraphs are in both sizes.
 
 
 def repeated(paragraphs: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -65,12 +65,13 @@ def measure(folder: Path, model: str, reader: Any, questions: list[str], rounds:
 def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--model", default="multi-hop-qa")
+    flags.add_argument("--questions", type=int, default=10)
     flags.add_argument("--rounds", type=int, default=3, help="runs of the whole command")
     args = flags.parse_args()
     examples = read_questions(args.data, "train") + read_questions(args.data, "dev")
     paragraphs = paragraphs_of(examples)
-    questions = [example["question"] for example in examples[:NUM_QUESTIONS]]
-    reader = pipeline("multi-hop-qa", model=args.model)
+    questions = [example["question"] for example in examples[: args.questions]]  # Their paragraphs are in both sizes.
+    reader = pipeline("multi-hop-qa", model=resolve_checkpoint(args.model))
     reader({"question": questions[0], "context": examples[0]["context"]})  # A warm-up.
 
     for layout in ("small-files", "large-files"):
