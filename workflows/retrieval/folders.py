@@ -42,14 +42,13 @@ def find_documents(paths: Sequence[Path], max_file_size: int, cache_folder: Path
         folders_above = {_identity(parent.stat()) for parent in path.resolve().parents}
         while pending:
             entry_path, source = pending.pop()
-            name = os.path.basename(entry_path)  # noqa: PTH119 (pathlib would triple the time for many files)
-            if source and name.startswith("."):
+            if source.rpartition("/")[2].startswith("."):
                 yield Skipped(entry_path, "it is hidden")
                 continue
             try:
-                status = os.stat(entry_path)  # noqa: PTH116
+                status = os.stat(entry_path)  # noqa: PTH116 (pathlib is slow over many files)
                 if not stat.S_ISDIR(status.st_mode):
-                    yield _check_file(root, source or name, entry_path, status, max_file_size)
+                    yield _check_file(root, source or path.name, entry_path, status, max_file_size)
                 elif _identity(status) in folders_above:
                     yield Skipped(entry_path, "the link loops")
                 elif _identity(status) in passed_folders:

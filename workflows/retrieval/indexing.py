@@ -12,16 +12,16 @@ from tqdm import tqdm
 
 from ..errors import UsageError
 from .document_index import DocumentIndex, printable
-from .documents import FORMAT_NAMES, read_document
+from .documents import FORMAT_NAMES, Document, read_document
 from .folders import FoundFile, Skipped, check_paths, describe_os_error, find_documents
-from .store import FileRecord, IndexStore, file_key, open_store
+from .store import IndexStore, Manifest, file_key, open_store
 
 logger = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 
 # Raise it with any change to how files are read or passages are indexed, so that older indexes are not used.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 # In megabytes. A file is read whole, and all its passages are in memory at once.
 MAX_FILE_SIZE = 100
 
@@ -59,13 +59,13 @@ def index_documents(paths: PathLike | Sequence[PathLike], max_file_size: int = M
             files = _find_files(roots, max_file_size, folder.parent)
             _update(store, files)
             searcher = store.searcher()
+            num_passages = store.count_passages()
     except OSError as error:
         raise UsageError(
             f"{folder.parent}: the index cannot be kept there ({error.strerror}); set HF_HOME to another folder"
         ) from None
 
-    _log_omissions(store, files)
-    num_passages = sum(record.num_passages for record in store.manifest.values())
+    _log_omissions(store.manifest, files)
     if not num_passages:
         raise UsageError(f"{', '.join(map(str, roots))}: there is no document to read; expected {FORMAT_NAMES}")
     return DocumentIndex(searcher, roots, num_passages)
@@ -93,11 +93,12 @@ def _version_of(file: FoundFile) -> str:
 
 
 def _update(store: IndexStore, files: dict[str, FoundFile]) -> None:
-    for key in store.manifest.keys() - files.keys():
+    versions = store.manifest.versions
+    for key in versions.keys() - files.keys():
         store.remove(key)
     stale_keys = []
     for key, file in files.items():
-        if key not in store.manifest or store.manifest[key].version != _version_of(file):
+        if versions.get(key) != _version_of(file):
             stale_keys.append(key)
     if stale_keys:
         logger.info("indexing %s of %s files", f"{len(stale_keys):,}", f"{len(files):,}")
@@ -121,18 +122,19 @@ def _index_files(store: IndexStore, files: Sequence[tuple[str, FoundFile]]) -> N
 
 def _index_file(store: IndexStore, key: str, file: FoundFile) -> None:
     is_settled = time.time_ns() - file.changed > _TIMESTAMP_RESOLUTION_NS
-    try:
-        passages, omissions = read_document(Path(file.path), printable(file.path))
-    except OSError as error:  # It may pass, so the file is tried again next time.
-        store.put(key, FileRecord(None, 0, [describe_os_error(error)]), [])
-        return
     version = _version_of(file) if is_settled else None
-    store.put(key, FileRecord(version, len(passages), omissions), passages)
+    try:
+        document = read_document(Path(file.path), printable(file.path))
+    except OSError as error:  # It may pass, so the file is tried again next time.
+        document = Document([], [describe_os_error(error)])
+        version = None
+    store.put(key, version, document)
 
 
-def _log_omissions(store: IndexStore, files: dict[str, FoundFile]) -> None:
+def _log_omissions(manifest: Manifest, files: dict[str, FoundFile]) -> None:
     """On every run, since an answer may be missing for this reason."""
-    for key, record in store.manifest.items():
-        for omission in record.omissions:
-            what = "part of " if record.num_passages else ""
-            logger.warning("skipped %s%s: %s", what, printable(files[key].path), printable(omission))
+    for key, reason in manifest.unread.items():
+        logger.warning("skipped %s: %s", printable(files[key].path), printable(reason))
+    for key, omissions in manifest.omissions.items():
+        for omission in omissions:
+            logger.warning("skipped part of %s: %s", printable(files[key].path), printable(omission))

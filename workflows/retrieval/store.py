@@ -6,15 +6,15 @@ The manifest is itself a document of the index, so one commit changes both, and 
 import json
 import logging
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 import tantivy
 from filelock import FileLock, Timeout
 
-from .passages import Passage
+from .documents import Document
 from .search import ANALYZER, ANALYZER_NAME, SCHEMA, searchable_fields
 
 logger = logging.getLogger(__name__)
@@ -22,12 +22,13 @@ logger = logging.getLogger(__name__)
 _MANIFEST_KEY = "manifest"
 
 
-class FileRecord(NamedTuple):
-    """What the manifest knows of a file. Without a `version`, it is read again next time."""
+@dataclass
+class Manifest:
+    """By file key. It is loaded before every question, so it has no object for each file."""
 
-    version: str | None
-    num_passages: int
-    omissions: list[str]
+    versions: dict[str, str | None] = field(default_factory=dict)  # A file without one is read again next time.
+    omissions: dict[str, list[str]] = field(default_factory=dict)  # Only for the files that have some.
+    unread: dict[str, str] = field(default_factory=dict)  # Why a file has no passages.
 
 
 def file_key(root: int, source: str) -> str:
@@ -56,23 +57,34 @@ class IndexStore:
         self._index.reload()
         return self._index.searcher()
 
-    def remove(self, key: str) -> None:
-        if self.manifest.pop(key, None) is not None:
-            self._get_writer().delete_documents_by_term("file", key)
+    def count_passages(self) -> int:
+        return max(0, self.searcher().num_docs - 1)  # Without the manifest.
 
-    def put(self, key: str, record: FileRecord, passages: Iterable[Passage]) -> None:
+    def remove(self, key: str) -> None:
+        if key in self.manifest.versions:
+            self._get_writer().delete_documents_by_term("file", key)
+            del self.manifest.versions[key]
+            self.manifest.omissions.pop(key, None)
+            self.manifest.unread.pop(key, None)
+
+    def put(self, key: str, version: str | None, document: Document) -> None:
         self.remove(key)
         writer = self._get_writer()
-        for passage in passages:
+        for passage in document.passages:
             content = passage.to_json().encode()
             writer.add_document(tantivy.Document(file=key, content=content, **searchable_fields(passage)))
-        self.manifest[key] = record
+        self.manifest.versions[key] = version
+        if not document.passages:
+            self.manifest.unread[key] = document.omissions[0]
+        elif document.omissions:
+            self.manifest.omissions[key] = document.omissions
 
     def commit(self) -> None:
         if self._writer is None:
             return
         self._writer.delete_documents_by_term("file", _MANIFEST_KEY)
-        self._writer.add_document(tantivy.Document(file=_MANIFEST_KEY, content=json.dumps(self.manifest).encode()))
+        content = json.dumps(vars(self.manifest)).encode()
+        self._writer.add_document(tantivy.Document(file=_MANIFEST_KEY, content=content))
         self._writer.commit()
 
     def close(self) -> None:
@@ -87,15 +99,14 @@ class IndexStore:
             self._writer = self._index.writer(num_threads=1)
         return self._writer
 
-    def _read_manifest(self) -> dict[str, FileRecord]:
+    def _read_manifest(self) -> Manifest:
         searcher = self.searcher()
         query = tantivy.Query.term_query(SCHEMA, "file", _MANIFEST_KEY, index_option="basic")
         hits = searcher.search(query, limit=1).hits
         if not hits:
-            return {}
+            return Manifest()
         _, address = hits[0]
-        records = json.loads(searcher.doc(address)["content"][0])
-        return {key: FileRecord(*record) for key, record in records.items()}
+        return Manifest(**json.loads(searcher.doc(address)["content"][0]))
 
 
 @contextmanager

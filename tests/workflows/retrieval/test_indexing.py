@@ -77,6 +77,7 @@ def test_every_skipped_entry_is_named_on_every_run(notes, caplog):
     (notes / "huge.txt").touch()
     os.truncate(notes / "huge.txt", 10**12)
     os.mkfifo(notes / "pipe.txt")
+    (notes / "rows.jsonl").write_text('{"text": "Ana ran."}\n{"name": "Bo"}\n')
     (notes / "self").symlink_to("self")
     (notes / "broken\x1b").symlink_to("nowhere")
     (notes / "up").symlink_to("..")
@@ -94,6 +95,8 @@ def test_every_skipped_entry_is_named_on_every_run(notes, caplog):
             f"skipped sub/back: it leads back to {notes}, which is searched already",
             "skipped up: the link loops",
             "skipped blob.txt: it holds binary data, as a compressed or encrypted file does",
+            "skipped part of rows.jsonl: line 2: the record has no text; expected a field named text, content, "
+            "contents, page_content, body, paragraph or sentences",
         ]
 
 
