@@ -77,7 +77,39 @@ class PrefixScorer:
         return sum(float(self.after[sequence[:length]][token]) for length, token in enumerate(sequence))
 
 
-def search_runs(scorer: PrefixScorer, runs: Sequence[Run], margin: float) -> list[Match]:
+def search_distinct(scorer: PrefixScorer, runs: Sequence[Run], count: int) -> list[Match]:
+    """Every mention of the `count` likeliest answers, none of which is part of another. The likeliest come first."""
+    found: list[Match] = []
+    for _ in range(count):
+        matches = search_runs(scorer, runs)
+        if not matches:
+            break
+        best = matches[0]
+        best_ids = runs[best.run].ids[: best.length]
+        # A search that ran out of passes may have missed a likelier answer. The first must not depend on `count`.
+        if not found or best.log_probability < found[-1].log_probability:
+            found += [match for match in matches if runs[match.run].ids[: match.length] == best_ids]
+        if count > 1:
+            runs = [_apart_from(run, best_ids) for run in runs]
+    return found
+
+
+def _apart_from(run: Run, answer: Prefix) -> Run:
+    """The run without the ends at which it would hold the answer, or be part of it."""
+    lengths = []
+    for length in sorted(run.lengths):
+        if _holds(run.ids[:length], answer):
+            break
+        if not _holds(answer, run.ids[:length]):
+            lengths.append(length)
+    return Run(run.ids[: max(lengths, default=0)], frozenset(lengths))
+
+
+def _holds(whole: Prefix, part: Prefix) -> bool:
+    return any(whole[start : start + len(part)] == part for start in range(len(whole) - len(part) + 1))
+
+
+def search_runs(scorer: PrefixScorer, runs: Sequence[Run], margin: float = 0) -> list[Match]:
     """Best-first search, until nothing unexplored could come within `margin` of the best's log-probability.
 
     Returns:

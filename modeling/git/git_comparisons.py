@@ -201,11 +201,14 @@ def _yes_or_no(is_yes: bool, probability: float) -> list[Answer]:
 
 
 def _are_same(example: Mapping[str, Any], first: Answer, second: Answer) -> bool:
-    """One answer has all of the other's words, as "Indian" has "India", or stands in the other's sentence."""
+    """One answer has all of the other's words, as "Indian" has "India", or is its initials, or is in its sentence."""
     for answer, other in [(first, second), (second, first)]:
         words = words_of(answer.text)
         stems = stems_of(terms_of(words))
         if stems and stems <= stems_of(words_of(other.text)):
+            return True
+        initials = "".join(word[0] for word in other.text.split() if word.istitle())
+        if len(initials) > 1 and answer.text.replace(".", "") == initials:
             return True
         if words and other.place:
             paragraph = example["context"][other.place.paragraph]

@@ -12,7 +12,7 @@ from ..common.backbones import group_by_length, masked_mean
 from ..common.batches import move_to_device
 from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
-from .git_answer_search import PrefixScorer, Run, search_runs
+from .git_answer_search import PrefixScorer, Run, search_distinct
 from .git_mentions import find_mention
 from .git_paragraphs import subject_of
 from .git_question_forms import is_yes_no, may_be_yes_no
@@ -24,8 +24,6 @@ from .git_windows import SentenceId, Window
 # An answer starts at a word, or at a sign that belongs to one, such as that of "$5" or ".NET".
 _ANSWER_START = re.compile(r"(?<!\w)\w|(?<!\S)[^\w\s](?=\w)")
 _CHARACTERS_PER_TOKEN = 6  # More than English has, so that a run is not cut short of `max_answer_tokens`.
-# Alternatives are looked for down to this share of the best answer's probability.
-_ALTERNATIVE_MARGIN = math.log(1000)
 
 
 class EncodedWindow(NamedTuple):
@@ -109,10 +107,7 @@ def _window_answers(
 
     candidates = [*_text_runs(window, subwords, config.max_answer_tokens), *_title_runs(window, subwords)]
     runs = [run for run, _ in candidates]
-    matches = search_runs(scorer, runs, margin=0)
-    if top_k > 1:  # As a second search, so that the best answer and its probability do not depend on `top_k`.
-        best = matches[0].log_probability if matches else math.inf
-        matches = [match for match in search_runs(scorer, runs, _ALTERNATIVE_MARGIN) if match.log_probability <= best]
+    matches = search_distinct(scorer, runs, top_k)
 
     answers = _yes_and_no(scorer, subwords) if may_be_yes_no(question) else []
     for log_probability, index, length in matches:

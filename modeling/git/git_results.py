@@ -62,6 +62,7 @@ def make_result(
     if options.top_k > 1:
         result["alternatives"] = answers[1 : options.top_k]
     if options.evidence:
+        result["no_answer_score"] = no_answer
         result["sentence_scores"] = [
             {"paragraph": index, "sent_id": number, "score": score} for (index, number), score in support.items()
         ]
@@ -81,7 +82,7 @@ def nothing_found(options: AnswerOptions) -> dict[str, Any]:
     if options.top_k > 1:
         result["alternatives"] = []
     if options.evidence:
-        result["sentence_scores"] = []
+        result |= {"no_answer_score": 1.0, "sentence_scores": []}
     return result | {"paragraphs": [], "paragraphs_score": 0.0, "trimmed_for_selection": [], "windows": 0}
 
 

@@ -67,7 +67,7 @@ def make_windows(
 ) -> list[Window]:
     """The question with the `chosen` paragraphs. Nothing is cut: text that does not fit goes on in another window."""
     if config.has_decoder:
-        question = f"{example['question'].strip()} {config.instruction}"
+        question = f"{_as_written_question(example['question'])} {config.instruction}"
         size = config.window - subwords.overhead(1)  # T5's positions are relative, and have no end.
     else:
         question = example["question"]
@@ -95,6 +95,13 @@ def make_windows(
         places += [_NOWHERE] * (len(framed.ids) - len(places))
         windows.append(Window(example, framed.ids, framed.type_ids, question_positions, np.array(places)))
     return windows
+
+
+def _as_written_question(question: str) -> str:
+    """With a capital and a question mark, which people leave out when they type and a T5 has learnt to expect."""
+    question = question.strip()
+    ending = "?" if question[-1].isalnum() else ""
+    return question[0].upper() + question[1:] + ending
 
 
 def _tokenize_paragraphs(

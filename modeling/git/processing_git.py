@@ -119,7 +119,7 @@ class GITProcessor(ReaderProcessor):
         Args:
             model: A `GITForMultiHopQA`.
             examples: Raw or built.
-            evidence: Add `sentence_scores`, for every sentence that was read.
+            evidence: Add `sentence_scores`, for every sentence that was read, and `no_answer_score`.
             handle_impossible_answer: Answer "" where the context seems to hold no answer.
             top_k: Above 1, add up to `top_k - 1` `alternatives`.
             retriever: `retriever(query, k)` returns paragraphs, and is called once a hop. The examples then need no

@@ -18,7 +18,9 @@ SETTINGS: dict[str, Any] = {
     "read_threshold": 0.25,
     "window": 640,
     "split_comparisons": True,
+    "support_threshold": 0.4,
     "calibrated": True,
+    "no_answer_threshold": 0.35,
     "dropout": 0.0,  # One pass cannot overfit, and dropout turns off the CPU's fused attention.
 }
 

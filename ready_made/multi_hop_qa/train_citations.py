@@ -8,7 +8,7 @@ from mix import Example, without_titles
 from torch import Tensor, nn
 from variants import alone
 
-from edgewise.modeling import GITConfig, GITProcessor
+from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
 from edgewise.modeling.git.git_heads import CitationHead
 from edgewise.modeling.git.git_sentence_features import sentence_features
 
@@ -17,12 +17,23 @@ _UNTITLED_SHARE = 0.25
 _NO_ANSWER_SHARE = 0.15
 _LEXICAL_STEPS = 1500
 _LEXICAL_BATCH_SIZE = 256
-_SEMANTIC_PENALTY = 1.0
+_SEMANTIC_PENALTY = 0.3
 
 
 class Sentences(NamedTuple):
     features: Tensor  # [sentences, features]
     labels: Tensor  # [sentences]
+
+
+def train_citations(
+    model: GITForMultiHopQA, train: dict[str, list[Example]], encoded: list[tuple[Tensor, ...]]
+) -> dict[str, Tensor]:
+    """Returns the head's weights. `encoded` has the states, features and labels that training the adapters left."""
+    examples = [example for source_examples in train.values() for example in source_examples]
+    train_lexical(model.citations, labelled_sentences(examples, model.config))
+    states, features, labels = (torch.cat(part).float() for part in zip(*encoded, strict=True))
+    train_semantic(model.citations, states, Sentences(features, labels))
+    return dict(model.citations.state_dict())
 
 
 def labelled_sentences(examples: list[Example], config: GITConfig) -> Sentences:

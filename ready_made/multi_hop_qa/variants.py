@@ -61,3 +61,15 @@ def selector_variants(example: Example, rng: random.Random) -> list[Example]:
     if lacking is not None and rng.random() < _LACKING_SHARE:
         copies.append(lacking)
     return copies
+
+
+def without_answer_sentences(example: Example) -> Example | None:
+    """A one-hop question's own paragraph, less the sentences that hold the answer. None if nothing is left."""
+    [paragraph] = alone(example)["context"]
+    answer = example["answer"].casefold()
+    sentences = [sentence for sentence in paragraph["text"] if answer not in sentence.casefold()]
+    if not sentences or answer in paragraph["title"].casefold():
+        return None
+    context = [{"title": None, "text": sentences}]
+    fields = {"question": example["question"], "context": context, "answer": "", "is_impossible": True}
+    return {"id": f"{example['id']}, near miss", "source": "near miss", **fields}

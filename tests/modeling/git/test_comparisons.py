@@ -36,6 +36,7 @@ def planned(question):
         ("Which has fewer desks, the Porto office or the Lyon office?", "How many desks does the Porto office have?", ["1,040", "twelve"], "The Lyon office"),
         ("Are Ines Roca and Tom Adler from the same country?", "What nationality is Ines Roca?", ["Portuguese", "Swiss"], "no"),
         ("Are Ines Roca and Tom Adler of the same nationality?", "What nationality is Ines Roca?", ["India", "Indian"], "yes"),
+        ("Are Ines Roca and Tom Adler of the same nationality?", "What nationality is Ines Roca?", ["United States", "U.S."], "yes"),
         ("Are both Ines Roca and Tom Adler Swiss?", "Is Ines Roca Swiss?", ["no", "yes"], "no"),
         ("Were Ines Roca and Tom Adler both directors?", "Was Ines Roca directors?", ["yes", "yes"], "yes"),
         ("Who is older, Ines Roca or Tom Adler?", "When was Ines Roca born?", ["1960", "May 1960"], None),
