@@ -136,7 +136,7 @@ class _StreamParser:
         if depth > _MAX_DEPTH:
             raise self._error("nested too deeply")
         if event == "start_array":
-            items = []
+            items: list[Any] = []
             for item_event, item in events:
                 if item_event == "end_array":
                     return items

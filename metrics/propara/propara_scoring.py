@@ -44,7 +44,7 @@ def propara_scores(predictions: Iterable[Any], references: Iterable[Any]) -> dic
     gold = read_processes(references, "answers")
     _check_paragraphs(predicted, gold)
 
-    question_scores = {}
+    question_scores: dict[str, float] = {}
     precisions = []
     recalls = []
     for question, list_items in _QUESTIONS.items():

@@ -99,7 +99,7 @@ class LocationNetwork(nn.Module):
         is_sentence = sentence_rows >= 0
         rows = sentence_rows[is_sentence]
         marked_words = projected[rows] + self.role_embeddings(roles[is_sentence])  # [subjects × sentences, L, H]
-        words = marked_words.new_zeros(*roles.shape, marked_words.shape[-1])
+        words: Tensor = marked_words.new_zeros(*roles.shape, marked_words.shape[-1])
         words[is_sentence] = self.word_reader(marked_words, word_counts[rows])
         return words
 
