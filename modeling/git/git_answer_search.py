@@ -147,7 +147,7 @@ def _walk(scorer: PrefixScorer, runs: Sequence[Run]) -> tuple[list[Match], list[
 
 def _next_sequences(frontier: list[Match], runs: Sequence[Run], floor: float) -> Iterator[Prefix]:
     """One continuation of each of the likeliest open prefixes. Scoring it also opens the prefix's other branches."""
-    taken = set()
+    taken: set[Prefix] = set()
     for log_probability, index, length in frontier:
         if log_probability < floor or len(taken) == _RUNS_PER_PASS:
             return

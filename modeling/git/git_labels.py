@@ -44,8 +44,11 @@ def mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tup
     notes = []
     for number, item in enumerate(items):
         field = f"supporting_facts[{number}]"
-        is_pair = isinstance(item, list | tuple) and len(item) == 2
-        fact = {"title": item[0], "sent_id": item[1]} if is_pair else as_mapping(item, field)
+        fact: Mapping[str, Any]
+        if isinstance(item, list | tuple) and len(item) == 2:
+            fact = {"title": item[0], "sent_id": item[1]}
+        else:
+            fact = as_mapping(item, field)
         sentence = as_index(fact.get("sent_id"), f"{field}.sent_id")
         if fact.get("paragraph") is None:
             title = as_text(fact.get("title"), f"{field}.title")

@@ -107,7 +107,7 @@ def _chances(
 def _cited_sentences(
     reading: Reading, support: Mapping[SentenceId, float], used: list[int], threshold: float
 ) -> list[SentenceId]:
-    cited = set()
+    cited: set[SentenceId] = set()
     for index in used:
         sentences = [sentence for sentence in support if sentence[0] == index]
         cited.update(sentence for sentence in sentences if support[sentence] >= threshold)

@@ -14,7 +14,7 @@ from .git_heads import SpanLogits
 from .git_labels import ANSWER_TYPES, SPAN_ANSWER
 from .git_reader_inputs import reader_inputs
 from .git_readings import Answer, Place, Reading, distinct_answers, merge_support, quote
-from .git_windows import Window
+from .git_windows import SentenceId, Window
 
 # Most of the likeliest spans are variants of the best, so many are needed for each distinct answer.
 _SPANS_PER_ALTERNATIVE = 50
@@ -30,7 +30,7 @@ def run_span_heads(
     model: Any, windows: Sequence[Window], subwords: SubwordTokenizer, config: GITConfig
 ) -> list[SpanLogits]:
     """Each window's logits, from batches of like length."""
-    logits = {}
+    logits: dict[int, SpanLogits] = {}
     for group in group_by_length([len(window.ids) for window in windows]):
         inputs = reader_inputs([windows[index] for index in group], subwords, config)
         outputs = model(**move_to_device(inputs, model.device), return_dict=True)
@@ -45,7 +45,7 @@ def logits_by_window(outputs: Any) -> list[SpanLogits]:
 
 def decode_spans(windows: Sequence[Window], logits: Sequence[SpanLogits], config: GITConfig, top_k: int) -> Reading:
     """One question's reading, from all of its windows."""
-    support_scores = []
+    support_scores: list[tuple[SentenceId, float]] = []
     spans = []
     num_spans = 1 + (top_k - 1) * _SPANS_PER_ALTERNATIVE
     for window, window_logits in zip(windows, logits, strict=True):

@@ -21,9 +21,9 @@ logger = logging.getLogger(__name__)
 
 
 class Schedule(NamedTuple):
-    """A step takes one story, and from it so many pairs that change a belief and so many that keep it."""
+    """A step takes a new story, and from it so many pairs that change a belief and so many that keep it."""
 
-    epochs: int
+    num_steps: int
     learning_rate: float
     num_changes: int
     num_kept: int
@@ -46,16 +46,19 @@ def train_adapters(
     """Train on single verdicts, so that a step reads only the few pairs that teach the most.
 
     Returns:
-        The model's verdicts on each story, as it gave them in its last step on that story.
+        The model's verdicts on each story, as it gave them in training. A story that was not drawn has none.
     """
     parameters = [parameter for parameter in model.encoder.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, schedule.learning_rate, betas=(0.9, 0.98), fused=True)
-    order = [index for _ in range(schedule.epochs) for index in rng.sample(range(len(stories)), len(stories))]
+    order = rng.sample(range(len(stories)), schedule.num_steps)
     decay = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1 - step / len(order))
     )
 
-    verdicts = {}
+    verdicts = []
+    for story in stories:
+        no_pairs = torch.zeros_like(story.is_change)
+        verdicts.append(TeacherVerdicts(torch.zeros(*no_pairs.shape, len(LABELS)), no_pairs))
     recent_losses = []
     for step, index in enumerate(order, start=1):
         story = stories[index]
@@ -71,13 +74,12 @@ def train_adapters(
         optimizer.zero_grad()
         decay.step()
 
-        table = torch.zeros(*is_judged.shape, len(LABELS))
-        table[is_judged] = logits.detach()
-        verdicts[index] = TeacherVerdicts(table, is_judged)
+        verdicts[index].logits[is_judged] = logits.detach()
+        verdicts[index].is_judged.copy_(is_judged)
         if step % STEPS_PER_LOG == 0:
             logger.info("step %d of %d: loss %.3f", step, len(order), sum(recent_losses) / len(recent_losses))
             recent_losses.clear()
-    return [verdicts[index] for index in range(len(stories))]
+    return verdicts
 
 
 @torch.no_grad()

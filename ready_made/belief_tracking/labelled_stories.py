@@ -9,6 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from edgewise.modeling import BreakpointConfig, BreakpointProcessor
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
 from edgewise.modeling.breakpoint.entailment_inputs import EntailmentInputs
 
@@ -43,8 +44,10 @@ class LabelledStory(NamedTuple):
         return (self.labels != NO_LABEL) & (self.labels == self.earlier_labels)
 
 
-def read_stories(split: str, inputs: EntailmentInputs) -> list[LabelledStory]:
+def read_stories(split: str, config: BreakpointConfig) -> list[LabelledStory]:
     """The stories of `"train"` or `"validation"`."""
+    inputs = BreakpointProcessor.from_config(config).head_inputs()
+    assert isinstance(inputs, EntailmentInputs)
     stories = []
     for path in sorted(STORY_FOLDER.glob(f"{split}*.txt")):
         for sentences, propositions, labels in parse_stories(path):

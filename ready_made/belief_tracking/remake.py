@@ -19,7 +19,7 @@ from relevance_training import threshold_for_recall, train_gate
 from torch import nn
 from update_training import VerdictTable, fit_update, read_verdicts
 
-from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling import BreakpointForPropositionCls
 from edgewise.modeling.common.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.thin_checkpoints import save_thin_checkpoint
 from edgewise.modeling.layers.adapters import add_adapters
@@ -49,8 +49,8 @@ class Reader(NamedTuple):
     gate_recall: float
 
 
-ACCURATE = Reader("belief-tracking", 0, 4, Schedule(1, 4e-4, num_changes=8, num_kept=8), gate_recall=0.99)
-FAST = Reader("belief-tracking-fast", 7, 7, Schedule(1, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
+ACCURATE = Reader("belief-tracking", 0, 4, Schedule(480, 4e-4, num_changes=8, num_kept=8), gate_recall=0.99)
+FAST = Reader("belief-tracking-fast", 7, 7, Schedule(420, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
 
 
 def untrained_model(reader: Reader) -> Any:
@@ -72,7 +72,7 @@ def untrained_model(reader: Reader) -> Any:
 def train(reader: Reader, folder: Path) -> None:
     """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its verdicts."""
     model = untrained_model(reader)
-    stories = read_stories("train", BreakpointProcessor.from_config(model.config).head_inputs())
+    stories = read_stories("train", model.config)
     rng = random.Random(SEED)
     stories = with_foreign_propositions(stories, rng)
     teacher = None
@@ -94,7 +94,7 @@ def train(reader: Reader, folder: Path) -> None:
 def calibrate_and_save(reader: Reader, folder: Path) -> None:
     model = untrained_model(reader)
     model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
-    stories = read_stories("validation", BreakpointProcessor.from_config(model.config).head_inputs())
+    stories = read_stories("validation", model.config)
     model.config.skip_threshold = model.head.skip_threshold = threshold_for_recall(model, stories, reader.gate_recall)
 
     verdicts_file = folder / f"{reader.name}-validation.pt"

@@ -28,7 +28,9 @@ class VerdictTable(NamedTuple):
 @torch.no_grad()
 def read_verdicts(model: Any, stories: Sequence[LabelledStory]) -> VerdictTable:
     """The model's verdicts as a user gets them, with its skipping."""
-    logits, is_judged, labels = [], [], []
+    logits: list[Tensor] = []
+    is_judged: list[Tensor] = []
+    labels: list[Tensor] = []
     for story in stories:
         propositions = Propositions(story.propositions, model.encoder.encode_propositions(story.propositions))
         start = model.head.start(model.encoder, len(story.propositions))
@@ -42,8 +44,8 @@ def read_verdicts(model: Any, stories: Sequence[LabelledStory]) -> VerdictTable:
 
 def belief_logits(update: BeliefUpdate, table: VerdictTable) -> Tensor:
     """[T, P, 3]."""
-    logits: Tensor
-    logits, _ = update(initial_beliefs(table.labels.shape[1], table.labels.device), table.logits, table.is_judged)
+    beliefs = initial_beliefs(table.labels.shape[1], table.labels.device)
+    logits: Tensor = update(beliefs, table.logits, table.is_judged)[0]
     return logits
 
 
