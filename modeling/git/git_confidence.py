@@ -18,6 +18,7 @@ _MIN_PROBABILITY = 1e-3
 # These bring log-odds and a reranker's logits to about the size of the other features.
 _LOG_SCALE = 0.25
 _RELEVANCE_SCALE = 0.2
+_SHORT_QUESTION_WORDS = 12
 
 
 class ConfidenceHead(nn.Linear):
@@ -41,13 +42,17 @@ def confidence_features(example: Mapping[str, Any], choice: Choice, reading: Rea
     question_terms = terms_of(words_of(question))
     repeats_question = share_of(terms_of(words_of(answer.text)), question_terms) * (not offers_choice(question))
     no_answer_odds = _log_odds(reading.no_answer)
+    # The reader can tell whether one paragraph answers a simple question, even in other words than the question's.
+    # Only the selector can tell that a link of a longer chain is missing.
+    is_short = len(question.split()) <= _SHORT_QUESTION_WORDS or len(example["context"]) == 1
+    is_simple = len(used) == 1 and is_short and not is_yes_no
     from_reader = [
         _log_odds(answer.probability),
         answer.probability,
         _log_odds(answer.probability / (1 - reading.no_answer + _MIN_PROBABILITY)),
         no_answer_odds,
         reading.no_answer,
-        no_answer_odds * (len(used) == 1),
+        no_answer_odds * is_simple,
         is_yes_no,
         bool(reading.parts),
         has_wrong_type and not is_yes_no,
@@ -58,15 +63,15 @@ def confidence_features(example: Mapping[str, Any], choice: Choice, reading: Rea
     selection = choice.selection
     relevance = [choice.relevance.get(index, 0.0) * _RELEVANCE_SCALE for index in used]
     from_selector = [
-        _log_odds(selection.missing),
-        selection.missing,
-        _log_odds(selection.sets.get(tuple(used), 0.0)),
+        _log_odds(selection.missing) * is_simple,
+        _log_odds(selection.missing) * (not is_simple),
+        _log_odds(selection.sets.get(tuple(used), 0.0)) * (not is_simple),
         selection.marginals().get(used[0] if answer.paragraph is None else answer.paragraph, 0.0),
         max(relevance),
         min(relevance),
         len(used) == 1,
         len(used) > 2 and not reading.parts,
-        len(example["context"]) == 1,
+        is_simple,
     ]
 
     used_words = []

@@ -4,6 +4,7 @@ import random
 from typing import NamedTuple
 
 import torch
+from everyday import everyday_examples
 from mix import Example, without_answer, without_titles
 from relevance import RelevanceCache
 from torch import Tensor, nn
@@ -56,7 +57,9 @@ def calibration_examples(held_out: dict[str, list[Example]], cache: RelevanceCac
     examples += near_misses[:_NUM_WITHOUT_ANSWER_SENTENCE]
     cache.add(near_misses[:_NUM_WITHOUT_ANSWER_SENTENCE])
     rng.shuffle(examples)
-    return examples[:_NUM_READS]
+    everyday = everyday_examples()
+    cache.add(everyday)
+    return examples[:_NUM_READS] + everyday
 
 
 @torch.inference_mode()
