@@ -1,6 +1,7 @@
 """`edgewise ask` on one folder of all the HotpotQA dev sample's paragraphs, a file each.
 
-The baseline gives the same reader the results of one plain BM25 search for the question. A declined question scores 0.
+The baseline gives the same reader the results of one plain BM25 search for the question, and always answers.
+A declined question scores 0. Its first alternative is what `--always_answer` would give.
 """
 
 import json
@@ -21,14 +22,20 @@ from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.answering import answer_question
 from edgewise.workflows.retrieval.document_index import DocumentIndex
 
-SETTINGS = ("default", "always_answer", "baseline")
+SETTINGS = ("ask", "baseline")
 
 
 def ask(setting: str, reader: Any, index: DocumentIndex, question: str) -> dict[str, Any]:
-    if setting != "baseline":
-        return answer_question(reader, index, question, may_decline=setting == "default")
+    if setting == "ask":
+        return answer_question(reader, index, question, top_k=2)
     context = index.search(question, reader.model.config.retrieval_size)
     return {"answer": reader({"question": question, "context": context})["answer"], "supporting_facts": []}
+
+
+def best_guess(result: dict[str, Any]) -> str:
+    if result["answer"] or not result.get("alternatives"):
+        return str(result["answer"])
+    return str(result["alternatives"][0]["answer"])
 
 
 def answer_all(
@@ -54,14 +61,17 @@ def run(setting: str, reader: Any, folder: Path, questions: list[dict[str, Any]]
     results = answer_all(setting, reader, index, questions, folder.with_name(f"ask-{setting}.jsonl"))
 
     matches = []
+    guess_matches = []
     is_verbatim = []
     for question, result in zip(questions, results, strict=True):
         matches.append(answer_match(result["answer"], question["answer"]))
+        guess_matches.append(answer_match(best_guess(result), question["answer"]))
         for fact in result["supporting_facts"]:
             is_verbatim.append(fact["text"] in (folder / fact["source"]).read_text("utf-8"))
     return {
         "f1": round(statistics.fmean(match.f1 for match in matches), 3),
         "em": round(statistics.fmean(match.em for match in matches), 3),
+        "f1, always answering": round(statistics.fmean(match.f1 for match in guess_matches), 3),
         "answered": sum(bool(result["answer"]) for result in results) / len(results),
         "verbatim facts": f"{sum(is_verbatim)} of {len(is_verbatim)}",
         "CPU seconds a question": round(statistics.fmean(result["seconds"] for result in results), 2),
@@ -78,10 +88,9 @@ def main() -> None:
     questions = read_questions(args.data, "dev")
     paragraphs = paragraphs_of(questions)
     folder = write_folder(args.output_dir / "ask-dev", paragraphs.items(), paragraphs_per_file=1)
-    reader = pipeline("multi-hop-qa", model=args.model)
+    reader = pipeline("multi-hop-qa", model=args.model, dtype=torch.bfloat16 if args.bf16 else torch.float32)
     for setting in args.settings:
-        with torch.autocast("cpu", torch.bfloat16, enabled=args.bf16):
-            scores = run(setting, reader, folder, questions[: args.questions])
+        scores = run(setting, reader, folder, questions[: args.questions])
         print_row({"setting": setting, "paragraphs": len(paragraphs), **scores})
 
 
