@@ -20,6 +20,7 @@ from transformers import (
 )
 
 from edgewise.modeling import GITConfig
+from edgewise.modeling.common.ready_made import resolve_checkpoint
 from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.git_paragraphs import sentences_of
 from edgewise.modeling.git.git_selector_inputs import pad_pairs, selector_input
@@ -54,7 +55,7 @@ class ReadyMade:
     """The pipeline."""
 
     def __init__(self, checkpoint: str, dtype: torch.dtype, folder: Path) -> None:
-        self.answer = pipeline("multi-hop-qa", model=checkpoint, dtype=dtype)
+        self.answer = pipeline("multi-hop-qa", model=resolve_checkpoint(checkpoint), dtype=dtype)
         selector = self.answer.model.selector
         selector.encode = KeptRelevance(folder / "relevance", selector.encode)
 
@@ -107,7 +108,7 @@ class RerankAndRead:
 
         text = ""
         facts = []
-        sentence_at = []  # For each character.
+        sentence_at: list[tuple[str | None, int]] = []  # For each character.
         for index in ranked[:num_hops].tolist():
             paragraph = row["context"][index]
             name = question["context"][index].get("id")

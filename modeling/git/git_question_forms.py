@@ -24,7 +24,8 @@ def is_yes_no(question: str) -> bool:
     question = question.strip()
     if offers_choice(question) or _POLITE_REQUEST.match(question):
         return False
-    if _STARTS_WITH_AUXILIARY.match(question):
+    may_start_with_name = question.startswith(("Will ", "May "))
+    if _STARTS_WITH_AUXILIARY.match(question) and not may_start_with_name:
         return True
     return bool(_OPENS_WITH_AUXILIARY.search(question)) and not _QUESTION_WORD.search(question)
 

@@ -92,7 +92,8 @@ _NOTES: list[tuple[str | None, str, dict[str, str]]] = [
     ),
     (
         "Lease",
-        "The tenant pays 950 euros on the first of each month. Either side may end the lease with three months' notice.",
+        "The tenant pays 950 euros on the first of each month. "
+        "Either side may end the lease with three months' notice.",
         {
             "How much is the rent?": "950 euros",
             "How early must I tell them that I am moving out?": "three months",

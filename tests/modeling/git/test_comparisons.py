@@ -71,6 +71,8 @@ def test_other_questions_are_read_as_they_stand(question):
         ("is the office open", True),
         ("Ana has a car. Does Rui have one too?", True),
         ("Is the lift working or not?", True),
+        ("Will Ana come?", True),
+        ("Will Adler was born where?", False),
         ("Is it Ana's or Rui's?", False),
         ("Can you tell me who Ana is?", False),
         ("Ana, who sings, is from which town?", False),
