@@ -43,6 +43,7 @@ def recall(index: DocumentIndex, questions: list[dict[str, Any]], config: GITCon
 def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--questions", type=int, default=400)
+    flags.add_argument("--sweep", action="store_true", help="also try other values of each weight")
     args = flags.parse_args()
     questions = read_questions(args.data, "train")
     folder = write_folder(args.output_dir / "ask-train", paragraphs_of(questions).items(), PARAGRAPHS_PER_FILE)
@@ -51,7 +52,7 @@ def main() -> None:
     settings = {"plain BM25": dict.fromkeys(WEIGHTS, 0.0), "shipped": WEIGHTS}
     for name, shipped_weight in WEIGHTS.items():
         for weight in TRIED_WEIGHTS:
-            if weight != shipped_weight:
+            if args.sweep and weight != shipped_weight:
                 settings[f"{name} = {weight}"] = WEIGHTS | {name: weight}
     for name, weights in settings.items():
         index.weights = weights
