@@ -59,8 +59,10 @@ class BeliefUpdate(nn.Module):
         return log_beliefs + self.calibration(log_beliefs.to(dtype)), beliefs
 
     def _above_threshold(self, verdict: Tensor) -> Tensor:
-        """The gradient passes as if nothing were cut, or training could never mend a change that was missed."""
+        """In training the gradient passes as if nothing were cut, or it could never mend a change that was missed."""
         above = (verdict - self.change_threshold).relu() / (1 - self.change_threshold)
+        if not self.training:
+            return above
         return above.detach() + (verdict - verdict.detach())
 
 

@@ -2,7 +2,7 @@
 
     python ready_made/belief_tracking/remake.py out/remake
 
-It takes about an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that was stopped goes
+It takes a little over an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that was stopped goes
 on from there. The readers are written to modeling/ready_made.
 """
 
@@ -50,7 +50,7 @@ class Reader(NamedTuple):
 
 
 ACCURATE = Reader("belief-tracking", 0, 4, Schedule(480, 4e-4, num_changes=8, num_kept=8), gate_recall=0.99)
-FAST = Reader("belief-tracking-fast", 7, 7, Schedule(420, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
+FAST = Reader("belief-tracking-fast", 7, 7, Schedule(320, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
 
 
 def untrained_model(reader: Reader) -> Any:

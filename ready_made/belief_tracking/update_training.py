@@ -50,6 +50,7 @@ def belief_logits(update: BeliefUpdate, table: VerdictTable) -> Tensor:
 
 
 def fit_update(update: BeliefUpdate, table: VerdictTable) -> None:
+    update.eval()  # For the true gradient through its threshold.
     optimizer = torch.optim.Adam(update.parameters(), LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
     for _ in range(STEPS):

@@ -1,0 +1,41 @@
+"""The ready-made belief readers, with their real backbone, on text that they were not trained on."""
+
+import pytest
+import tiny
+from transformers import pipeline
+
+from edgewise.modeling import DownloadError
+from edgewise.modeling.common.ready_made import ready_made_folder
+
+READERS = ["belief-tracking", "belief-tracking-fast"]
+STORY = [
+    "Wanjiru opened the gate.",
+    "Her neighbour thinks that the farm might be for sale.",
+    "At dusk she shut it again.",
+]
+PROPOSITIONS = ["The gate is open", "Wanjiru has a neighbour", "Wanjiru plays the violin"]
+
+
+@pytest.mark.downloads
+@pytest.mark.parametrize("name", READERS)
+def test_beliefs_form_persist_flip_and_stream(name):
+    track = pipeline(name)
+    beliefs = track({"story": STORY, "propositions": PROPOSITIONS})["beliefs"]
+    assert [[(belief["label"], belief["since"]) for belief in row] for row in beliefs] == [
+        [("true", 0), ("unknown", None), ("unknown", None)],
+        [("true", 0), ("true", 1), ("unknown", None)],
+        [("false", 2), ("true", 1), ("unknown", None)],
+    ]
+    tracker = track.start(PROPOSITIONS)
+    tiny.assert_same([tracker.add(sentence) for sentence in STORY], beliefs)
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_with_no_network_and_no_cache_one_message_names_the_download(name):
+    with pytest.raises(DownloadError, match="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"):
+        pipeline(name)
+
+
+def test_both_readers_together_are_small():
+    files = [path for name in READERS for path in ready_made_folder(name).iterdir()]
+    assert 1e6 < sum(path.stat().st_size for path in files) < 5e6
