@@ -2,8 +2,8 @@
 
     python ready_made/belief_tracking/remake.py out/remake
 
-It takes a little over an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that was stopped goes
-on from there. The readers are written to modeling/ready_made.
+It takes a little over an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that
+was stopped goes on from there. The readers are written to modeling/ready_made.
 """
 
 import argparse
