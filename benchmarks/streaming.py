@@ -82,13 +82,16 @@ def main() -> None:
     parser.add_argument("models", nargs="*", default=DEFAULT_MODELS, metavar="MODEL")
     parser.add_argument("--backbone", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--propositions", type=int, default=10, help="the most that are followed")
+    parser.add_argument("--bf16", action="store_true")
     arguments = parser.parse_args()
 
     torch.set_num_threads(1)
     story = generate_story(random.Random(0), LATE_SENTENCE + NEIGHBOURS)
     propositions = Cast(story.events).propositions()[: arguments.propositions]
     for name in arguments.models:
-        figures = measure(load_pipeline(name, arguments.backbone), story.sentences, propositions)
+        track = load_pipeline(name, arguments.backbone)
+        with torch.autocast("cpu", torch.bfloat16, enabled=arguments.bf16):
+            figures = measure(track, story.sentences, propositions)
         print(json.dumps({"model": name, "propositions": len(propositions), **figures}), flush=True)
 
 
