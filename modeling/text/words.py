@@ -27,6 +27,31 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_WRITTEN_WORD = regex.compile(
+    r"""
+    (?(DEFINE)
+        (?<letter> [\w--[\p{Han}\p{Hiragana}\p{Line_Break=Complex_Context}]] )  # not of a script without spaces
+        (?<letters> (?&letter) (?: \p{Cf}*+ (?&letter) )*+ )                    # with soft hyphens and the like
+        (?<joint>
+            [-‐‑‒/⁄&@]                           # twenty-five, 15/03/2024, AT&T
+            | ['’](?!(?i:s|d|m|ll|re|ve)\b)      # O'Brien, though "Ana's" may be answered with "Ana"
+            | (?<=\d)[,:^](?=\d)                 # 1,000 and 12:30
+            | (?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)  # thousands, set apart by a space that does not break
+            | (?<=\d[eE]|:\d\d)\+(?=\d)          # 1e+6, and a time's zone
+            | \.(?!\p{Lu}\p{Ll})                 # 3.14 and notes.txt, but not a sentence that lacks its space
+        )
+    )
+    [A-Za-z]++://[^\s<>"]*[\w/]                  # an address on the web
+    | (?&letters)(?:[-+.'](?&letters))*+@(?&letters)(?:[-.](?&letters))*+  # an e-mail address
+    | (?:\p{L}\.){2,}+(?!\w)                     # U.S. and p.m.
+    | (?: (?<![\w\p{Pd}.)%]) (?: [-+−–±]?\p{Sc}?[-−]?\.?(?=\d) | [@\#] ) | \p{Lu}{1,3}\p{Sc}(?=\d) )?  # -12, US$5
+      (?&letters) (?: \p{Cf}*+ (?&joint) \p{Cf}*+ (?&letters) )*+
+      (?: (?<=\d)(?:[%‰\p{Sc}]|°[CF]?) | (?:\+\+?|\#)(?!\w) )?  # 40%, 21°C and C++
+    | \X                                         # any other character, with its accents
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_LONGEST_WRITTEN_WORD = 256  # Characters. This bounds the search in text that has no spaces.
 _STRAIGHT_QUOTES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _TREEBANK_QUOTES = ("``", "''")
 
@@ -81,6 +106,25 @@ def split_words(text: str, limit: int | None = None) -> list[Word]:
     """
     matches = islice(_WORD.finditer(text), limit)
     return [Word(match[0], *match.span()) for match in matches]
+
+
+def widen_to_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """The shortest span around `text[start:end]` that cuts no written word, number, date or address.
+
+    Example:
+        >>> widen_to_words("It opens on 2031-04-09.", 17, 19)
+        (12, 22)
+    """
+    if start >= end:
+        return start, end
+    return _written_word_at(text, start)[0], _written_word_at(text, end - 1)[1]
+
+
+def _written_word_at(text: str, index: int) -> tuple[int, int]:
+    earliest = max(0, index - _LONGEST_WRITTEN_WORD)
+    after_space = max(earliest, text.rfind(" ", earliest, index) + 1)
+    words = _WRITTEN_WORD.finditer(text, after_space, index + _LONGEST_WRITTEN_WORD)
+    return next((word.span() for word in words if word.end() > index), (index, index + 1))
 
 
 def fold_text(text: str) -> str:
