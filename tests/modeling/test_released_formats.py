@@ -17,6 +17,14 @@ from edgewise.modeling.common.configuration_reader import FORMAT_VERSION
 
 RELEASED = Path(__file__).parents[1] / "released"
 VARIANTS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*/expected.json"))
+TRACKERS = sorted(RELEASED.glob("*/trackers/*.safetensors"))
+WITH_THEIR_CODE = [
+    "v1-a1f3318/git-t5",
+    "v1-a1f3318/breakpoint-entailment",
+    "v1/git-module",
+    "v1/breakpoint-t5",
+    "v1/mage-answers",
+]
 MASKED_LOGIT = -1000  # The saved outputs hold this where the model gave the dtype's lowest value.
 # These pairs have no labelled states, so the zeros that the release gave for them were wrong.
 WITHDRAWN_SCORES = {"v1/breakpoint-pairs": {"verifiability", "state_f1"}}
@@ -47,7 +55,8 @@ def assert_as_released(actual, expected):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_checkpoints_and_datasets_give_what_they_gave(variant, run):
+def test_checkpoints_and_datasets_give_what_they_gave(variant, run, monkeypatch):
+    monkeypatch.chdir(RELEASED / variant)  # A thin checkpoint names the backbone beside it.
     checkpoint, dataset = RELEASED / variant / "checkpoint", RELEASED / variant / "dataset"
     expected = expected_of(variant)
     model, report = AutoModel.from_pretrained(checkpoint, output_loading_info=True)
@@ -68,19 +77,34 @@ def test_checkpoints_and_datasets_give_what_they_gave(variant, run):
         torch.testing.assert_close(outputs[name].clamp(min=MASKED_LOGIT), torch.tensor(values), atol=1e-4, rtol=0)
 
 
+@pytest.mark.parametrize("path", TRACKERS, ids=lambda path: path.stem)
+def test_a_saved_tracker_goes_on_as_it_would_have(path, tmp_path):
+    expected = json.loads(path.with_suffix(".json").read_text())
+    track = pipeline("belief-tracking", model=str(RELEASED / expected["checkpoint"]))
+    track.save_pretrained(tmp_path / "model")
+    saved_again = pipeline("belief-tracking", model=str(tmp_path / "model"))
+    track.restore(path).save(tmp_path / "tracker.safetensors")
+
+    for tracker in (track.restore(path), saved_again.restore(path), track.restore(tmp_path / "tracker.safetensors")):
+        assert tracker.sentences == expected["sentences"]
+        assert_as_released(tracker.beliefs, expected["beliefs"])
+        assert_as_released([tracker.add(sentence) for sentence in expected["next_sentences"]], expected["next_beliefs"])
+        assert_as_released(tracker.add_propositions(expected["new_propositions"]), expected["new_beliefs"])
+
+
 def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(hub, run, tmp_path):
     checkpoints = []
-    for variant in ("v1/git-module", "v1/breakpoint-t5", "v1/mage-answers"):
+    for variant in WITH_THEIR_CODE:
         expected = expected_of(variant)
-        original = shutil.copytree(RELEASED / variant / "checkpoint", tmp_path / expected["task"])
-        with zipfile.ZipFile(RELEASED / "v1/code.zip") as code:
+        original = shutil.copytree(RELEASED / variant / "checkpoint", tmp_path / variant)
+        with zipfile.ZipFile((RELEASED / variant).with_name("code.zip")) as code:
             code.extractall(original)
         read = pipeline(expected["task"], model=str(original))
         assert type(read.model).__module__.startswith("edgewise.")
         assert_as_released(read(expected["examples"]), expected["results"])
 
         # Saved over the old files, which is harder than into an empty folder.
-        saved_again = shutil.copytree(original, tmp_path / f"{expected['task']}-again")
+        saved_again = shutil.copytree(original, tmp_path / f"{variant}-again")
         read.save_pretrained(saved_again)
         checkpoints += [(str(original), expected), (str(saved_again), expected)]
 
@@ -89,9 +113,10 @@ def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(
     read.model.save_pretrained(model_only)
     checkpoints.append((str(model_only), expected))
 
-    # This one imports a file that the package no longer has under that name.
-    run("push", tmp_path / "multi-hop-qa", "me/old")
-    checkpoints.append(("me/old", expected_of("v1/git-module")))
+    # These import files that the package no longer has under those names.
+    for variant, repository in (("v1/git-module", "me/oldest"), ("v1-a1f3318/git-t5", "me/old")):
+        run("push", tmp_path / variant, repository)
+        checkpoints.append((repository, expected_of(variant)))
 
     requests = [[expected["task"], checkpoint, expected["examples"]] for checkpoint, expected in checkpoints]
     output = run_python(READ_WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(requests), **hub.variables)
