@@ -1,15 +1,20 @@
 """Pretrained encoders inside our models: building, loading, freezing, and running them without wasted padding."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
 from transformers.modeling_layers import GradientCheckpointingLayer
-from transformers.models.albert.modeling_albert import AlbertLayer
 
+from .compat import private_name
+from .configuration_reader import ReaderConfig
+from .downloads import current_commit
 from .errors import InputError
+
+Config = TypeVar("Config", bound=ReaderConfig)
 
 # The supported encoders, and where each keeps its layers.
 LAYER_PATHS = {
@@ -45,16 +50,32 @@ _MAX_GROUP_TOKENS = 8192
 _GROUP_TOKENS_PER_THREAD = 1024
 
 
-class CheckpointedAlbertLayer(AlbertLayer, GradientCheckpointingLayer):
-    """ALBERT alone has no gradient checkpointing of its own."""
+def with_pretrained(config: Config, role: str, name_or_path: str) -> Config:
+    """A copy of the config that starts from a pretrained model: with its name, its settings and its commit.
 
-    def forward(self, *args: Any, **kwargs: Any) -> Any:
-        return super().forward(*args, **kwargs)
+    Args:
+        config: It may already name a commit for this model in `backbone_revisions`. Otherwise the newest is taken.
+        role: The setting that holds the model's settings, such as `"backbone"`.
+        name_or_path: The model's name on the Hub, or its folder.
+    """
+    name = str(name_or_path)
+    revisions = dict(config.backbone_revisions or {})
+    commit = current_commit(name, revisions.pop(name, None))
+    if commit is not None:
+        revisions[name] = commit
+    settings = {f"{role}_name_or_path": name, role: backbone_settings(name, commit)}
+    return config.updated(**settings, backbone_revisions=revisions or None)
 
 
-def backbone_settings(name_or_path: str) -> dict[str, Any]:
+def load_pretrained(auto_class: Any, name_or_path: str | None, config: ReaderConfig, **options: Any) -> Any:
+    """A pretrained model or tokenizer, at the commit that the config names for it."""
+    return auto_class.from_pretrained(name_or_path, revision=config.revision_of(str(name_or_path)), **options)
+
+
+def backbone_settings(name_or_path: str, revision: str | None = None) -> dict[str, Any]:
     """A pretrained model's config as a plain dict, without what describes that one copy of it."""
-    settings: dict[str, Any] = AutoConfig.from_pretrained(name_or_path, trust_remote_code=False).to_dict()
+    config = AutoConfig.from_pretrained(name_or_path, revision=revision, trust_remote_code=False)
+    settings: dict[str, Any] = config.to_dict()
     settings.pop("_name_or_path", None)
     settings.pop("dtype", None)
     if settings.get("scale_decoder_outputs") is False:  # All that transformers keeps of a T5's being untied.
@@ -106,10 +127,25 @@ def build_backbone(
         backbone.pooler = None  # Unused weights would stall distributed training.
     if auto_class is AutoModelForSeq2SeqLM and settings.get("tie_word_embeddings") is False:
         _untie_output_layer(backbone)
-    for module in backbone.modules():
-        if type(module) is AlbertLayer:
-            module.__class__ = CheckpointedAlbertLayer
+    if config.model_type == "albert":
+        _make_albert_checkpointable(backbone)
     return backbone
+
+
+def _make_albert_checkpointable(albert: nn.Module) -> None:
+    """ALBERT alone has no gradient checkpointing of its own."""
+    checkpointed_layer = _checkpointed_albert_layer()
+    for module in albert.modules():
+        if type(module) is checkpointed_layer.__base__:
+            module.__class__ = checkpointed_layer
+
+
+@cache
+def _checkpointed_albert_layer() -> type:
+    albert_layer = private_name("transformers.models.albert.modeling_albert", "AlbertLayer")
+    layer_class = type("CheckpointedAlbertLayer", (albert_layer, GradientCheckpointingLayer), {"__module__": __name__})
+    globals()[layer_class.__name__] = layer_class  # Pickle finds a class by its name.
+    return layer_class
 
 
 def _untie_output_layer(t5: Any) -> None:

@@ -11,7 +11,7 @@ import numbers
 import os
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
@@ -28,6 +28,12 @@ FORMAT_VERSION = 1
 
 _BACKBONE_SUFFIX = "_name_or_path"
 _INHERITED_SETTINGS = frozenset(field.name for field in fields(PreTrainedConfig))
+# What transformers itself hands to a config's constructor, beside the fields.
+_TRANSFORMERS_ARGUMENTS = frozenset({
+    "_name_or_path", "attn_implementation", "auto_map", "custom_pipelines", "experts_implementation", "model_type",
+    "name_or_path", "num_labels", "output_attentions", "torch_dtype",
+})  # fmt: skip
+_MISSPELLING_SIMILARITY = 0.8
 
 
 def check_format_version(version: object, what: str) -> None:
@@ -48,6 +54,10 @@ class ReaderConfig(PreTrainedConfig):
 
     Args:
         format_version: The layout of the checkpoint. A newer one than this release knows is refused.
+        backbone_revisions: The commit on the Hub of each pretrained model that the reader started from, by its name.
+            `from_backbone` fills this in.
+        known_languages: The two-letter codes of the languages that the reader knows. Text in another gets no
+            answer. By default any text is read.
     """
 
     method: ClassVar[str]  # The name in recipes and on the command line.
@@ -58,6 +68,8 @@ class ReaderConfig(PreTrainedConfig):
     keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "attentions"]  # Read by the Trainer.
 
     format_version: int = FORMAT_VERSION
+    backbone_revisions: dict[str, str] | None = None
+    known_languages: tuple[str, ...] = ()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -70,6 +82,8 @@ class ReaderConfig(PreTrainedConfig):
     def __setattr__(self, name: str, value: Any) -> None:
         field = self.__dataclass_fields__.get(name)
         annotation = None if field is None or name in _INHERITED_SETTINGS else field.type
+        if field is None and name not in self.__dict__:
+            self._refuse_unknown(self._misspelt([name]))
         if name == "format_version":  # Checked first, since a later release may have changed the other settings.
             check_format_version(value, "the checkpoint")
         try:
@@ -83,6 +97,9 @@ class ReaderConfig(PreTrainedConfig):
         # With this key, `pipeline` would ask for trust_remote_code although the installed package has the task.
         if __name__.startswith("edgewise."):
             kwargs.pop("custom_pipelines", None)
+        if self.transformers_version is None:  # A saved config may hold attributes that a user or a Trainer added.
+            self._refuse_unknown(kwargs.keys() - _TRANSFORMERS_ARGUMENTS)
+        self.__dict__.update({name: kwargs[name] for name in self._misspelt(kwargs)})
         super().__post_init__(**kwargs)
         # AutoModel loops over this to choose among a method's classes, and fails on None.
         self.architectures: list[str] = self.architectures or []
@@ -99,14 +116,28 @@ class ReaderConfig(PreTrainedConfig):
             >>> MageConfig().updated(dropout=0.3).dropout
             0.3
         """
-        known = self.settings()
-        for name in sorted(settings):
-            if name not in known:
-                similar = difflib.get_close_matches(name, known, n=1)
-                hint = f"; did you mean {similar[0]!r}?" if similar else ""
-                raise InputError(f"the {self.method} config has no setting {name!r}{hint}")
+        self._refuse_unknown(settings)
         current = {**self.to_dict(), "attn_implementation": self._attn_implementation}
         return type(self)(**current | settings)
+
+    @classmethod
+    def _refuse_unknown(cls, names: Iterable[str]) -> None:
+        known = cls.settings()
+        for name in sorted(set(names) - known.keys()):
+            similar = difflib.get_close_matches(name, known, n=1)
+            hint = f"; did you mean {similar[0]!r}?" if similar else ""
+            raise InputError(f"the {cls.method} config has no setting {name!r}{hint}")
+
+    @classmethod
+    def _misspelt(cls, names: Iterable[str]) -> list[str]:
+        """The names that are nearly those of settings. transformers lets a config have any attribute."""
+        known = cls.settings()
+        others = [name for name in names if name not in known and not name.startswith("_")]
+        return [name for name in others if difflib.get_close_matches(name, known, cutoff=_MISSPELLING_SIMILARITY)]
+
+    def revision_of(self, name_or_path: str) -> str | None:
+        """The commit of a pretrained model that the reader started from. A folder has none."""
+        return (self.backbone_revisions or {}).get(name_or_path)
 
     def backbone_names(self) -> dict[str, str]:
         """The settings that name a pretrained model, with their values."""
@@ -142,6 +173,7 @@ class ReaderConfig(PreTrainedConfig):
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
         """As in transformers, which however does not validate the settings that `kwargs` replace."""
+        cls._refuse_unknown(cls._misspelt(kwargs.keys() - config_dict.keys()))
         loaded = super().from_dict(config_dict, **kwargs)
         config = loaded[0] if isinstance(loaded, tuple) else loaded
         config.validate()

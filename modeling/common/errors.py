@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+import torch
+from torch import Tensor
+
 Result = TypeVar("Result")
 
 
@@ -25,6 +28,15 @@ class DownloadError(Exception):
 def is_user_mistake(error: Exception) -> bool:
     """`isinstance` would not do: each copy of a checkpoint's remote code has error classes of its own."""
     return hasattr(error, "is_user_mistake")
+
+
+def check_finite(*scores: Tensor | float) -> None:
+    """Refuse to make a result from probabilities that are NaN or infinite, since their ranking means nothing."""
+    if not all(torch.as_tensor(score).isfinite().all() for score in scores):
+        raise InputError(
+            "the model gave a score that is not finite, so it has no result: either its weights have diverged, or its "
+            "states overflowed in float16, which bfloat16 and float32 avoid"
+        )
 
 
 @contextmanager

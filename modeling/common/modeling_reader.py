@@ -16,6 +16,7 @@ from .downloads import HUB_OPTIONS
 from .errors import InputError
 from .ready_made import resolve_checkpoint
 from .saving import exporting_code, share_like_config
+from .subclasses import is_called_by_auto_class, saved_subclass
 from .thin_checkpoints import is_thin_checkpoint, load_thin_weights
 
 logger = logging.getLogger(__name__)
@@ -49,6 +50,10 @@ class ReaderPreTrainedModel(PreTrainedModel):
         for module in self.modules():
             if isinstance(module, PreTrainedModel):
                 self._no_split_modules.update(module._no_split_modules or ())
+        # These are searched for anywhere in a weight's name, so T5's "wo" would take in a BERT's "word_embeddings".
+        self._keep_in_fp32_modules: set[str] = {
+            "DenseReluDense.wo" if name == "wo" else name for name in self._keep_in_fp32_modules
+        }
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -109,6 +114,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
 
         A checkpoint whose weights do not fit its own config is refused, unless `output_loading_info` asks for a report.
         Layers that another class or other settings add start at random, as usual.
+        Through `AutoModel`, a checkpoint of a subclass loads as that subclass, or is refused.
 
         A pipeline's name stands for its ready-made reader, whose backbones are downloaded on first use.
 
@@ -116,11 +122,18 @@ class ReaderPreTrainedModel(PreTrainedModel):
             >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa")
         """
         wants_report = kwargs.get("output_loading_info", False)
-        kwargs |= {"use_safetensors": True, "output_loading_info": True}
         checkpoint = None
         if pretrained_model_name_or_path is not None:
             checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
 
+        config = kwargs.get("config")
+        saved_names = getattr(config, "architectures", None) or [cls.__name__]
+        if checkpoint is not None and is_called_by_auto_class(kwargs) and cls.__name__ not in saved_names:
+            reference = getattr(config, "auto_map", {}).get("AutoModel")
+            subclass = saved_subclass(ReaderPreTrainedModel, saved_names[0], reference, checkpoint, kwargs)
+            return subclass.from_pretrained(checkpoint, *args, **kwargs)
+
+        kwargs |= {"use_safetensors": True, "output_loading_info": True}
         if checkpoint is not None and is_thin_checkpoint(Path(checkpoint, kwargs.get("subfolder", ""))):
             model, report = cls._from_thin_checkpoint(Path(checkpoint, kwargs.pop("subfolder", "")), *args, **kwargs)
         else:

@@ -19,6 +19,7 @@ from .errors import InputError, run_and_name_faulty_example
 from .pipeline_reader import ReaderPipeline
 from .ready_made import resolve_checkpoint
 from .saving import exporting_code
+from .subclasses import is_called_by_auto_class, saved_subclass
 from .thin_checkpoints import is_thin_checkpoint
 from .vocabularies import check_saved_tokenizer, check_tokenizer_size, vocabulary_digest
 
@@ -153,7 +154,14 @@ class ReaderProcessor(ProcessorMixin):
 
         settings_file = cached_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
         settings = json.loads(Path(settings_file).read_text(encoding="utf-8"))
-        config = cls.config_class(**settings["config"])
+        saved_name = settings.get("processor_class", cls.__name__)
+        if is_called_by_auto_class(kwargs) and saved_name != cls.__name__:
+            reference = settings.get("auto_map", {}).get("AutoProcessor")
+            subclass = saved_subclass(ReaderProcessor, saved_name, reference, checkpoint, kwargs)
+            processor: Self = subclass.from_pretrained(checkpoint, subfolder, **kwargs)
+            return processor
+
+        config = cls.config_class.from_dict(settings["config"])
         tokenizers = {}
         for name in cls.get_attributes():
             location = "/".join(filter(None, [subfolder, _tokenizer_subfolder(name)]))
@@ -167,7 +175,7 @@ class ReaderProcessor(ProcessorMixin):
         config = cls.config_class.from_pretrained(folder)
         backbone_folders = {}
         for setting, name in config.backbone_names().items():
-            backbone_folders[setting] = str(backbone_folder(name, **hub_options))
+            backbone_folders[setting] = str(backbone_folder(name, config.revision_of(name), **hub_options))
         return cls.from_config(config.updated(**backbone_folders)).with_config(config)
 
     @classmethod

@@ -55,5 +55,5 @@ class DefaultModel:
 
 
 def is_not_about_a_default_reader(record: logging.LogRecord) -> bool:
-    """A filter for transformers' advice to pin a default model's revision. Ours is pinned by the package's version."""
+    """A filter for transformers' advice to pin a default model's revision. Ours pins its backbones itself."""
     return not record.getMessage().startswith(f"No model was supplied, defaulted to {READY_MADE_FOLDER}")

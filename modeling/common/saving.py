@@ -3,6 +3,8 @@
 transformers loads remote code only from a flat folder, so files are copied side by side and their imports rewritten.
 """
 
+import ast
+import importlib
 import json
 import logging
 import os
@@ -11,6 +13,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +21,14 @@ from huggingface_hub import create_repo
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from .errors import InputError
+from .training_words import training_words_notice
 
 logger = logging.getLogger(__name__)
 
 _RELATIVE_IMPORT = re.compile(r"^(?P<indent>[ \t]*)from (?P<dots>\.+)(?P<module>\w[\w.]*) import", re.MULTILINE)
+_PACKAGE_IMPORT = re.compile(
+    r"^(?P<indent>[ \t]*)from (?P<module>edgewise\.modeling[\w.]*) import (\([^)]*\)|[\w ,*]+)", re.MULTILINE
+)
 _CLASS_REFERENCE = re.compile(r"(?P<module>\w+)\.\w+")
 
 # `modeling` when installed. In remote code, the flat folder into which transformers copied the checkpoint's files.
@@ -31,8 +38,8 @@ _OUR_FOLDER = Path(__file__).parents[1 if __name__.startswith("edgewise.") else 
 def export_code(exported_class: type, folder: str | os.PathLike[str]) -> str:
     """Write a class's file, and all that it reaches by relative imports, side by side into `folder`.
 
-    A user's subclass is exported too, and then needs whatever its file imports. If its code cannot be laid out flat,
-    or is in a script or a notebook, its nearest base class stands in.
+    A user's subclass is exported too. What its file takes by `from edgewise.modeling import ...` then comes from the
+    saved copies. If its code cannot be laid out flat, or is in a script or a notebook, only its base class's is saved.
 
     Returns:
         The class's entry for an `auto_map`, such as `"modeling_git.GITForMultiHopQA"`.
@@ -42,7 +49,7 @@ def export_code(exported_class: type, folder: str | os.PathLike[str]) -> str:
         logger.warning(
             f"The code of {exported_class.__name__} is not saved: that takes a class at the top level of a module, "
             "whose relative imports name files with names of their own. "
-            f"With trust_remote_code, the checkpoint loads as {saved_class.__name__}."
+            "The checkpoint loads only where that class is defined."
         )
 
     # What the folder already runs on is renewed too, or an older processor would import a newer model's helpers.
@@ -96,6 +103,8 @@ def exporting_code(
         raise InputError(f"{folder} is a file; a checkpoint is saved to a folder")
     Path(folder).mkdir(parents=True, exist_ok=True)
     timestamps = saved._get_files_timestamps(folder)
+    # Every way to the Hub saves first, a Trainer's too.
+    _warn_once(training_words_notice(getattr(saved, "config", saved)))
 
     yield export_code(type(saved), folder)
 
@@ -111,6 +120,12 @@ def exporting_code(
             token=token,
             create_pr=hub_options.get("create_pr", False),
         )
+
+
+@cache
+def _warn_once(notice: str | None) -> None:
+    if notice:
+        logger.warning(notice)
 
 
 def code_files(folder: str | os.PathLike[str], missing_ok: bool = False) -> list[str]:
@@ -165,26 +180,38 @@ def _with_imported_files(entry_files: list[Path], missing_ok: bool = False) -> s
         if not source_file.is_file():
             raise InputError(f"{source_file} is missing, and the checkpoint's code needs it")
         found.add(source_file)
-        for match in _RELATIVE_IMPORT.finditer(source_file.read_text(encoding="utf-8")):
+        source = source_file.read_text(encoding="utf-8")
+        for match in _RELATIVE_IMPORT.finditer(source):
             package = source_file.parents[len(match["dots"]) - 1]
             pending.append(package.joinpath(*match["module"].split(".")).with_suffix(".py"))
+        for match in _PACKAGE_IMPORT.finditer(source):
+            pending.extend(file for file, _ in _imported_from_package(match))
     return found
 
 
-def _flat_source(source_file: Path) -> str:
-    """A config's file also names the files that it reaches through others.
+def _imported_from_package(match: re.Match[str]) -> list[tuple[Path, str]]:
+    """For each name in a user's import from edgewise.modeling: the file that defines it, and its words there."""
+    module = importlib.import_module(match["module"])
+    [statement] = ast.parse(match[0].strip()).body
+    assert isinstance(statement, ast.ImportFrom)
+    imported = []
+    for alias in statement.names:
+        names = module.__all__ if alias.name == "*" else [alias.name]
+        for name in names:
+            is_package = hasattr(module, "__path__")
+            owner = sys.modules[getattr(module, name).__module__] if is_package else module
+            imported.append((Path(str(owner.__file__)), f"{name} as {alias.asname}" if alias.asname else name))
+    return imported
 
-    Before 5.8, transformers copies only those that it names, and would fail ahead of our message about its version.
-    """
+
+def _as_sibling_imports(match: re.Match[str]) -> str:
+    lines = [f"{match['indent']}from .{file.stem} import {words}" for file, words in _imported_from_package(match)]
+    return "\n".join(lines)
+
+
+def _flat_source(source_file: Path) -> str:
     source = _RELATIVE_IMPORT.sub(_as_sibling_import, source_file.read_text(encoding="utf-8"))
-    if not source_file.name.startswith("configuration_"):
-        return source
-    named_modules = {source_file.stem, *(match["module"] for match in _RELATIVE_IMPORT.finditer(source))}
-    other_modules = sorted({path.stem for path in _with_imported_files([source_file])} - named_modules)
-    if other_modules:
-        source += "\n\nif False:  # So that any release of transformers copies these files.\n"
-        source += "".join(f"    from .{module} import __name__\n" for module in other_modules)
-    return source
+    return _PACKAGE_IMPORT.sub(_as_sibling_imports, source)
 
 
 def _as_sibling_import(match: re.Match[str]) -> str:

@@ -19,6 +19,7 @@ from torch import Tensor
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from ..layers.adapters import merge_adapter_weights
+from .configuration_reader import ReaderConfig
 from .downloads import backbone_folder
 from .errors import InputError
 from .saving import share_like_config
@@ -54,7 +55,7 @@ def save_thin_checkpoint(model: Any, folder: str | os.PathLike[str], dtype: torc
     remaining = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
     backbones = {}
     for setting, name_or_path in model.config.backbone_names().items():
-        pretrained = _pretrained_weights(name_or_path, {})
+        pretrained = _pretrained_weights(name_or_path, model.config, {})
         sources = _find_sources(remaining, pretrained)
         backbones[setting] = {"sources": sources, "checksum": _checksum(pretrained, sources)}
         for name in sources:
@@ -84,11 +85,14 @@ def load_thin_weights(folder: str | os.PathLike[str], config: Any, **options: An
     state_dict: dict[str, Tensor] = load_file(weights_file)
     for setting, backbone in backbones.items():
         name_or_path = getattr(config, setting)
-        pretrained = _pretrained_weights(name_or_path, options)
+        pretrained = _pretrained_weights(name_or_path, config, options)
         sources = backbone["sources"]
         has_all = pretrained.keys() >= set(sources.values())
         if not has_all or _checksum(pretrained, sources) != backbone["checksum"]:
-            raise InputError(f"the weights of {name_or_path} are not those that this reader was trained on")
+            raise InputError(
+                f"the weights of {name_or_path} are not those that this reader was trained on; name the commit that "
+                f"has them with backbone_revisions={{{name_or_path!r}: COMMIT}}, or their folder with {setting}"
+            )
 
         taken = set()
         for name, source in sources.items():
@@ -99,8 +103,8 @@ def load_thin_weights(folder: str | os.PathLike[str], config: Any, **options: An
     return state_dict
 
 
-def _pretrained_weights(name_or_path: str, options: Mapping[str, Any]) -> dict[str, Tensor]:
-    weights_file = backbone_folder(name_or_path, **options) / SAFE_WEIGHTS_NAME
+def _pretrained_weights(name_or_path: str, config: ReaderConfig, options: Mapping[str, Any]) -> dict[str, Tensor]:
+    weights_file = backbone_folder(name_or_path, config.revision_of(name_or_path), **options) / SAFE_WEIGHTS_NAME
     if not weights_file.is_file():
         raise InputError(f"{name_or_path} has no {SAFE_WEIGHTS_NAME}, which a thin checkpoint's backbone needs")
     weights: dict[str, Tensor] = load_file(weights_file)

@@ -12,15 +12,20 @@ import torch
 from torch import Tensor, nn
 from transformers.modeling_layers import GradientCheckpointingLayer
 
+from ..common.compat import missing_from_library
 from ..common.errors import InputError
 from .adapters import merge_adapters
-from .onednn_linear import has_x86_kernels
 
 # Weights run from -127 to 127 steps. Inputs are lopsided, so theirs run from 0 to 255 above a token's lowest value.
 _WEIGHT_STEPS = 127
 _INPUT_STEPS = 255
 # Without VNNI instructions, two products are added in 16 bits. With more steps than this, their sum could be clipped.
 _WEIGHT_STEPS_WITHOUT_VNNI = 64
+_PRIVATE_OPERATORS = (
+    ("onednn", "qlinear_prepack"),
+    ("onednn", "qlinear_pointwise"),
+    ("quantized", "embedding_bag_byte_prepack"),
+)
 _PROBE_SIZE = 64
 _SMALLEST_RANGE = 1e-12  # Gives a row of zeros a scale that can be divided by.
 
@@ -119,6 +124,9 @@ def quantize_blocks(model: nn.Module) -> None:
     """
     if not has_x86_kernels():
         raise InputError("int8 needs an x86 processor with AVX2 or later")
+    for namespace, name in _PRIVATE_OPERATORS:
+        if not hasattr(getattr(torch.ops, namespace), name):
+            raise missing_from_library("torch", f"torch.ops.{namespace}.{name} for int8")
     if not all(parameter.is_cpu for parameter in model.parameters()):
         raise InputError("int8 is for the CPU, and the model is on another device")
     if any(hasattr(module, "base_layer") for module in model.modules()):
@@ -132,6 +140,11 @@ def quantize_blocks(model: nn.Module) -> None:
                 block.set_submodule(name, Int8Linear(module))
     # What was computed with the old weights and kept, as by a tracker, is known to be stale by these numbers.
     torch.autograd.graph.increment_version(list(model.parameters()))
+
+
+def has_x86_kernels() -> bool:
+    """Whether this is an x86 processor with AVX2 or later, for which PyTorch comes with oneDNN's fast kernels."""
+    return torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 def is_quantized(model: nn.Module) -> bool:

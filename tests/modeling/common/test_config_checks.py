@@ -2,8 +2,10 @@ import json
 
 import numpy as np
 import pytest
+from transformers import AutoConfig
 
 from edgewise.modeling import BreakpointConfig, GITConfig, InputError, MageConfig
+from edgewise.modeling.common.compat import UnsupportedLibraryError, private_name
 
 
 class WiderConfig(MageConfig):
@@ -62,3 +64,32 @@ def test_a_newer_format_is_reported_ahead_of_its_unknown_values():
 def test_a_misspelt_setting_gets_a_suggestion():
     with pytest.raises(InputError, match="no setting 'dropuot'; did you mean 'dropout'"):
         MageConfig().updated(dropuot=0.1)
+
+
+@pytest.mark.parametrize(
+    ("config_class", "wrong", "right"), [(GITConfig, "windows", "window"), (MageConfig, "linkr", "linker")]
+)
+def test_a_misspelt_setting_is_named_wherever_it_is_given(config_class, wrong, right, tmp_path):
+    config_class().save_pretrained(tmp_path)
+    for misspell in (
+        lambda: config_class(**{wrong: 1}),
+        lambda: setattr(config_class(), wrong, 1),
+        lambda: AutoConfig.from_pretrained(tmp_path, **{wrong: 1}),
+    ):
+        with pytest.raises(InputError, match=f"no setting '{wrong}'; did you mean '{right}'"):
+            misspell()
+
+
+def test_a_saved_config_keeps_the_attributes_that_others_gave_it(tmp_path):
+    config = MageConfig()
+    config.use_cache, config.experiment = False, "seventh"
+    config.save_pretrained(tmp_path)
+    saved = tmp_path / "config.json"
+    saved.write_text(saved.read_text().replace("{", '{"linkers": 2,', 1))
+    loaded = AutoConfig.from_pretrained(tmp_path).updated(dropout=0.2)
+    assert (loaded.experiment, loaded.linkers) == ("seventh", 2)
+
+
+def test_a_private_name_that_a_library_has_lost_is_explained():
+    with pytest.raises(UnsupportedLibraryError, match=r"transformers\.gone\.Layer.*install transformers=="):
+        private_name("transformers.gone", "Layer")

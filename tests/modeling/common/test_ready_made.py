@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tiny
 import torch
-from huggingface_hub import constants, hf_api
+from huggingface_hub import constants
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
@@ -128,7 +128,7 @@ def test_missing_weights_are_refused(thin):
 def test_a_backbone_with_other_weights_is_refused(thin, backbone, tmp_path):
     other = AutoModel.from_pretrained(backbone())
     other.get_input_embeddings().weight.data += 1
-    other.save_pretrained(tmp_path / "other")
+    other.save_pretrained(shutil.copytree(backbone(), tmp_path / "other"))
     with pytest.raises(InputError, match="other are not those that this reader was trained on"):
         AutoModel.from_pretrained(thin, backbone_name_or_path=str(tmp_path / "other"))
 
@@ -146,7 +146,7 @@ def test_offline_one_message_names_the_model_to_download(thin, run, tmp_path):
 def test_a_hub_that_never_answers_gives_the_same_message(thin, monkeypatch):
     change_config(thin, backbone_name_or_path="someone/encoder")
     with socket.create_server(("127.0.0.1", 0)) as silent_server:
-        monkeypatch.setattr(hf_api.api, "endpoint", f"http://127.0.0.1:{silent_server.getsockname()[1]}")
+        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{silent_server.getsockname()[1]}")
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(downloads, "_SECONDS_TO_REACH_HUB", 0.1)
         with pytest.raises(DownloadError, match=r"timed out.*hf download someone/encoder"):
@@ -163,5 +163,7 @@ def test_a_shipped_reader_is_small_and_has_a_card(folder):
     assert is_thin_checkpoint(folder)
     assert (folder / THIN_WEIGHTS_NAME).stat().st_size <= 5_000_000
     assert (folder / "README.md").is_file()
-    for name in AutoConfig.from_pretrained(folder).backbone_names().values():
+    config = AutoConfig.from_pretrained(folder)
+    for name in config.backbone_names().values():
         assert not Path(name).is_absolute()
+        assert len(config.revision_of(name)) == 40

@@ -3,16 +3,15 @@
 import importlib
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 import tiny
+from huggingface_hub.errors import HfHubHTTPError
+from stranger import run_python
 from transformers import AutoModel, AutoProcessor
-from transformers.dynamic_module_utils import (
-    get_class_from_dynamic_module,
-    get_relative_import_files,
-    get_relative_imports,
-)
+from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
 from edgewise.modeling import InputError, MageGruForCloze
 from edgewise.modeling.common import saving
@@ -95,6 +94,53 @@ def test_a_subclass_without_a_module_saves_as_its_base_and_says_so(tmp_path, cap
     Local(tiny.reader("mage")[0].config).save_pretrained(tmp_path)
     assert auto_model_entry(tmp_path) == "modeling_mage.MageGruForCloze"
     assert "The code of Local is not saved" in caplog.text
+    assert type(AutoModel.from_pretrained(tmp_path)) is Local
+
+    config = tmp_path / "config.json"
+    config.write_text(config.read_text().replace('"Local"', '"Forgotten"'))
+    with pytest.raises(InputError, match=r"saved from Forgotten.*define or import"):
+        AutoModel.from_pretrained(tmp_path, trust_remote_code=True)
+    assert type(MageGruForCloze.from_pretrained(tmp_path)) is MageGruForCloze
+
+
+LOUD_READER = """
+from edgewise.modeling import (
+    MageGruForCloze as Base,  # the reader
+    MageProcessor,
+)
+
+class Loud(Base):
+    pass
+
+class LoudProcessor(MageProcessor):
+    def predict(self, *args, **kwargs):
+        return [{"answer": "LOUD"} for _ in super().predict(*args, **kwargs)]
+"""
+READ_LOUDLY = """
+from transformers import pipeline
+read = pipeline("cloze", model="model", trust_remote_code=True)
+print(type(read.model).__name__, read({"context": "Bo ran.", "query": "Who ran?"})["answer"])
+"""
+REFUSED_FIRST = """
+import pytest, edgewise.modeling, transformers
+with pytest.raises(ValueError, match="saved from Loud.*trust_remote_code=True"):
+    transformers.AutoModel.from_pretrained("model")
+"""
+
+
+def test_a_subclass_loads_as_itself_with_and_without_the_package(tmp_path, monkeypatch):
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "loud.py").write_text(LOUD_READER)
+    monkeypatch.syspath_prepend(tmp_path / "code")
+    monkeypatch.delitem(sys.modules, "loud", raising=False)
+    loud = importlib.import_module("loud")
+    _, processor = tiny.reader("mage")
+    loud.Loud(processor.config).save_pretrained(tmp_path / "model")
+    loud.LoudProcessor(processor.config, processor.tokenizer).save_pretrained(tmp_path / "model")
+
+    assert type(AutoModel.from_pretrained(tmp_path / "model")) is loud.Loud
+    assert run_python(READ_LOUDLY, tmp_path) == "Loud LOUD\n"
+    assert run_python(REFUSED_FIRST + READ_LOUDLY, tmp_path, with_package=True) == "Loud LOUD\n"
 
 
 def test_saving_with_push_to_hub_sends_the_code_too(checkpoint, tmp_path, monkeypatch):
@@ -115,8 +161,9 @@ def test_saving_with_push_to_hub_sends_the_code_too(checkpoint, tmp_path, monkey
     assert sent == {path.name for path in Path(checkpoint("mage")).iterdir()}
 
 
-def test_a_config_names_every_file_that_it_reaches(checkpoint):
-    """An old transformers copies no others, and must get as far as the message about its version."""
-    config_file = str(Path(checkpoint("git"), "configuration_git.py"))
-    reached = {Path(name).stem for name in get_relative_import_files(config_file)}
-    assert "versions" in reached and reached == set(get_relative_imports(config_file))
+def test_words_of_the_training_text_are_told_of_before_they_go_up(hub, caplog):
+    saving._warn_once.cache_clear()
+    hub.failing = "preupload|commit"
+    with pytest.raises(HfHubHTTPError):
+        tiny.reader("mage")[1].push_to_hub("me/reader")
+    assert "can read words of its training text: tokenizer.json" in caplog.text

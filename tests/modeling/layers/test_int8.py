@@ -11,9 +11,9 @@ from torch import nn
 from transformers import pipeline
 
 from edgewise.modeling import InputError
+from edgewise.modeling.common.compat import UnsupportedLibraryError
 from edgewise.modeling.layers.adapters import add_adapters, merge_adapters
-from edgewise.modeling.layers.int8 import Int8Linear
-from edgewise.modeling.layers.onednn_linear import has_x86_kernels
+from edgewise.modeling.layers.int8 import Int8Linear, has_x86_kernels
 
 pytestmark = pytest.mark.skipif(not has_x86_kernels(), reason="not an x86 CPU")
 
@@ -110,3 +110,9 @@ def test_a_model_on_another_device_is_refused(backbone):
     model, _ = tiny.reader("git", backbone())
     with pytest.raises(InputError, match="int8 is for the CPU"):
         model.to("meta").to_int8()
+
+
+def test_a_torch_without_the_private_operators_is_named(backbone, monkeypatch):
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    with pytest.raises(UnsupportedLibraryError, match=r"qlinear_prepack for int8, which torch \S+ does not have"):
+        tiny.reader("git", backbone())[0].to_int8()

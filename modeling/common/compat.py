@@ -1,0 +1,41 @@
+"""The names that we take from transformers and PyTorch although they are not public."""
+
+import importlib
+import sys
+from typing import Any
+
+_TESTED_VERSIONS = {"transformers": "5.27.1", "torch": "2.13.0"}  # As in constraints.txt.
+
+
+def private_name(module: str, name: str) -> Any:
+    """Import `name` from `module` at the moment it is needed, so that its loss breaks only what uses it.
+
+    Raises:
+        UnsupportedLibraryError: The installed release of the library lacks it.
+
+    Example:
+        >>> private_name("transformers.models.t5.modeling_t5", "T5Stack").__name__
+        'T5Stack'
+    """
+    try:
+        return getattr(importlib.import_module(module), name)
+    except (ImportError, AttributeError) as error:
+        raise missing_from_library(module.partition(".")[0], f"{module}.{name}") from error
+
+
+class UnsupportedLibraryError(Exception):
+    """The installed transformers or PyTorch lacks something that this model needs.
+
+    It is no `ImportError`, which `pipeline` and the Auto classes would take for a missing optional package.
+    """
+
+    is_user_mistake = True
+
+
+def missing_from_library(library: str, name: str) -> UnsupportedLibraryError:
+    """The error for a private `name` that the installed `library` no longer has."""
+    version = getattr(sys.modules.get(library), "__version__", "")
+    return UnsupportedLibraryError(
+        f"this model uses {name}, which {library} {version} does not have: "
+        f"install {library}=={_TESTED_VERSIONS[library]}, or upgrade edgewise"
+    )
