@@ -52,7 +52,7 @@ class KeptRelevance:
 
 
 class ReadyMade:
-    """The pipeline."""
+    """The pipeline, asked for its guess, since the data sets' own scores give nothing for a decline."""
 
     def __init__(self, checkpoint: str, dtype: torch.dtype, folder: Path) -> None:
         self.answer = pipeline("multi-hop-qa", model=resolve_checkpoint(checkpoint), dtype=dtype)
@@ -63,12 +63,12 @@ class ReadyMade:
         examples = [{"question": each["question"], "context": each["context"]} for each in questions]
         config = self.answer.model.config
         results = []
-        for result in self.answer(examples, batch_size=len(examples), evidence=True):
+        for result in self.answer(examples, batch_size=len(examples), evidence=True, handle_impossible_answer=False):
             results.append(
                 {
                     "answer": result["answer"],
                     "score": result["score"],
-                    "declines": result["no_answer_score"] >= config.no_answer_threshold,
+                    "declines": "note" in result or result["no_answer_score"] >= config.no_answer_threshold,
                     "no_answer_score": result["no_answer_score"],
                     "facts": [(fact.get("id"), fact["sent_id"]) for fact in result["supporting_facts"]],
                 }

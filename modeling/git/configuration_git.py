@@ -1,6 +1,7 @@
 """The settings of the Graph-Induced Transformer and of the multi-hop reader that is built on it."""
 
-from typing import Any, ClassVar, Literal
+import difflib
+from typing import Any, ClassVar, Literal, Self
 
 from ..common.configuration_reader import ReaderConfig
 from ..common.errors import InputError
@@ -8,6 +9,8 @@ from .git_edge_types import EDGE_TYPES_BY_BUILDER, SAE_EDGE_TYPES
 
 # The paper's best layers are 21 to 23 of 24.
 _MAX_DEFAULT_GRAPH_LAYERS = 3
+# A name this like a builder's edge type is a slip. "same-section" is not that like "same-sentence".
+_MISSPELT_FROM_SIMILARITY = 0.85
 
 
 class GITConfig(ReaderConfig):
@@ -23,7 +26,7 @@ class GITConfig(ReaderConfig):
         graph: `"git"` puts the graph in the attention, `"module"` in SAE's graph convolution on top of it.
         graph_builder: Whose graph to find in the text: `"sae"` joins sentences, `"dfgn"` entities, and `"hgn"` the
             question, paragraphs, sentences and entities.
-        edge_types: Names of the edge types. By default, all of the builder's.
+        edge_types: Names of the edge types. By default, all of the builder's. A near miss of one of those is refused.
         edge_heads: The attention head of each edge type. By default they take the first heads.
         question_edges: Join the question's tokens to every node, as the paper does. By default it is on, except in a
             checkpoint that was saved without this setting.
@@ -54,8 +57,13 @@ class GITConfig(ReaderConfig):
         max_answer_tokens: The longest answer.
         split_comparisons: Answer a comparison of two things by asking about each, and comparing the answers.
         support_threshold: The score from which a sentence is cited.
-        calibrated: The model has a confidence head, which turns its evidence into the chance of being right.
-        no_answer_threshold: With `handle_impossible_answer`, decline from this chance that there is no answer.
+        confidence_head: A head turns the selector's and the reader's evidence into the score. A `calibrated` model
+            always has one.
+        calibrated: That head was fitted to the present weights, so a score is the probability of being right.
+            Training turns this off.
+        can_abstain: The model has learnt to decline, and does so unless a call asks for a guess. By default, whether
+            it is `calibrated`.
+        no_answer_threshold: Decline from this probability that there is no answer.
         span_loss_weight: Weight of the span loss beside the support, type and selection losses.
         use_gold_paragraphs: Read the labelled paragraphs and leave the selector out, to measure the reader alone.
         dropout: Replaces the backbones' own dropout.
@@ -126,7 +134,9 @@ class GITConfig(ReaderConfig):
     max_answer_tokens: int = 30
     split_comparisons: bool = False
     support_threshold: float = 0.5
+    confidence_head: bool = False
     calibrated: bool = False
+    can_abstain: bool | None = None
     no_answer_threshold: float = 0.5
 
     span_loss_weight: float = 0.3
@@ -145,10 +155,29 @@ class GITConfig(ReaderConfig):
             self.question_edges = not was_saved
         if self.reader_heads is None:
             self.reader_heads = "direct" if was_saved else "auto"
+        self.confidence_head = self.confidence_head or self.calibrated
+        if self.can_abstain is None:
+            self.can_abstain = self.calibrated
         # Another builder's types are left over from before `graph_builder` was changed.
         if self.edge_types in EDGE_TYPES_BY_BUILDER.values():
             self.edge_types = EDGE_TYPES_BY_BUILDER[self.graph_builder]
+        if not was_saved:  # A checkpoint that was trained with a misspelt type must still open.
+            _refuse_misspelt_types(self)
         super().__post_init__(**kwargs)
+
+    def updated(self, **settings: Any) -> Self:
+        config = super().updated(**settings)
+        if "edge_types" in settings:
+            _refuse_misspelt_types(config)
+        return config
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        loaded = super().from_dict(config_dict, **kwargs)
+        config = loaded[0] if isinstance(loaded, tuple) else loaded
+        if "edge_types" in kwargs:
+            _refuse_misspelt_types(config)
+        return loaded
 
     def validate_ranges(self) -> None:
         self.require_positive("min_hops", "beam_size", "selector_size", "selector_window", "retrieval_size")
@@ -215,3 +244,13 @@ class GITConfig(ReaderConfig):
         last_layer = depth - 1
         count = max(1, min(_MAX_DEFAULT_GRAPH_LAYERS, depth // 3))
         return tuple(range(last_layer - count, last_layer))
+
+
+def _refuse_misspelt_types(config: GITConfig) -> None:
+    """A misspelt edge type would match no edge, and so turn a part of the graph off."""
+    every_built_type = {name for names in EDGE_TYPES_BY_BUILDER.values() for name in names}
+    left_out = [name for name in EDGE_TYPES_BY_BUILDER[config.graph_builder] if name not in config.edge_types]
+    for name in config.edge_types:
+        meant = difflib.get_close_matches(name.lower().replace("_", "-"), left_out, cutoff=_MISSPELT_FROM_SIMILARITY)
+        if meant and name not in every_built_type:
+            raise InputError(f"edge_types has {name!r}, which no graph builder finds; did you mean {meant[0]!r}?")

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from transformers import DynamicCache, EncoderDecoderCache
 
+from ..common.errors import check_finite
+
 Prefix = tuple[int, ...]
 
 _RUNS_PER_PASS = 4
@@ -69,6 +71,7 @@ class PrefixScorer:
             cache=self._cache,
             use_cache=True,
         )
+        check_finite(logits.sum())
         for prefix, log_probabilities in zip(prefixes, logits[0].log_softmax(-1).cpu().numpy(), strict=True):
             self.after.setdefault(prefix, log_probabilities)
 

@@ -1,16 +1,17 @@
 """Run the selector on examples."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from ..common.batches import move_to_device
-from ..common.errors import InputError
+from ..common.errors import InputError, check_finite
 from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
+from .git_graph_builders import sentence_graph
 from .git_hop_scorers import Candidates
 from .git_labels import supporting_paragraphs
 from .git_selector import Selection
@@ -25,6 +26,7 @@ class Choice:
     relevance: dict[int, float] = field(default_factory=dict)  # The encoder's score of each paragraph that it saw.
     trimmed: list[int] = field(default_factory=list)
     is_gold: bool = False
+    foreign: list[int] = field(default_factory=list)  # The paragraphs that were left out for their language.
 
     def renumbered(self, indices: Sequence[int]) -> "Choice":
         """For a context in which the paragraphs that the selector saw stand at `indices`."""
@@ -69,11 +71,21 @@ class Chooser:
         added = self._encode(question.pairs[len(earlier.encoded) :])
         return self._search(question, torch.cat([earlier.encoded, added.to(earlier.encoded)]))
 
+    def choose_without(self, example: Mapping[str, Any], earlier: Choice, foreign: list[int]) -> Choice:
+        """Choose among the paragraphs of an earlier choice, as if the `foreign` ones were not there."""
+        indices = sorted(earlier.relevance.keys() - foreign)
+        question = example["question"]
+        paragraphs = [example["context"][index] for index in indices]
+        graph = sentence_graph(question, paragraphs, self.config)
+        [(choice, _)] = self.choose([{"question": question, "context": paragraphs, **graph}])
+        return replace(choice.renumbered(indices), foreign=foreign)
+
     def _encode(self, pairs: Sequence[Any]) -> Tensor:
         encoded: Tensor = self.selector.encode(**move_to_device(pad_pairs(pairs, self.subwords.pad_id), self.device))
         return encoded
 
     def _search(self, question: SelectorInput, encoded: Tensor) -> tuple[Choice, Candidates]:
+        check_finite(encoded)
         features = question.features
         arrays = features.paragraphs, features.links, features.coverage
         candidates = self.selector.as_candidates(encoded, *map(torch.from_numpy, arrays))

@@ -1,10 +1,10 @@
 """Read with a T5 backbone: its decoder chooses among the text's own phrases, the titles, yes and no."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import regex
 import torch
 from torch import Tensor
 
@@ -21,8 +21,8 @@ from .git_readings import Answer, Place, Reading, distinct_answers, quote
 from .git_sentence_features import sentence_features
 from .git_windows import SentenceId, Window
 
-# An answer starts at a word, or at a sign that belongs to one, such as that of "$5" or ".NET".
-_ANSWER_START = re.compile(r"(?<!\w)\w|(?<!\S)[^\w\s](?=\w)")
+# An answer starts at a word, at a sign that belongs to one, as in "$5" or ".NET", or at a symbol, as in "< 5 mg".
+_ANSWER_START = regex.compile(r"(?<!\w)\w|(?<!\S)(?:[^\w\s](?=\w)|(?!\|)[\p{Sm}\p{Sc}\p{So}])")
 _CHARACTERS_PER_TOKEN = 6  # More than English has, so that a run is not cut short of `max_answer_tokens`.
 
 
@@ -145,10 +145,19 @@ def _text_runs(window: Window, subwords: SubwordTokenizer, max_tokens: int) -> I
     texts = [context[place.paragraph]["text"][place.start : place.end] for place in places]
     for place, tokens in zip(places, subwords.split(texts), strict=True):
         text = context[place.paragraph]["text"]
-        token_ends = [place.start + end for _, end in tokens.spans[:max_tokens]]
-        lengths = [length for length, end in enumerate(token_ends, start=1) if _ends_word(text, place.start, end)]
+        token_ends = [place.start + end for _, end in tokens.spans[: max_tokens + 1]]
+        # The tokens of a spelt-out character all end where it does, and an answer must have every one of them.
+        length_by_end = {end: length for length, end in enumerate(token_ends, start=1)}
+        lengths = [
+            length
+            for end, length in length_by_end.items()
+            if length <= max_tokens and _ends_word(text, place.start, end)
+        ]
         if lengths:
-            yield Run(tuple(tokens.ids[: lengths[-1]]), frozenset(lengths)), _Source(place.paragraph, place, token_ends)
+            yield (
+                Run(tuple(tokens.ids[: max(lengths)]), frozenset(lengths)),
+                _Source(place.paragraph, place, token_ends),
+            )
 
 
 def _ends_word(text: str, start: int, end: int) -> bool:

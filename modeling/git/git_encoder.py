@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 from transformers.utils import can_return_tuple
 
-from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights
+from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, load_pretrained
 from ..common.errors import InputError
 from ..common.modeling_reader import ReaderPreTrainedModel
 from ..layers.graph_attention import backbone_attention, graph_mask_override, install_hooks, overriding_masks
@@ -75,7 +75,7 @@ class GITModel(GITPreTrainedModel):
             The model, in evaluation mode.
         """
         model = cls(with_backbone(name_or_path, config, settings))
-        copy_weights(AutoModel.from_pretrained(name_or_path), model.backbone)
+        copy_weights(load_pretrained(AutoModel, name_or_path, model.config), model.backbone)
         model.eval()
         return model
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
+from ..text.words import widen_to_words
 from .git_terms import as_phrase, words_of
 from .git_windows import SentenceId
 
@@ -28,8 +29,20 @@ class Answer(NamedTuple):
 
 
 def quote(example: Mapping[str, Any], place: Place, probability: float) -> Answer:
-    text = example["context"][place.paragraph]["text"][place.start : place.end]
-    return Answer(text, probability, place, place.paragraph)
+    """The answer at `place`, widened so that it cuts no written word, number or date."""
+    paragraph = example["context"][place.paragraph]
+    offset, sentence_end = paragraph["sentence_spans"][place.sentence]
+    sentence = paragraph["text"][offset:sentence_end]
+    start, end = widen_to_words(sentence, place.start - offset, place.end - offset)
+    whole_place = place._replace(start=offset + start, end=offset + end)
+    return Answer(sentence[start:end], probability, whole_place, place.paragraph)
+
+
+class Doubt(NamedTuple):
+    """Why a reading is no more than a guess, however sure the reader is. A model that may decline then does so."""
+
+    note: str
+    weight: float  # What the scores of its answers are multiplied by.
 
 
 @dataclass
@@ -40,6 +53,7 @@ class Reading:
     num_windows: int
     sentence_states: dict[SentenceId, Tensor] = field(default_factory=dict)  # From a T5, which cites after answering.
     parts: list["Reading"] = field(default_factory=list)  # Of a comparison: the reading for each of its two sides.
+    doubt: Doubt | None = None
 
 
 def distinct_answers(answers: Iterable[Answer], limit: int) -> list[Answer]:

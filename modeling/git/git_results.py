@@ -6,11 +6,12 @@ from typing import Any
 
 import torch
 
-from ..common.errors import InputError
+from ..common.errors import InputError, check_finite
 from .configuration_git import GITConfig
 from .git_choosing import Choice
 from .git_confidence import confidence_features
 from .git_decoder_reading import score_sentences
+from .git_languages import language_doubt
 from .git_paragraphs import metadata_of
 from .git_readings import Answer, Reading
 from .git_windows import SentenceId
@@ -21,7 +22,7 @@ class AnswerOptions:
     """See `GITProcessor.predict`."""
 
     evidence: bool = False
-    handle_impossible_answer: bool = False
+    may_decline: bool = False
     top_k: int = 1
 
     def __post_init__(self) -> None:
@@ -51,18 +52,25 @@ def make_result(
         support = support | score_sentences(model, example, states, reading.answers[0].text)
 
     no_answer, scores = _chances(model, example, choice, reading, used)
+    check_finite(no_answer, *scores, *support.values())
+    doubt = language_doubt(example, reading, used, config) or reading.doubt
+    if doubt:
+        scores = [score * doubt.weight for score in scores]
     answers = [_describe(example, *scored) for scored in zip(reading.answers, scores, strict=True)]
     cited = _cited_sentences(reading, support, used, config.support_threshold)
-    if options.handle_impossible_answer and no_answer >= config.no_answer_threshold:
+    if options.may_decline and (doubt or no_answer >= config.no_answer_threshold):
         answers.insert(0, {"answer": "", "score": no_answer})
         cited = []
 
     result = answers[0] if answers else {"answer": "", "score": 0.0}
+    if doubt:
+        result["note"] = doubt.note
     result["supporting_facts"] = [_fact(example, sentence, support[sentence]) for sentence in cited]
     if options.top_k > 1:
         result["alternatives"] = answers[1 : options.top_k]
-    if options.evidence:
+    if options.evidence or options.may_decline or config.can_abstain:
         result["no_answer_score"] = no_answer
+    if options.evidence:
         result["sentence_scores"] = [
             {"paragraph": index, "sent_id": number, "score": score} for (index, number), score in support.items()
         ]
@@ -70,19 +78,21 @@ def make_result(
     if not choice.is_gold:
         result["paragraphs_score"] = min(1.0, choice.selection.sets.get(tuple(used), 0.0))
         result["trimmed_for_selection"] = choice.trimmed
+    if choice.foreign:
+        result["skipped_for_language"] = choice.foreign
     result["windows"] = reading.num_windows
     return result
 
 
 def nothing_found(options: AnswerOptions) -> dict[str, Any]:
     """The result when a retriever gave no paragraph."""
-    if not options.handle_impossible_answer:
+    if not options.may_decline:
         raise InputError('the retriever found no paragraph; with handle_impossible_answer=True the answer is then ""')
-    result: dict[str, Any] = {"answer": "", "score": 1.0, "supporting_facts": []}
+    result: dict[str, Any] = {"answer": "", "score": 1.0, "supporting_facts": [], "no_answer_score": 1.0}
     if options.top_k > 1:
         result["alternatives"] = []
     if options.evidence:
-        result |= {"no_answer_score": 1.0, "sentence_scores": []}
+        result["sentence_scores"] = []
     return result | {"paragraphs": [], "paragraphs_score": 0.0, "trimmed_for_selection": [], "windows": 0}
 
 

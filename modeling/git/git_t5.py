@@ -6,11 +6,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForTextEncoding, T5Config
-from transformers.models.t5.modeling_t5 import T5Stack
 
 from ..common.backbones import build_backbone
+from ..common.compat import missing_from_library, private_name
 from ..layers.graph_attention import backbone_attention
 from .configuration_git import GITConfig
+
+# Flan-T5's feed-forward layers put out twice what float16 can hold. A power of two scales them without rounding.
+_FLOAT16_HEADROOM = 256
 
 
 def build_t5_encoder(config: GITConfig, attention: str | None) -> Any:
@@ -21,9 +24,40 @@ def build_t5_encoder(config: GITConfig, attention: str | None) -> Any:
         extra_layers=config.num_extra_layers,
         dropout=config.dropout,
     )
-    first_attention = encoder.encoder.block[0].layer[0].SelfAttention
-    first_attention.relative_attention_bias.register_forward_hook(_lay_out_by_head)
+    for position_bias in _layers_named(encoder, "relative_attention_bias"):
+        position_bias.register_forward_hook(_lay_out_by_head)
+    _prevent_float16_overflow(encoder)
     return encoder
+
+
+def _layers_named(t5: nn.Module, name: str) -> list[nn.Module]:
+    """T5's inner layers have no public names, so a later transformers may call them otherwise."""
+    layers = [module for path, module in t5.named_modules() if path.endswith(f".{name}")]
+    if not layers:
+        raise missing_from_library("transformers", f"T5's {name}")
+    return layers
+
+
+def _prevent_float16_overflow(t5: nn.Module) -> None:
+    """transformers keeps each feed-forward layer's `wo` in float32, but autocast and `half()` take no notice of that.
+
+    The layer has no bias, so it can multiply a scaled-down input in float16, and its output be restored in float32.
+    """
+    for projection in _layers_named(t5, "wo"):
+        projection.register_forward_pre_hook(_scale_down_for_float16)
+        projection.register_forward_hook(_scale_up_from_float16)
+
+
+def _scale_down_for_float16(module: nn.Module, args: tuple[Tensor]) -> tuple[Tensor]:
+    [inputs] = args
+    device_type = inputs.device.type
+    is_autocast = not inputs.is_meta and torch.is_autocast_enabled(device_type)
+    dtype = torch.get_autocast_dtype(device_type) if is_autocast else inputs.dtype
+    return (inputs / _FLOAT16_HEADROOM,) if dtype == torch.float16 else args
+
+
+def _scale_up_from_float16(module: nn.Module, args: tuple[Tensor], outputs: Tensor) -> Tensor:
+    return outputs.float() * _FLOAT16_HEADROOM if outputs.dtype == torch.float16 else outputs
 
 
 def _with_fused_gelu(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,8 +83,9 @@ class AnswerDecoder(nn.Module):
         t5_config.num_layers = t5_config.num_decoder_layers
         if config.dropout is not None:
             t5_config.dropout_rate = config.dropout
-        self.stack = T5Stack(t5_config)
+        self.stack = private_name("transformers.models.t5.modeling_t5", "T5Stack")(t5_config)
         self.stack.embed_tokens = None
+        _prevent_float16_overflow(self.stack)
         self.lm_head = nn.Linear(t5_config.d_model, t5_config.vocab_size, bias=False)
         self.output_scale = t5_config.d_model**-0.5 if t5_config.scale_decoder_outputs else 1.0
         self.start_id: int = t5_config.decoder_start_token_id

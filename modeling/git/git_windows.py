@@ -14,7 +14,7 @@ from ..common.backbones import max_input_tokens
 from ..common.errors import InputError
 from ..common.subwords import SubwordTokenizer, SubwordTokens
 from .configuration_git import GITConfig
-from .git_graph import QUESTION_PART, builder_of, joined_pairs
+from .git_graph import QUESTION_PART, check_graph_fits, joined_pairs
 from .git_tokenized_text import NOWHERE, TokenizedText, overlapping_tokens
 
 TokenMask = NDArray[np.bool_]
@@ -160,12 +160,10 @@ def _place_nodes(
 def _place_edges(windows: Sequence[Window], windows_by_node: Sequence[range], config: GITConfig) -> None:
     """Give each window the edges among its nodes."""
     example = windows[0].example
+    check_graph_fits(example, config)
     type_numbers = {name: config.edge_types.index(name) for name in config.edge_types}
     for edge in example["edges"]:
         if edge["type"] not in type_numbers:
-            if builder_of(example) is None:  # The config may leave out a builder's types, but not a user's.
-                known = ", ".join(config.edge_types)
-                raise InputError(f"edge type {edge['type']!r} is not among the config's: {known}")
             continue
         for index, members in _members_by_window(edge["nodes"], windows_by_node).items():
             for source, target in joined_pairs(example, edge["type"], members):

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any, Self
 
+import torch
 from torch import Tensor
 from transformers.utils import can_return_tuple
 
@@ -47,7 +48,7 @@ class GITForMultiHopQA(GITPreTrainedModel):
         if config.graph in ("module", "both"):
             self.graph_module = GraphModule(size, len(config.edge_types), config.graph_module_hops)
         self.selector = ParagraphSelector(config) if config.selector else None
-        self.confidence = ConfidenceHead() if config.calibrated else None
+        self.confidence = ConfidenceHead() if config.confidence_head else None
         self.post_init()
         self.apply_freezing()
 
@@ -154,6 +155,9 @@ class GITForMultiHopQA(GITPreTrainedModel):
                 hop_log_probabilities = self.selector(**selector_inputs, is_chosen=labels["hops"]["is_chosen"])
                 loss = loss + selection_loss(hop_log_probabilities, labels["hops"])
 
+        if self.config.calibrated:
+            self._end_calibration_on_backward([loss, *logits.values()])
+
         example_logits = None
         if example_windows is not None and not self.training:
             example_logits = tuple(side_by_side(rows, example_windows) for rows in logits.values())
@@ -164,6 +168,19 @@ class GITForMultiHopQA(GITPreTrainedModel):
             attentions=encoded.attentions,
             example_logits=example_logits,
         )
+
+    def _end_calibration_on_backward(self, outputs: list[Tensor | None]) -> None:
+        """The confidence head fits only the weights that it was fitted to, and every training loop calls backward."""
+        for output in outputs:
+            if output is None or not output.requires_grad:
+                continue
+            if torch.compiler.is_compiling():  # A compiled graph cannot hold a hook.
+                self._end_calibration()
+            else:
+                output.register_hook(lambda _: self._end_calibration())  # type: ignore[no-untyped-call]
+
+    def _end_calibration(self) -> None:
+        self.config.calibrated = False
 
     def support_states(self, hidden_states: Tensor, node_mask: Tensor, edges: Tensor) -> Tensor:
         """The encoder's states after the graph module, if there is one, for any heads but SAE's."""

@@ -10,16 +10,18 @@ import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
+from ..common.backbones import load_pretrained
 from ..common.batches import move_to_device, pad
 from ..common.errors import InputError
 from ..common.inputs import as_list, as_text, is_built, require
 from ..common.processing_reader import Example, ReaderProcessor
-from ..common.subwords import SubwordTokenizer
+from ..common.spelling import SpellingTokenizer
 from .configuration_git import GITConfig
 from .git_answering import Reader, paragraphs_to_read
 from .git_choosing import Choice, Chooser, gold_choice
 from .git_hop_targets import HopLabel, hop_targets
 from .git_labels import supporting_paragraphs
+from .git_languages import foreign_paragraphs
 from .git_reader_inputs import (
     citation_inputs,
     decoder_labels,
@@ -67,17 +69,24 @@ class GITProcessor(ReaderProcessor):
     @classmethod
     def from_config(cls, config: GITConfig) -> Self:
         """The processor for a model made by `from_backbone`, with its backbones' tokenizers."""
-        tokenizer = AutoTokenizer.from_pretrained(config.backbone_name_or_path)
-        selector_tokenizer = AutoTokenizer.from_pretrained(config.selector_name_or_path or config.backbone_name_or_path)
+        selector_name = config.selector_name_or_path or config.backbone_name_or_path
+        tokenizer = load_pretrained(AutoTokenizer, config.backbone_name_or_path, config)
+        selector_tokenizer = load_pretrained(AutoTokenizer, selector_name, config)
         return cls(config, tokenizer, selector_tokenizer)
 
-    @cached_property
-    def subwords(self) -> SubwordTokenizer:
-        return SubwordTokenizer(self.tokenizer)
+    def to_dict(self) -> dict[str, Any]:
+        """Only the model's config says whether it is calibrated, since training does not reach the processor's."""
+        settings = super().to_dict()
+        settings["config"].pop("calibrated", None)
+        return settings
 
     @cached_property
-    def selector_subwords(self) -> SubwordTokenizer:
-        return SubwordTokenizer(self.selector_tokenizer)
+    def subwords(self) -> SpellingTokenizer:
+        return SpellingTokenizer(self.tokenizer)
+
+    @cached_property
+    def selector_subwords(self) -> SpellingTokenizer:
+        return SpellingTokenizer(self.selector_tokenizer)
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         """The reader gets the supporting paragraphs, or all of them where none is marked."""
@@ -121,7 +130,7 @@ class GITProcessor(ReaderProcessor):
         model: Any,
         examples: Sequence[Example],
         evidence: bool = False,
-        handle_impossible_answer: bool = False,
+        handle_impossible_answer: bool | None = None,
         top_k: int = 1,
         retriever: Retriever | None = None,
     ) -> list[dict[str, Any]]:
@@ -131,23 +140,24 @@ class GITProcessor(ReaderProcessor):
             model: A `GITForMultiHopQA`.
             examples: Raw or built.
             evidence: Add `sentence_scores`, for every sentence that was read, and `no_answer_score`.
-            handle_impossible_answer: Answer "" where the context seems to hold no answer.
+            handle_impossible_answer: Answer "" where the context seems to hold no answer. False asks for a guess. By
+                default a model declines if it has learnt to, which its config's `can_abstain` says.
             top_k: Above 1, add up to `top_k - 1` `alternatives`.
             retriever: `retriever(query, k)` returns paragraphs, and is called once a hop. The examples then need no
                 `context`, and each result has the `queries`, and the `context` that was gathered.
 
         Returns:
             For each example: `answer`, `score`, `supporting_facts`, the `paragraphs` that were used, and how long text
-            was handled.
+            was handled. A model that can or may decline adds `no_answer_score`.
         """
-        options = AnswerOptions(evidence, handle_impossible_answer, top_k)
+        options = AnswerOptions(evidence, _may_decline(model.config, handle_impossible_answer), top_k)
         if retriever is not None:
             return [self._retrieve_and_answer(model, example, retriever, options) for example in examples]
         examples = [add_structure(example, self.config, keep_metadata=True) for example in examples]
         readable = [example for example in examples if example["context"]]
         answers = iter(self._answer(model, readable, self.choose(model, readable), options) if readable else ())
         # A built row has no paragraphs where its data set's retrieval found none.
-        declining = replace(options, handle_impossible_answer=True)
+        declining = replace(options, may_decline=True)
         return [next(answers) if example["context"] else nothing_found(declining) for example in examples]
 
     def choose(self, model: Any, examples: Sequence[Example]) -> list[Choice]:
@@ -176,11 +186,21 @@ class GITProcessor(ReaderProcessor):
     def _answer(
         self, model: Any, examples: Sequence[Example], choices: Sequence[Choice], options: AnswerOptions
     ) -> list[dict[str, Any]]:
+        choices = [self._in_known_languages(model, *pair) for pair in zip(examples, choices, strict=True)]
         readings = Reader(model, self.subwords, self.config).answer(examples, choices, options.top_k)
         results = []
         for example, choice, reading in zip(examples, choices, readings, strict=True):
             results.append(make_result(model, example, choice, reading, self.config, options))
         return results
+
+    def _in_known_languages(self, model: Any, example: Example, choice: Choice) -> Choice:
+        """If the reader could not read a chosen paragraph, choose again among those that it can, if there are any."""
+        if not foreign_paragraphs(example, paragraphs_to_read(example, choice, self.config), self.config):
+            return choice
+        foreign = foreign_paragraphs(example, sorted(choice.relevance), self.config)
+        if len(foreign) == len(choice.relevance):
+            return choice
+        return Chooser(model, self.selector_subwords, self.config).choose_without(example, choice, foreign)
 
     def _retrieve_and_answer(
         self, model: Any, example: Example, retriever: Retriever, options: AnswerOptions
@@ -204,8 +224,10 @@ class GITProcessor(ReaderProcessor):
         return result | {"context": search.items, "queries": gathered.queries}
 
     @torch.no_grad()
-    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
-        """The loss and the results of built, labelled examples, for validation.
+    def predict_with_loss(
+        self, model: Any, examples: Sequence[Example], handle_impossible_answer: bool | None = None
+    ) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss of built, labelled examples and the results that `predict` gives them, for validation.
 
         The selector runs once. A span head reads again only where the chosen paragraphs are not the gold ones.
         """
@@ -223,8 +245,8 @@ class GITProcessor(ReaderProcessor):
         if not self._selects(model) or any(map(self._needs_shortlist, examples)):
             choices = self.choose(model, examples)
 
-        options = AnswerOptions()
-        if self.config.has_decoder or self.config.split_comparisons:
+        options = AnswerOptions(may_decline=_may_decline(model.config, handle_impossible_answer))
+        if self.config.has_decoder or self.config.split_comparisons or self.config.known_languages:
             return loss, self._answer(model, examples, choices, options)
         logits = iter(logits_by_window(outputs))
         results = []
@@ -236,6 +258,10 @@ class GITProcessor(ReaderProcessor):
             else:
                 results += self._answer(model, [example], [choice], options)
         return loss, results
+
+
+def _may_decline(config: GITConfig, handle_impossible_answer: bool | None) -> bool:
+    return bool(config.can_abstain if handle_impossible_answer is None else handle_impossible_answer)
 
 
 def _hop_label(example: Example) -> HopLabel:

@@ -78,6 +78,7 @@ def remake(args: argparse.Namespace) -> None:
     examples = calibration_examples(held_out, load_squad(args.data))
     outcomes = once(work_dir / "outcomes.pt", lambda: read(reader, examples, cache))
     fit_confidence(model.confidence, *features_and_labels(outcomes))
+    model.config.calibrated = True
     size = save_thin_checkpoint(model, args.output_dir)
     print(f"{size:,} bytes of weights in {args.output_dir}")
 

@@ -19,7 +19,9 @@ SETTINGS: dict[str, Any] = {
     "window": 640,
     "split_comparisons": True,
     "support_threshold": 0.4,
-    "calibrated": True,
+    "confidence_head": True,
+    "can_abstain": True,
+    "known_languages": ["en"],
     "no_answer_threshold": 0.38,
     "dropout": 0.0,  # One pass cannot overfit, and dropout turns off the CPU's fused attention.
 }
