@@ -20,13 +20,15 @@ import torch
 from datasets import ArrowBasedBuilder, Dataset, DatasetInfo, SplitGenerator
 from datasets.exceptions import DatasetGenerationError
 
-from .built_rows import check_settings, check_types
+from edgewise.modeling.common.inputs import optional_text
+
+from .built_rows import check_types, without_local_paths
 from .errors import DataError, placed
 from .fingerprints import file_digest, fingerprint, rows_digest
 from .formats.catalogue import FORMATS, format_named
 from .formats.columns import parse_columns
 from .formats.format import Example, Format
-from .formats.splits import SPLIT_NOTE
+from .formats.splits import split_name
 from .io.sources import MAX_RECORD_SIZE, PathLike
 from .reading import ExampleReader, OnInvalid, PlacedExample, ReadingOptions, aliases_file, find_data_files, refuse
 from .schemas import schema_of
@@ -45,16 +47,17 @@ _WARNINGS_FILE = "warnings.json"
 class BuildOptions(ReadingOptions):
     """
     Args:
-        skip_invalid: As in `build_dataset`.
-        num_proc: Likewise.
-        asked_settings: The config's settings that the user has just given. Rows built before are held to these.
+        skip_invalid: Log each record that cannot be used and go on, instead of raising `DataError`.
+        num_proc: Processes that find the structure.
         is_cached: False keeps the rows in memory, and leaves nothing on disk.
+        keeps_paths: Leave absolute paths in the paragraphs' `origin`, for rows that are only cited and never shared.
     """
 
     skip_invalid: bool = False
     num_proc: int = 1
     asked_settings: tuple[str, ...] = ()
     is_cached: bool = True
+    keeps_paths: bool = False
 
 
 class _RowsBuilder(ArrowBasedBuilder):
@@ -71,10 +74,9 @@ class _RowsBuilder(ArrowBasedBuilder):
         return [SplitGenerator("train")]
 
     def _generate_tables(self) -> Iterator[tuple[int, pyarrow.Table]]:
-        features = self.info.features
+        schema = self.info.features.arrow_schema
         for index, rows in enumerate(bounded_groups(self._make_rows(), _WRITER_BATCH_SIZE)):
-            encoded_rows = [features.encode_example(row) for row in rows]
-            yield index, pyarrow.Table.from_pylist(encoded_rows, features.arrow_schema)
+            yield index, pyarrow.Table.from_pylist(rows, schema)
 
 
 def build_dataset(
@@ -88,12 +90,14 @@ def build_dataset(
     skip_invalid: bool = False,
     num_proc: int = 1,
     max_record_size: int = MAX_RECORD_SIZE,
+    encoding: str | None = None,
 ) -> Dataset:
     """Read data and add its structure.
 
     Args:
         method: `"git"`, `"breakpoint"` or `"mage"`.
-        data: Files, folders, archives or patterns; or rows, as a `Dataset` or a list of dicts.
+        data: Files, folders, archives or patterns; or rows, as a `Dataset`, a `DataFrame` or a list of dicts.
+            Rows that were built before are built again where they were edited, or had other settings.
         config: The method's config, for its limits and its way of finding structure.
         format: A format's name, to override what the content suggests.
         columns: For a table in a layout of your own, its field for each of ours, such as `{"question": "query"}`.
@@ -101,6 +105,7 @@ def build_dataset(
         skip_invalid: Log each record that cannot be used and go on, instead of raising `DataError`.
         num_proc: Processes that find the structure.
         max_record_size: The most characters in one record of a file.
+        encoding: That of text files which are not Unicode, such as `"cp1252"`.
 
     Returns:
         A dataset of text and structure, without token ids. It lies on disk, and is reused while the data, the options
@@ -117,6 +122,7 @@ def build_dataset(
         skip_invalid=skip_invalid,
         num_proc=num_proc,
         max_record_size=max_record_size,
+        encoding=encoding,
     )
     return build_rows(method, data, config or schema_of(method).processor.config_class(), options)
 
@@ -203,7 +209,13 @@ def _as_collection(data: Any) -> Any:
     """Paths or rows that can be gone through twice: for the fingerprint, and to build."""
     if isinstance(data, str | os.PathLike):
         return [data]
-    return data if isinstance(data, Dataset) else list(data)
+    if isinstance(data, Dataset):
+        return data if data.format["type"] is None else data.with_format(None)
+    if hasattr(data, "iloc") and hasattr(data, "columns"):  # A DataFrame, which would give its columns' names.
+        return data.to_dict("records")
+    if isinstance(data, Mapping):
+        raise DataError(f"expected files or rows; got a {type(data).__name__}. Give a list of examples, or one split")
+    return list(data)
 
 
 def _formats_for(method: str) -> tuple[Format, ...]:
@@ -262,12 +274,12 @@ class _Ids:
 
     def __init__(self) -> None:
         self.count = 0
-        self.seen: set[tuple[str, ...]] = set()
-        self.answers_awaiting_a_twin: dict[tuple[str, ...], str | None] = {}
+        self.seen: set[tuple[str, str | None]] = set()
+        self.answers_awaiting_a_twin: dict[tuple[str, str | None], str | None] = {}
 
     def add(self, row: Example) -> bool:
         """Whether the row's id is free."""
-        key = (row["id"], *(note for note in row["notes"] if note.startswith(SPLIT_NOTE)))
+        key = (row["id"], row["split"] or next((n for n in row["notes"] if n.startswith("from_split_")), None))
         layout = format_named(row["source"])
         may_have_a_twin = layout is not None and layout.has_unanswerable_twins
         if key not in self.seen:
@@ -287,7 +299,7 @@ class _Ids:
 def _with_structure(
     examples: Iterator[PlacedExample], config: Any, options: BuildOptions
 ) -> Iterator[PlacedExample | DataError]:
-    build_row = partial(_build_row, config, options.asked_settings)
+    build_row = partial(_build_row, config, options.keeps_paths)
     num_proc = options.num_proc
     if num_proc <= 1:
         yield from map(build_row, examples)
@@ -308,20 +320,21 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the main process ends the pool, with one message.
 
 
-def _build_row(
-    config: Any, asked_settings: tuple[str, ...], placed_example: PlacedExample
-) -> PlacedExample | DataError:
+def _build_row(config: Any, keeps_paths: bool, placed_example: PlacedExample) -> PlacedExample | DataError:
     """An error is returned and not raised, so that it does not end a process's whole chunk."""
     place, example = placed_example
     schema = schema_of(config.method)
     try:
-        row = {"source": example.get("source"), **schema.processor.add_structure(example, config)}
+        row = {"source": example.get("source"), "split": example.get("split")}
+        row |= schema.processor.add_structure(example, config)
+        split = optional_text(row, "split")
+        row["split"] = split and split_name(split)
         for name in schema.features:
             if name not in row:
                 raise DataError(f"field {name!r} of a built dataset is missing")
         if example.get("format_version") is not None:
             check_types(row, schema.features)
-            check_settings(row, schema.processor, config, asked_settings)
+        row = row if keeps_paths else without_local_paths(row)
     except ValueError as error:
         return placed(place, error)
     return PlacedExample(place, {name: row[name] for name in schema.features})

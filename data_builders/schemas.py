@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from datasets import Features, List, Value
+from datasets import ClassLabel, Features, List, Value
 
 from edgewise.modeling.common.processing_reader import ReaderProcessor
 
@@ -15,6 +15,7 @@ _SHARED_COLUMNS = {
     "id": "string",
     "group": "string",
     "source": "string",
+    "split": "string",
     "length": "int32",
     "notes": ["string"],
     "format_version": "int32",
@@ -52,9 +53,11 @@ def schema_of(method: str) -> Schema:
 
 
 def _as_feature(column: Any) -> Any:
-    """A column is a type's name, a list of one column, or a dict of columns."""
+    """A column is a type's name, a tuple of the names of classes, a list of one column, or a dict of columns."""
     if isinstance(column, Mapping):
         return {name: _as_feature(field) for name, field in column.items()}
     if isinstance(column, list):
         return List(_as_feature(column[0]))
+    if isinstance(column, tuple):
+        return ClassLabel(names=list(column))
     return Value(column)

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from edgewise.modeling.mage.structure_mage import coreference_edges
+from edgewise.modeling.mage.mage_links import Links
+from edgewise.modeling.mage.structure_mage import with_digests
 from edgewise.modeling.text.sentences import sentence_spans
 
 from ..formats.format import Example
@@ -32,17 +33,13 @@ def shuffled_sentences(row: Example, rng: random.Random) -> Example:
     token_starts.extend(row["token_starts"][query_start:])
 
     new_positions = {old: new for new, old in enumerate(old_positions)}
-    chains = []
-    for chain in row["chains"]:
-        chains.append(sorted((new_positions[start], new_positions[start] + end - start) for start, end in chain))
-    edges = [*coreference_edges(chains), *_moved_edges_of_the_user(row, new_positions)]
-    return row | {
+    links = Links.as_stored(row).moved(new_positions)
+    text_columns = {
         "context": passages,
         "tokens": [tokens[position] for position in old_positions],
         "token_starts": token_starts,
-        "chains": [list(map(list, chain)) for chain in chains],
-        "edges": {name: [edge[field] for edge in edges] for field, name in enumerate(("source", "target", "type"))},
     }
+    return with_digests(row | text_columns | links.as_columns())
 
 
 def _sentences_of(row: Example, passage_index: int) -> Iterator[range]:
@@ -56,11 +53,3 @@ def _sentences_of(row: Example, passage_index: int) -> Iterator[range]:
             boundaries.difference_update(range(mention_start + 1, mention_end))
     for start, next_start in pairwise(sorted(boundaries)):
         yield range(start, next_start)
-
-
-def _moved_edges_of_the_user(row: Example, new_positions: dict[int, int]) -> Iterator[tuple[int, int, str]]:
-    """A built row lists them after those of its chains."""
-    edges = list(zip(row["edges"]["source"], row["edges"]["target"], row["edges"]["type"], strict=True))
-    for source, target, edge_type in edges[len(coreference_edges(row["chains"])) :]:
-        earlier, later = sorted([new_positions[source], new_positions[target]])
-        yield earlier, later, edge_type

@@ -3,13 +3,17 @@
 Each `as_...` function takes a value and the field's name, and returns the value in its one form or raises `InputError`.
 """
 
+import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .configuration_reader import check_format_version
 from .errors import InputError
 
+# Of a question, a title, an answer or an id: several pages, and more than a reader's window holds.
+_MAX_PHRASE_CHARACTERS = 20_000
+_MAX_PHRASES = 100_000
+_MAX_CHARACTERS_OF_PHRASES = 2_000_000
 _MAX_SHOWN_CHARACTERS = 60  # Of a value in a message, so that the message stays one line.
 _INDEX_LIMIT = 2**31  # Built datasets keep indices as int32.
 _MAX_INDEX_DIGITS = 19  # More cannot be an index, and `int` raises an error of its own for thousands.
@@ -21,10 +25,45 @@ def describe(value: object) -> str:
     """A value as an error message shows it."""
     if value is None:
         return "nothing"
-    shown = repr(value)
+    shown = repr(value[:_MAX_SHOWN_CHARACTERS] if isinstance(value, str | list) else value)
     if len(shown) <= _MAX_SHOWN_CHARACTERS:
         return shown
     return shown[: _MAX_SHOWN_CHARACTERS - len("...")] + "..."
+
+
+def plain_values(value: Any) -> Any:
+    """The value with Python's lists and numbers for NumPy's and PyTorch's, at any depth.
+
+    NaN becomes None, since it is how an array or a table marks an empty cell. Such a column has its whole numbers as
+    floats, and these become integers again.
+    """
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {name: plain_values(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_values(item) for item in value]
+    if _is_empty_cell(value):
+        return None
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def plain_example(example: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A raw example whose fields are neither arrays nor NaN. What lies in a list is converted when it is read."""
+    return {name: _plain(value) for name, value in example.items()}
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return None if _is_empty_cell(value) else value
+
+
+def _is_empty_cell(value: object) -> bool:
+    """NaN, or the NA of pandas, which is known by name since a checkpoint's code runs without pandas."""
+    return (isinstance(value, float) and math.isnan(value)) or type(value).__name__ == "NAType"
 
 
 def is_built(example: object, marker: str) -> bool:
@@ -33,7 +72,6 @@ def is_built(example: object, marker: str) -> bool:
         raise InputError(f"expected an example as a dict; got {describe(example)}")
     if example.get("format_version") is None:
         return False
-    check_format_version(example["format_version"], "the built dataset")
     if marker not in example:
         raise InputError("this dataset was built for another method")
     return True
@@ -47,18 +85,11 @@ def require(example: Mapping[str, Any], *names: str) -> Any:
     raise InputError(f"field {names[0]!r} is missing; the fields are {describe(list(example))}")
 
 
-def _is_number(value: object) -> bool:
-    """NaN is none: it is how a table marks an empty cell."""
-    if isinstance(value, float):
-        return not math.isnan(value)
-    return isinstance(value, int) and not isinstance(value, bool)
-
-
 def as_text(value: object, field: str, allow_blank: bool = False) -> str:
     """A number counts as text, since spreadsheets and JSON writers turn ids and years into numbers."""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if _is_number(value):
+    if not isinstance(value, str):
+        value = plain_values(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
         value = str(value)
     if not isinstance(value, str):
         raise InputError(f"field {field!r} must be text; got {describe(value)}")
@@ -71,18 +102,27 @@ def as_text(value: object, field: str, allow_blank: bool = False) -> str:
     return value
 
 
+def as_phrase(value: object, field: str, allow_blank: bool = False) -> str:
+    """Text that is read whole, such as a question or an answer, and so cannot be of any length."""
+    if isinstance(value, str) and len(value) > _MAX_PHRASE_CHARACTERS:
+        limit = _MAX_PHRASE_CHARACTERS
+        raise InputError(f"field {field!r} has {len(value):,} characters, which is over the limit of {limit:,}")
+    return as_text(value, field, allow_blank)
+
+
 def optional_text(example: Mapping[str, Any], field: str) -> str | None:
     """The field's text without white space around it, or None if it is absent or blank."""
-    value = example.get(field)
+    value = _plain(example.get(field))
     if value is None:
         return None
     if field == "answer" and isinstance(value, bool):  # YAML and spreadsheets turn yes and no into these.
         return "yes" if value else "no"
-    text = as_text(value, field, allow_blank=True)
+    text = as_phrase(value, field, allow_blank=True)
     return text.strip() or None
 
 
 def as_list(value: object, field: str) -> list[Any]:
+    value = _plain(value)
     if not isinstance(value, list | tuple):
         raise InputError(f"field {field!r} must be a list; got {describe(value)}")
     return list(value)
@@ -90,7 +130,7 @@ def as_list(value: object, field: str) -> list[Any]:
 
 def optional_list(example: Mapping[str, Any], field: str) -> list[Any]:
     """The field's list, which is empty if the field is absent."""
-    value = example.get(field)
+    value = _plain(example.get(field))
     return [] if value is None else as_list(value, field)
 
 
@@ -101,8 +141,25 @@ def as_texts(value: object, field: str, allow_blank: bool = False) -> list[str]:
     return texts
 
 
+def optional_phrases(example: Mapping[str, Any], field: str, allow_blank: bool = False) -> list[str]:
+    """The field's list of phrases, such as an answer's aliases, which is empty if the field is absent."""
+    items = optional_list(example, field)
+    if len(items) > _MAX_PHRASES or count_characters(items) > _MAX_CHARACTERS_OF_PHRASES:
+        raise InputError(
+            f"field {field!r} is over the limit of {_MAX_PHRASES:,} items or {_MAX_CHARACTERS_OF_PHRASES:,} characters"
+        )
+    return [as_phrase(item, f"{field}[{index}]", allow_blank) for index, item in enumerate(items)]
+
+
+def count_characters(value: object) -> int:
+    """The length of a text, or of the texts in a list, before they are checked."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return sum(len(item) for item in items if isinstance(item, str))
+
+
 def as_index(value: Any, field: str) -> int:
     """A whole number from 0, which a table may have written as `"3"` or `3.0`."""
+    value = value if isinstance(value, int) else _plain(value)
     is_digits = isinstance(value, str) and value.strip().isdecimal() and len(value) <= _MAX_INDEX_DIGITS
     is_whole_float = isinstance(value, float) and value.is_integer()
     index = int(value) if is_digits or is_whole_float else value
@@ -119,6 +176,7 @@ def as_mapping(value: object, field: str) -> Mapping[str, Any]:
 
 def as_flag(value: object, field: str) -> bool:
     """An absent flag is false."""
+    value = plain_values(value)
     if value is None:
         return False
     word = str(value).strip().lower()
@@ -130,3 +188,14 @@ def as_flag(value: object, field: str) -> bool:
 def builder_notes(example: Mapping[str, Any]) -> list[str]:
     """What a file's reader found worth counting in the dataset's report."""
     return as_texts(optional_list(example, "builder_notes"), "builder_notes")
+
+
+def check_edge_types(edge_types: Iterable[str], known_types: Sequence[str]) -> None:
+    """Refuse an edge that the model would not follow, since its config does not name the edge's type."""
+    unknown_types = set(edge_types).difference(known_types)
+    if not unknown_types:
+        return
+    name = min(unknown_types)
+    similar = difflib.get_close_matches(name, known_types, n=1)
+    hint = f"; did you mean {similar[0]!r}?" if similar else ""
+    raise InputError(f"edge type {describe(name)} is not among the config's edge_types: {', '.join(known_types)}{hint}")

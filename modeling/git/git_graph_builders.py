@@ -7,6 +7,7 @@ from itertools import dropwhile, pairwise
 from typing import Any, NamedTuple
 
 from ..text.entities import load_finder
+from ..text.titles import TitleFinder, is_mostly_latin
 from ..text.words import FUNCTION_WORDS, folded_words
 from .configuration_git import GITConfig
 from .git_edge_types import (
@@ -34,6 +35,7 @@ class _Sentence(NamedTuple):
     end: int
     text: str
     entities: list[str]
+    titles: list[str]  # Those that stand in it verbatim, where it is not English.
 
 
 def find_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> dict[str, Any]:
@@ -43,9 +45,18 @@ def find_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) ->
 
 
 def with_question(example: Mapping[str, Any], question: str, config: GITConfig) -> dict[str, Any]:
-    """A built example with another question. Only HGN's graph has nodes in the question, and so is found again."""
-    graph = hierarchical_graph(question, example["context"], config) if builder_of(example) == "hgn" else {}
-    return {**example, "question": question, **graph}
+    """A built example with another question.
+
+    Only HGN's graph has nodes in the question, and so is found again. The user's edges among the paragraphs stay.
+    """
+    if builder_of(example) != "hgn":
+        return {**example, "question": question}
+    found = hierarchical_graph(question, example["context"], config)
+    graph = Graph(found["nodes"], found["edges"])
+    for edge in example["edges"][example["num_found_edges"] or len(example["edges"]) :]:
+        nodes = [example["nodes"][number] for number in edge["nodes"]]
+        graph.join(edge["type"], [graph.number_of(node) for node in nodes if node["part"] != QUESTION_PART])
+    return {**example, "question": question, **found, "nodes": graph.nodes, "edges": graph.edges}
 
 
 def sentence_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> dict[str, Any]:
@@ -152,7 +163,7 @@ class _KeyIndex:
 
     def named_in(self, sentence: _Sentence) -> set[str]:
         words = folded_words(sentence.text)
-        phrases = set()
+        phrases = set(map(_entity_key, sentence.titles))
         for position, word in enumerate(words):
             for length in self.lengths_by_first_word.get(word, ()):
                 phrases.add(" ".join(words[position : position + length]))
@@ -189,11 +200,26 @@ def _find_entities(question: str, paragraphs: list[Paragraph], config: GITConfig
                 places.append((index, start, end))
                 texts.append(text)
     question_entities, *sentence_entities = load_finder(config.entity_finder)([question, *texts])
+    question_titles, *sentence_titles = _verbatim_titles([question, *texts], paragraphs, config)
 
     sentences = []
-    for place, text, entities in zip(places, texts, sentence_entities, strict=True):
-        sentences.append(_Sentence(*place, text, entities))
-    return question_entities, sentences
+    for place, text, entities, titles in zip(places, texts, sentence_entities, sentence_titles, strict=True):
+        sentences.append(_Sentence(*place, text, _with_titles(entities, titles), titles))
+    return _with_titles(question_entities, question_titles), sentences
+
+
+def _verbatim_titles(texts: list[str], paragraphs: list[Paragraph], config: GITConfig) -> list[list[str]]:
+    """The titles that stand in each text that is not English, where the entity finders would miss them."""
+    is_english = [config.language == "en" and is_mostly_latin(text) for text in texts]
+    if all(is_english):
+        return [[] for _ in texts]
+    finder = TitleFinder(subject_of(paragraph["title"]) for paragraph in paragraphs)
+    return [[] if skips else finder.titles_in(text) for text, skips in zip(texts, is_english, strict=True)]
+
+
+def _with_titles(entities: list[str], titles: list[str]) -> list[str]:
+    found = set(entities)
+    return entities + [title for title in titles if title not in found]
 
 
 def _mentions(text: str, entities: list[str]) -> list[tuple[int, int]]:

@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..common.errors import InputError
-from ..common.inputs import as_index, as_mapping, as_text, optional_list
+from ..common.inputs import as_index, as_mapping, as_phrase, optional_list, plain_values
 from ..text.words import fold_text
 from .git_paragraphs import Paragraph, columns_to_rows, title_of
 
 ANSWER_TYPES = ("span", "yes", "no")
 SPAN_ANSWER = ANSWER_TYPES.index("span")
+FACT_POINTS_NOWHERE = "fact_points_nowhere"
 
 
 def answer_type(answer: str) -> int:
@@ -47,12 +48,13 @@ def mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tup
     for number, item in enumerate(items):
         field = f"supporting_facts[{number}]"
         fact: Mapping[str, Any]
-        if isinstance(item, list | tuple) and len(item) == 2:
+        item = plain_values(item)
+        if isinstance(item, list) and len(item) == 2:
             fact = {"title": item[0], "sent_id": item[1]}
         else:
             fact = as_mapping(item, field)
         if fact.get("paragraph") is None:
-            title = as_text(fact.get("title"), f"{field}.title")
+            title = as_phrase(fact.get("title"), f"{field}.title")
             index = _paragraph_titled(title, indices_by_title[_title_key(title)], paragraphs, field)
         else:
             index = as_index(fact["paragraph"], f"{field}.paragraph")
@@ -66,7 +68,7 @@ def mark_support(example: Mapping[str, Any], paragraphs: list[Paragraph]) -> tup
         if paragraph_exists and sentence < len(paragraphs[index]["sentence_spans"]):
             paragraphs[index]["supporting_sentences"].append(sentence)
         else:
-            notes.append("fact_points_nowhere")
+            notes.append(FACT_POINTS_NOWHERE)
         facts.append({"title": title, "sent_id": sentence})
     return facts, notes
 

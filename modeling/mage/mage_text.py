@@ -5,10 +5,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
-from ..common.inputs import as_index, as_list, as_text, as_texts, describe, require
+from ..common.inputs import as_index, as_list, as_text, as_texts, count_characters, describe, require
 from ..text.coreference import Span
 from ..text.words import Word, split_words
 from .configuration_mage import MageConfig
+
+# `max_tokens` alone would let text of any length through, as white space or as one endless word.
+_MAX_CHARACTERS_PER_TOKEN = 50
+_MIN_CHARACTER_LIMIT = 100_000
+_NAMES_OF_FIELD = {"context": ("context",), "query": ("query", "question")}
 
 
 class TokenizedText(NamedTuple):
@@ -23,6 +28,7 @@ class JoinedText:
 
     Args:
         example: A raw example. Under `context_tokens` or `query_tokens`, the user has split the text already.
+            These may stand in place of the text, or beside it.
         config: For its `max_tokens`.
     """
 
@@ -77,12 +83,18 @@ class JoinedText:
 
 def _read_field(example: Mapping[str, Any], field: str, config: MageConfig) -> list[TokenizedText]:
     tokens_field = f"{field}_tokens"
-    if example.get(field) is None and example.get(tokens_field) is not None:
-        return [_join_tokens(example[tokens_field], tokens_field)]
+    has_text = any(example.get(name) is not None for name in _NAMES_OF_FIELD[field])
+    if example.get(tokens_field) is not None:
+        given = as_list(example[tokens_field], tokens_field)
+        config.check_limit("max_tokens", len(given), "tokens")
+        _check_characters(given, tokens_field, config)
+        tokens = as_texts(given, tokens_field)
+        texts = _texts_of(example, field, config) if has_text else [as_text(" ".join(tokens), tokens_field)]
+        return _placed_tokens(tokens, texts, field)
 
     sequences = []
     num_tokens = 0
-    for text in _texts_of(example, field):
+    for text in _texts_of(example, field, config):
         words = split_words(text, limit=config.max_tokens + 1)  # A huge text is refused before it is all split.
         if not words:
             raise InputError(f"field {field!r} has no words")
@@ -92,20 +104,45 @@ def _read_field(example: Mapping[str, Any], field: str, config: MageConfig) -> l
     return sequences
 
 
-def _texts_of(example: Mapping[str, Any], field: str) -> list[str]:
-    if field == "query":
-        return [as_text(require(example, "query", "question"), field)]
-    context = require(example, field)
-    if isinstance(context, list | tuple):
-        return as_texts(context or [""], field)  # No passages are refused as an empty one is.
-    return [as_text(context, field)]
+def _texts_of(example: Mapping[str, Any], field: str, config: MageConfig) -> list[str]:
+    value = require(example, *_NAMES_OF_FIELD[field])
+    if field == "context" and isinstance(value, list | tuple):
+        config.check_limit("max_tokens", len(value), "or more tokens")
+        _check_characters(value, field, config)
+        return as_texts(value or [""], field)  # No passages are refused as an empty one is.
+    _check_characters(value, field, config)
+    return [as_text(value, field)]
 
 
-def _join_tokens(given: object, field: str) -> TokenizedText:
-    tokens = as_texts(given, field)
-    words = []
-    start = 0
-    for token in tokens:
-        words.append(Word(token, start, start + len(token)))
-        start += len(token) + 1
-    return TokenizedText(as_text(" ".join(tokens), field), words)
+def _check_characters(value: object, field: str, config: MageConfig) -> None:
+    count = count_characters(value)
+    limit = max(_MIN_CHARACTER_LIMIT, _MAX_CHARACTERS_PER_TOKEN * config.max_tokens)
+    if count > limit:
+        raise InputError(
+            f"field {field!r} has {count:,} characters, over the limit of {limit:,}; raise the config's max_tokens"
+        )
+
+
+def _placed_tokens(tokens: list[str], texts: list[str], field: str) -> list[TokenizedText]:
+    """The user's tokens at their places in the texts, which they must spell in order, but for white space."""
+    sequences = []
+    index = 0
+    for text in texts:
+        words = []
+        end = 0
+        text_end = len(text.rstrip())
+        while end < text_end:
+            start = text.find(tokens[index], end) if index < len(tokens) else -1
+            if start < 0 or text[end:start].strip():
+                token = describe(tokens[index]) if index < len(tokens) else "no more"
+                raise InputError(
+                    f"field '{field}_tokens' has {token} as token {index}, where {field!r} goes on with "
+                    f"{describe(text[end:].lstrip())}; give tokens that spell the text, or only one of the two fields"
+                )
+            end = start + len(tokens[index])
+            words.append(Word(tokens[index], start, end))
+            index += 1
+        sequences.append(TokenizedText(text, words))
+    if index < len(tokens):
+        raise InputError(f"field '{field}_tokens' goes on after the end of {field!r}, with {describe(tokens[index])}")
+    return sequences

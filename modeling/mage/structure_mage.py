@@ -1,27 +1,28 @@
 """From a cloze example's text to its tokens, coreference chains and edges."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common.configuration_reader import FORMAT_VERSION
 from ..common.errors import InputError
 from ..common.inputs import (
     as_flag,
-    as_list,
-    as_mapping,
-    as_text,
     as_texts,
     builder_notes,
     describe,
     is_built,
     optional_list,
+    optional_phrases,
     optional_text,
+    plain_example,
 )
-from ..text.coreference import Span, link_by_rules, link_equal_words
-from ..text.linker import link_by_ranking
+from ..common.migrations import migrate_row
+from ..common.row_edits import Edits, cannot_rebuild, digest, find_edits, reading_column
 from ..text.words import PLACEHOLDER, fold, folded_words
-from .configuration_mage import COREFERENCE, MageConfig
+from .configuration_mage import MageConfig
+from .mage_links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters
 from .mage_matches import find_matches
 from .mage_text import JoinedText
 
@@ -29,8 +30,14 @@ ANSWER_NOT_IN_PASSAGE = "answer_not_in_passage"
 ANSWER_OF_SEVERAL_WORDS = "answer_of_several_words"
 SINGLE_WORD = "single_word"  # The task asks for one word, as LAMBADA does, even of a reader of mentions.
 
-_LINKERS = {"ranker": link_by_ranking, "rules": link_by_rules, "exact": link_equal_words}
-_CLUSTER_FIELDS = ("clusters", "token_clusters")
+# The columns that each of a row's digests covers.
+_PARTS = {
+    "text": ("context", "query"),
+    "tokens": ("tokens", "token_starts", "sequence_starts"),
+    "chains": ("chains",),
+    "edges": ("edges",),
+    "answer": ("answer", "candidates"),
+}
 
 # What `add_structure` gives a built dataset, beside the columns that every method has.
 DATASET_COLUMNS = {
@@ -44,20 +51,17 @@ DATASET_COLUMNS = {
     "sequence_starts": ["int32"],
     "chains": [[["int32"]]],
     "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
+    "num_found_edges": "int32",
+    "linker": "string",
+    "digests": dict.fromkeys(_PARTS, "string"),
 }
 
 
-class _Edge(NamedTuple):
-    source: int
-    target: int
-    type: str
-
-
 def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
-    """Check a raw example and find its structure, in which the answer plays no part.
+    """Check an example and find its structure, in which the answer plays no part.
 
     Args:
-        example: A raw example. A built one passes as it is.
+        example: A raw example, or a built row. That is built again if it was edited, or had another linker.
         config: For the linker and the limits.
 
     Returns:
@@ -68,50 +72,17 @@ def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, A
         {'source': [0], 'target': [4], 'type': ['coreference']}
     """
     if is_built(example, "chains"):
-        return {"answer_aliases": [], **example}  # The first release built no such column.
-    text = JoinedText(example, config)
-    tokens = [word.text for word in text.words]
-    query_start = text.sequence_starts[-1]
-    config.check_limit("max_query_tokens", len(tokens) - query_start, "tokens in the query")
-    if tokens[query_start:].count(PLACEHOLDER) > 1:
-        raise InputError(f"field 'query' has more than one {PLACEHOLDER}")
-
-    if any(example.get(field) is not None for field in _CLUSTER_FIELDS):
-        chains = _given_chains(example, text, config)
-    elif config.linker == "none":
-        chains = []
+        row = _up_to_date(migrate_row(example, config.method), config)
+        _check_size(row, config)
     else:
-        chains = _LINKERS[config.linker](tokens)
-    edges = coreference_edges(chains) + _given_edges(example, text, config)
-    config.check_limit("max_edges", len(edges), "edges")
+        row = _built(plain_example(example), config)
+    config.check_limit("max_edges", len(row["edges"]["source"]), "edges")
+    return row
 
-    answer = optional_text(example, "answer")
-    candidates = as_texts(optional_list(example, "candidates"), "candidates")
-    candidates = [candidate.strip() for candidate in candidates]
-    notes = _answer_notes(answer, candidates, tokens[:query_start], config)
-    if as_flag(example.get(SINGLE_WORD), SINGLE_WORD):
-        notes.append(SINGLE_WORD)
-    return {
-        "id": optional_text(example, "id"),
-        "group": optional_text(example, "group"),
-        "context": [passage.text for passage in text.passages],
-        "query": text.query.text,
-        "answer": answer,
-        "answer_aliases": as_texts(optional_list(example, "answer_aliases"), "answer_aliases", allow_blank=True),
-        "candidates": candidates,
-        "tokens": tokens,
-        "token_starts": [word.start for word in text.words],
-        "sequence_starts": text.sequence_starts,
-        "chains": [list(map(list, chain)) for chain in chains],
-        "edges": {
-            "source": [edge.source for edge in edges],
-            "target": [edge.target for edge in edges],
-            "type": [edge.type for edge in edges],
-        },
-        "length": len(tokens),
-        "notes": notes + builder_notes(example),
-        "format_version": FORMAT_VERSION,
-    }
+
+def with_digests(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row, marked as having the structure that belongs to its text."""
+    return {**row, "digests": _digests(row)}
 
 
 def answer_key(answer: str) -> str:
@@ -123,6 +94,143 @@ def can_point_at_answer(example: Mapping[str, Any], config: MageConfig) -> bool:
     """Whether the pointer could give a built, labelled example's answer."""
     is_too_long = ANSWER_OF_SEVERAL_WORDS in example["notes"] and config.answer_span == "word"
     return ANSWER_NOT_IN_PASSAGE not in example["notes"] and not is_too_long
+
+
+def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
+    text = JoinedText(example, config)
+    row = _text_columns(text, config)
+    own_edges = given_edges(example, text, config)
+    if has_clusters(example):
+        links = Links(None, given_chains(example, text, config), own_edges)
+    else:
+        links = Links(config.linker, find_chains(row["tokens"], config.linker), own_edges)
+
+    notes = [SINGLE_WORD] if as_flag(example.get(SINGLE_WORD), SINGLE_WORD) else []
+    row |= links.as_columns()
+    row |= _answer_columns(example, row, notes + builder_notes(example), config)
+    names = {"id": optional_text(example, "id"), "group": optional_text(example, "group")}
+    return with_digests({**names, **row, "format_version": FORMAT_VERSION})
+
+
+def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
+    """A built row, with all that depends on an edited part or on another linker found again."""
+    edits = find_edits(row, _digests(row))
+    if edits.is_intact and row.get("linker") in (None, config.linker) and not has_clusters(row):
+        return row
+
+    with reading_column("tokens"):
+        text = JoinedText(_text_of(row, edits), config)
+    columns = _text_columns(text, config)
+    has_new_tokens = columns["tokens"] != row["tokens"] or columns["sequence_starts"] != row["sequence_starts"]
+    links = Links.of_row(row, edits, config)
+    brings_clusters = has_clusters(row) and not edits.touch("chains")
+    needs_linking = links.linker is not None and (
+        links.linker != config.linker or has_new_tokens or edits.touch("tokens")
+    )
+    if brings_clusters or needs_linking:
+        links = links.without_chains()
+    if has_new_tokens:
+        links = links.moved(_new_positions(row, columns))
+    if brings_clusters:
+        links = replace(links, linker=None, chains=given_chains(row, text, config))
+    elif needs_linking:
+        links = replace(links, linker=config.linker, chains=find_chains(columns["tokens"], config.linker))
+
+    notes = as_texts(optional_list(row, "notes"), "notes")
+    notes = [note for note in notes if note not in (ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS)]
+    columns |= links.as_columns() | _answer_columns(row, columns, notes, config)
+    kept_columns = {name: value for name, value in row.items() if name not in CLUSTER_FIELDS}
+    return with_digests(kept_columns | columns)
+
+
+def _digests(row: Mapping[str, Any]) -> dict[str, str]:
+    return {part: digest(*map(row.get, columns)) for part, columns in _PARTS.items()}
+
+
+def _text_of(row: Mapping[str, Any], edits: Edits) -> dict[str, Any]:
+    """A built row's text as a raw example. Tokens that still spell it are kept, since they may be the user's own."""
+    context = [row["context"]] if isinstance(row["context"], str) else row["context"]
+    text = {"context": context, "query": row["query"]}
+    bounds = list(pairwise([*row["sequence_starts"], len(row["tokens"])]))
+    query_start, _ = bounds[-1]
+    if _tokens_spell(context, bounds[:-1], row):
+        text["context_tokens"] = row["tokens"][:query_start]
+    if _tokens_spell([row["query"]], bounds[-1:], row):
+        text["query_tokens"] = row["tokens"][query_start:]
+    if edits.touch("tokens") and not edits.touch("text") and not {"context_tokens", "query_tokens"} <= text.keys():
+        raise cannot_rebuild("its tokens were edited, and are no longer those of its context and query")
+    return text
+
+
+def _tokens_spell(texts: Sequence[object], bounds: Sequence[tuple[int, int]], row: Mapping[str, Any]) -> bool:
+    """Whether each text has the row's tokens at their offsets, and only white space beside them."""
+    if len(texts) != len(bounds):
+        return False
+    for text, (first, last) in zip(texts, bounds, strict=True):
+        if not isinstance(text, str):
+            return False
+        end = 0
+        for token, start in zip(row["tokens"][first:last], row["token_starts"][first:last], strict=True):
+            if text[end:start].strip() or not text.startswith(token, start):
+                return False
+            end = start + len(token)
+        if text[end:].strip():
+            return False
+    return True
+
+
+def _new_positions(old_row: Mapping[str, Any], new_row: Mapping[str, Any]) -> dict[int, int]:
+    """Where the tokens now stand that lie before and after the edits, in the passages and in the query."""
+    old_tokens, new_tokens = old_row["tokens"], new_row["tokens"]
+    old_query_start, new_query_start = old_row["sequence_starts"][-1], new_row["sequence_starts"][-1]
+    passages = (range(old_query_start), range(new_query_start))
+    query = (range(old_query_start, len(old_tokens)), range(new_query_start, len(new_tokens)))
+
+    positions = {}
+    for old_range, new_range in (passages, query):
+        for _ in ("from the start", "from the end"):
+            num_equal = 0
+            for old, new in zip(old_range, new_range, strict=False):
+                if old_tokens[old] != new_tokens[new]:
+                    break
+                positions[old] = new
+                num_equal += 1
+            old_range, new_range = old_range[num_equal:][::-1], new_range[num_equal:][::-1]
+    return positions
+
+
+def _text_columns(text: JoinedText, config: MageConfig) -> dict[str, Any]:
+    columns: dict[str, Any] = {
+        "context": [passage.text for passage in text.passages],
+        "query": text.query.text,
+        "tokens": [word.text for word in text.words],
+        "token_starts": [word.start for word in text.words],
+        "sequence_starts": text.sequence_starts,
+        "length": len(text.words),
+    }
+    _check_size(columns, config)
+    if columns["tokens"][text.sequence_starts[-1] :].count(PLACEHOLDER) > 1:
+        raise InputError(f"field 'query' has more than one {PLACEHOLDER}")
+    return columns
+
+
+def _check_size(row: Mapping[str, Any], config: MageConfig) -> None:
+    config.check_limit("max_tokens", len(row["tokens"]), "tokens")
+    config.check_limit("max_query_tokens", len(row["tokens"]) - row["sequence_starts"][-1], "tokens in the query")
+
+
+def _answer_columns(
+    example: Mapping[str, Any], text_columns: Mapping[str, Any], other_notes: list[str], config: MageConfig
+) -> dict[str, Any]:
+    answer = optional_text(example, "answer")
+    candidates = [candidate.strip() for candidate in optional_phrases(example, "candidates")]
+    passage_tokens = text_columns["tokens"][: text_columns["sequence_starts"][-1]]
+    return {
+        "answer": answer,
+        "answer_aliases": optional_phrases(example, "answer_aliases", allow_blank=True),
+        "candidates": candidates,
+        "notes": _answer_notes(answer, candidates, passage_tokens, config) + other_notes,
+    }
 
 
 def _answer_notes(
@@ -141,45 +249,3 @@ def _answer_notes(
     if " " in key and not candidates:  # A reader of words needs candidates to say where such an answer ends.
         return [ANSWER_OF_SEVERAL_WORDS]
     return []
-
-
-def coreference_edges(chains: list[list[Span]]) -> list[_Edge]:
-    """An edge joins the last token of each mention to that of the next in its chain."""
-    edges = []
-    for chain in chains:
-        last_tokens = sorted({end - 1 for _, end in chain})
-        for source, target in pairwise(last_tokens):
-            edges.append(_Edge(source, target, COREFERENCE))
-    return edges
-
-
-def _given_chains(example: Mapping[str, Any], text: JoinedText, config: MageConfig) -> list[list[Span]]:
-    chains = []
-    num_tokens = 0
-    for field in _CLUSTER_FIELDS:
-        for index, cluster in enumerate(optional_list(example, field)):
-            place = f"{field}[{index}]"
-            mentions = as_list(cluster, place)
-            config.check_limit("max_edges", len(mentions), "mentions")
-            spans = {text.token_span(mention, place, in_tokens=field == "token_clusters") for mention in mentions}
-            num_tokens += sum(end - start for start, end in spans)
-            config.check_limit("max_edges", num_tokens, "or more tokens in mentions")
-            if spans:
-                chains.append(sorted(spans))
-    return chains
-
-
-def _given_edges(example: Mapping[str, Any], text: JoinedText, config: MageConfig) -> list[_Edge]:
-    given = optional_list(example, "edges")
-    config.check_limit("max_edges", len(given), "edges")
-    edges = []
-    for index, item in enumerate(given):
-        place = f"edges[{index}]"
-        edge = as_mapping(item, place)
-        _, source_end = text.token_span(edge.get("source"), f"{place}.source")
-        _, target_end = text.token_span(edge.get("target"), f"{place}.target")
-        if source_end == target_end:
-            raise InputError(f"field {place!r} joins a word to itself")
-        earlier, later = sorted([source_end - 1, target_end - 1])
-        edges.append(_Edge(earlier, later, as_text(edge.get("type"), f"{place}.type")))
-    return edges

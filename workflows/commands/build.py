@@ -8,13 +8,14 @@ from pathlib import Path
 from edgewise.data_builders.io.sources import find_files
 
 from ..arguments import ReadingArguments, option, positional, required_option, switch
+from ..card_arguments import CardArguments
 from ..errors import UsageError
 from ..outputs import locked_folder, print_json
 from .parsing import parse_arguments
 
 
 @dataclass(kw_only=True)
-class BuildArguments(ReadingArguments):
+class BuildArguments(CardArguments, ReadingArguments):
     """Write a dataset with its structure, as Parquet with a card."""
 
     files: list[str] = positional("files, folders or patterns", nargs="+", metavar="FILE")
@@ -38,10 +39,12 @@ def main(argv: Sequence[str]) -> None:
 def _build(arguments: BuildArguments, folder: Path) -> None:
     from ..data import DataSource, read_rows
     from ..hub.dataset_folder import check_dataset_folder, save_dataset
+    from ..hub.provenance import find_provenance
     from ..methods.registry import method_named
 
     method = method_named(arguments.method)
     config = method.config_class().updated(**arguments.config_overrides)
     check_dataset_folder(folder, arguments.split, find_files(arguments.files), arguments.overwrite_output_dir)
     rows = read_rows(DataSource.of_files(arguments.files), config, arguments)
-    print_json(save_dataset(rows, config, arguments.split, folder))
+    provenance = find_provenance(rows, arguments, arguments.files)
+    print_json(save_dataset(rows, config, arguments.split, folder, provenance))
