@@ -29,7 +29,8 @@ def ask(setting: str, reader: Any, index: DocumentIndex, question: str) -> dict[
     if setting == "ask":
         return answer_question(reader, index, question, top_k=2)
     context = index.search(question, reader.model.config.retrieval_size)
-    return {"answer": reader({"question": question, "context": context})["answer"], "supporting_facts": []}
+    guess = reader({"question": question, "context": context}, handle_impossible_answer=False)
+    return {"answer": guess["answer"], "supporting_facts": []}
 
 
 def best_guess(result: dict[str, Any]) -> str:

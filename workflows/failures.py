@@ -31,6 +31,12 @@ def writing(name: str | Path) -> Iterator[None]:
         raise UsageError(f"{name}: cannot be written: {os.strerror(number)}") from None
 
 
+def describe_library_error(error: BaseException) -> str:
+    """The system's own words for a failure, if the library has kept its number, and otherwise the library's."""
+    number = _error_number(error)
+    return as_sentence(error) if number is None else os.strerror(number)
+
+
 def was_interrupted(error: BaseException) -> bool:
     """A library may wrap Ctrl-C in an error of its own, as while it is being imported."""
     return any(isinstance(cause, KeyboardInterrupt) for cause in causes_of(error))

@@ -44,7 +44,7 @@ def belief_page(row, result):
     return report_on(METHODS["breakpoint"].config_class, [({"id": "a", **row}, result)], 1).html
 
 
-def multi_hop_page(answer):
+def multi_hop_page(answer, show_uncited=False):
     context = [
         {"title": "Kite", "text": "It is red. Rui Sal made it. It flies."},
         {"title": "Rui Sal", "text": "He sings."},
@@ -56,7 +56,7 @@ def multi_hop_page(answer):
     if answer:
         result |= {"answer": "Rui Sal", "paragraph": 0, "sent_id": 1, "start": 11, "end": 18, "paragraphs": [0, 1]}
         result["supporting_facts"] = [places[1], places[3]]
-    return report_on(GITConfig, [(row, result)], 1).html
+    return report_on(GITConfig, [(row, result)], 1, show_uncited).html
 
 
 def browse(pages_and_scripts, folder):
@@ -109,7 +109,9 @@ def seen(checkpoint, tmp_path_factory):
         return [counts, texts('.switches label'), texts('mark'), texts('.source')];
     """
     pages["answer"] = multi_hop_page(answer=True), script
-    pages["not found"] = multi_hop_page(answer=False), "return [texts('.answer'), texts('h3'), all('.cited').length]"
+    script = "return [texts('.answer'), texts('h3'), all('.cited').length]"
+    pages["not found"] = multi_hop_page(answer=False), script
+    pages["not found, with uncited"] = multi_hop_page(answer=False, show_uncited=True), script
 
     story, result = story_and_result("u" * 20 + ("t" * 10 + "f" * 10) * 8 + "t" + "f" * 19)
     script = """
@@ -153,15 +155,16 @@ def test_the_answer_is_marked_in_a_passage_that_names_its_source(seen):
     assert seen["answer"][2:] == [["Rui Sal"], ["toys/kite.md"]]
 
 
-def test_an_answer_that_was_not_found_shows_what_was_read(seen):
+def test_an_answer_that_was_not_found_shows_what_was_read_only_on_request(seen):
     verdict = "Not found. No passage that was read gives an answer. score 0.90"
-    assert seen["not found"] == [[verdict], ["Kite toys/kite.md", "Rui Sal"], 0]
+    assert seen["not found"] == [[verdict], [], 0]
+    assert seen["not found, with uncited"] == [[verdict], ["Kite toys/kite.md", "Rui Sal"], 0]
 
 
 def test_the_page_shows_what_a_retriever_found(checkpoint):
     answer = pipeline("multi-hop-qa", model=checkpoint("git"))
     found = [{"text": "Ana ran.", "source": "<notes>.pdf", "page": 3}]
-    page = explain(answer, {"question": "Who ran?"}, retriever=lambda query, k: found).html
+    page = explain(answer, {"question": "Who ran?"}, retriever=lambda query, k: found, show_uncited=True).html
     assert '<small class="source">&lt;notes&gt;.pdf, page 3</small>' in page and "<li>Who ran?</li>" in page
     page = explain(answer, {"question": "Who ran?"}, retriever=lambda query, k: [], handle_impossible_answer=True).html
     assert "The search returned no passage." in page

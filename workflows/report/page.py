@@ -29,11 +29,13 @@ class View(NamedTuple):
         template: A file in `templates/`.
         content: What that template gets as `content`.
         is_right: None where the example has no labels.
+        content_with_uncited: What takes the place of `content` on request, where that leaves out uncited text.
     """
 
     template: str
     content: Any
     is_right: bool | None
+    content_with_uncited: Any = None
 
 
 class Section(NamedTuple):

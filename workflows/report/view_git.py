@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -54,30 +54,43 @@ class MultiHopContent:
     question: str
     answer: str
     score: float
+    note: str | None
     gold_answer: str | None
     alternatives: list[Result]
     queries: list[str]
     arcs: list[Arcs]
     read_passages: list[Passage]
     other_passages: list[Passage]
+    num_left_out: int
 
 
 def as_page(row: Example, result: Result) -> View:
-    evidence = _Evidence(row, result)
-    read_indices = evidence.read_paragraphs()
-    other_indices = [index for index in range(len(row["context"])) if index not in read_indices]
-    content = MultiHopContent(
+    """A page is passed on to others, who should get no more of the user's text than the answer rests on."""
+    cited = {fact["paragraph"] for fact in result["supporting_facts"]} | {result.get("paragraph")}
+    indices = range(len(row["context"]))
+    cited_or_gold = [index for index in indices if index in cited or row["context"][index]["is_supporting"]]
+    # A search after the first is made of words from passages, cited or not.
+    content = _content(row, result, cited_or_gold, queries=[])
+    content_with_uncited = _content(row, result, indices, result.get("queries", []))
+    return View("multi_hop.html.jinja", content, _is_right(row, result), content_with_uncited)
+
+
+def _content(row: Example, result: Result, shown: Collection[int], queries: list[str]) -> MultiHopContent:
+    evidence = _Evidence(row, result, shown)
+    read_indices = [index for index in evidence.read_paragraphs() if index in shown]
+    return MultiHopContent(
         question=row["question"],
         answer=result["answer"],
         score=result["score"],
+        note=result.get("note"),
         gold_answer=row["answer"],
         alternatives=result.get("alternatives", []),
-        queries=result.get("queries", []),
+        queries=queries,
         arcs=evidence.arcs(),
         read_passages=[evidence.passage(index) for index in read_indices],
-        other_passages=[evidence.passage(index) for index in other_indices],
+        other_passages=[evidence.passage(index) for index in shown if index not in read_indices],
+        num_left_out=len(row["context"]) - len(shown),
     )
-    return View("multi_hop.html.jinja", content, _is_right(row, result))
 
 
 def as_text(row: Example, result: Result) -> list[str]:
@@ -98,12 +111,13 @@ def _is_right(row: Example, result: Result) -> bool | None:
 class _Evidence:
     """Looks up, by a sentence's place, what the result says of it."""
 
-    def __init__(self, row: Example, result: Result) -> None:
+    def __init__(self, row: Example, result: Result, shown: Collection[int]) -> None:
         self.row = row
         self.result = result
         self.scores = {_place_of(entry): entry["score"] for entry in result.get("sentence_scores", ())}
         self.cited_places = {_place_of(fact) for fact in result["supporting_facts"]}
-        self.nodes = {place: number for number, place in enumerate(sorted(self.scores))}
+        shown_places = sorted(place for place in self.scores if place.paragraph in shown)
+        self.nodes = {place: number for number, place in enumerate(shown_places)}
 
     def read_paragraphs(self) -> list[int]:
         """Those that the answer rests on, in the order of the hops, and then any others that were read."""

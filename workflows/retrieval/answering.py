@@ -1,22 +1,16 @@
 """Answer a question from indexed documents."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..explanation import report_on, row_that_was_read
-from ..outputs import output_stream
-from .document_index import DocumentIndex
-
-NOT_FOUND = "not found: the documents do not seem to hold the answer"
+from ..report.page import Report
+from ..typedefs import Result
+from .document_index import DocumentIndex, FileCounts
 
 
 def answer_question(
-    pipeline: Any,
-    index: DocumentIndex,
-    question: str,
-    *,
-    top_k: int = 1,
-    may_decline: bool = True,
-    page_file: str | None = None,
+    pipeline: Any, index: DocumentIndex, question: str, *, top_k: int = 1, may_decline: bool = True
 ) -> dict[str, Any]:
     """What `edgewise ask` prints.
 
@@ -26,28 +20,49 @@ def answer_question(
         question: The question.
         top_k: Above 1, also give that many `alternatives`.
         may_decline: Give an empty answer, with a `note`, where the documents do not seem to hold one.
-        page_file: Where to write the evidence page.
     """
-    example = {"question": question}
+    return cited_answer(index, search_and_read(pipeline, index, question, top_k=top_k, may_decline=may_decline))
+
+
+def search_and_read(
+    pipeline: Any, index: DocumentIndex, question: str, *, top_k: int, may_decline: bool, evidence: bool = False
+) -> Result:
+    """The pipeline's result, with its question. One that finds nothing allows for the files that were not read."""
     # Where nothing matches the question there is nothing to guess from.
     may_decline = may_decline or not index.search(question, k=1)
-    result = pipeline(
-        example,
-        retriever=index.search,
-        handle_impossible_answer=may_decline,
-        top_k=top_k,
-        evidence=page_file is not None,
-    )
-    if page_file is not None:
-        report = report_on(pipeline.model.config, [(row_that_was_read(pipeline, example, result), result)], total=1)
-        with output_stream(page_file) as stream:
-            stream.write(report.html)
-
-    answer = {"question": question, "answer": result["answer"], "score": result["score"]}
+    options = {"handle_impossible_answer": may_decline, "top_k": top_k, "evidence": evidence}
+    result: Result = pipeline({"question": question}, retriever=index.search, **options) | {"question": question}
     if not result["answer"]:
-        answer["note"] = NOT_FOUND
+        result["score"] *= _share_read(index.files)
+        result["note"] = _not_found_note(index.files, result.get("note"))
+    return result
+
+
+def cited_answer(index: DocumentIndex, result: Result) -> dict[str, Any]:
+    """A result of `search_and_read`, with its facts traced back to their files."""
+    answer = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
     answer["supporting_facts"] = [index.cite(fact) for fact in result["supporting_facts"]]
-    if top_k > 1:
-        alternatives = result.get("alternatives", [])
-        answer["alternatives"] = [{"answer": other["answer"], "score": other["score"]} for other in alternatives]
-    return answer
+    if "alternatives" in result:
+        answer["alternatives"] = [{"answer": each["answer"], "score": each["score"]} for each in result["alternatives"]]
+    return answer | {"files": index.files._asdict()}
+
+
+def evidence_page(pipeline: Any, results: Sequence[Result], show_uncited: bool) -> Report:
+    """One page for results that `search_and_read` gave with `evidence=True`."""
+    rows = [row_that_was_read(pipeline, {"question": result["question"]}, result) for result in results]
+    return report_on(pipeline.model.config, zip(rows, results, strict=True), len(results), show_uncited)
+
+
+def _share_read(files: FileCounts) -> float:
+    """The answer is taken to be as likely in one file as in another. A file read in part counts as half."""
+    return (files.read + files.partly_read / 2) / (files.read + files.partly_read + files.not_read)
+
+
+def _not_found_note(files: FileCounts, readers_reason: str | None) -> str:
+    if readers_reason:
+        return f"not found: {readers_reason}"
+    gaps = {"not read": files.not_read, "read only in part": files.partly_read, "hidden or excluded": files.excluded}
+    counts = [f"{n:,} {'file was' if n == 1 else 'files were'} {fate}" for fate, n in gaps.items() if n]
+    if not counts:
+        return "not found: the documents do not seem to hold the answer"
+    return f"not found: what was read does not seem to hold the answer, but {' and '.join(counts)}"

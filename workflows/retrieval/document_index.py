@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tantivy
 
@@ -14,8 +14,20 @@ from .store import parse_file_key
 _HITS_PER_RESULT = 3  # Room for copies of a passage, which would crowd out the rest.
 
 
+class FileCounts(NamedTuple):
+    """What became of the files under the paths. A folder that was not entered counts as one."""
+
+    read: int
+    partly_read: int
+    not_read: int  # An answer may be missed in these.
+    excluded: int  # These are hidden, ignored or excluded, are dependencies, or are links within the paths.
+
+
 class DocumentIndex:
     """Documents as they stood when `index_documents` returned.
+
+    Attributes:
+        files: How many files were `read`, `partly_read`, `not_read` and `excluded`.
 
     Example:
         >>> index = index_documents("examples/notes")
@@ -23,10 +35,11 @@ class DocumentIndex:
         >>> citations = [index.cite(fact) for fact in result["supporting_facts"]]
     """
 
-    def __init__(self, searcher: tantivy.Searcher, roots: Sequence[Path], num_passages: int) -> None:
+    def __init__(self, searcher: tantivy.Searcher, roots: Sequence[Path], num_passages: int, files: FileCounts) -> None:
         self._searcher = searcher
         self._roots = roots
         self.num_passages = num_passages
+        self.files = files
         self.weights = dict(WEIGHTS)
 
     def search(self, query: str, k: int = 10) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from edgewise.data_builders import DataError
+from edgewise.data_builders.io.decoding import decode_text
 
 from .blocks import Block, DocumentFile
 from .formats.html import read_html
@@ -38,16 +39,18 @@ def ending_of(file_name: str) -> str:
     return f".{ending.lower()}" if stem and dot else ""
 
 
-def read_document(path: Path, name: str) -> Document:
+def read_document(path: Path, name: str, encoding: str | None = None) -> Document:
     """Read a file whose ending is one of `READERS`. A fault in its content is an omission, and raises no error.
 
     Args:
         path: The file.
         name: What to call it in messages and, without its folders and its ending, in titles.
+        encoding: That of the file, if it turns out not to be Unicode.
     """
-    file = DocumentFile(name, path.read_bytes())
+    data = path.read_bytes()
     read_blocks = READERS[ending_of(path.name)]
     try:
+        file = DocumentFile(name, _as_unicode(data, name, encoding) if read_blocks is not read_pdf else data)
         passages = list(make_passages(read_blocks(file), PurePath(name).stem))
     except DataError as error:
         cause = str(error).removeprefix(name).lstrip(":, ")
@@ -55,3 +58,13 @@ def read_document(path: Path, name: str) -> Document:
     if not passages:
         return Document([], ["it has no text"])
     return Document(passages, file.omissions)
+
+
+def _as_unicode(data: bytes, name: str, encoding: str | None) -> bytes:
+    """A folder mixes files, so the encoding that the user named is only for those that need it."""
+    if encoding is not None:
+        try:
+            decode_text(data, name)
+        except DataError:
+            return decode_text(data, name, encoding).encode()
+    return data

@@ -1,27 +1,28 @@
 """Bring the index of some documents up to date. Only files that are new or have changed are read."""
 
-import hashlib
 import logging
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import constants
 from tqdm import tqdm
 
+from edgewise.data_builders.io.decoding import known_encoding
+
 from ..errors import UsageError
-from .document_index import DocumentIndex, printable
+from .cache import cache_folder, index_folder, purge_other_indexes, record_paths, remove_abandoned_indexes
+from .document_index import DocumentIndex, FileCounts, printable
 from .documents import FORMAT_NAMES, Document, read_document
 from .folders import FoundFile, Skipped, check_paths, describe_os_error, find_documents
+from .ignoring import IGNORED_BY, check_patterns
 from .store import IndexStore, Manifest, file_key, open_store
 
 logger = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 
-# Raise it with any change to how files are read or passages are indexed, so that older indexes are not used.
-INDEX_VERSION = 2
 # In megabytes. A file is read whole, and all its passages are in memory at once.
 MAX_FILE_SIZE = 100
 
@@ -31,15 +32,26 @@ _SECONDS_BETWEEN_COMMITS = 30  # The most work that a killed run loses.
 _TIMESTAMP_RESOLUTION_NS = 2_000_000_000
 
 
-def index_documents(paths: PathLike | Sequence[PathLike], max_file_size: int = MAX_FILE_SIZE) -> DocumentIndex:
+def index_documents(
+    paths: PathLike | Sequence[PathLike],
+    max_file_size: int = MAX_FILE_SIZE,
+    *,
+    exclude: str | Sequence[str] = (),
+    encoding: str | None = None,
+) -> DocumentIndex:
     """Make the documents in some files or folders searchable. Nothing is written into them.
 
-    The index is kept in the Hugging Face cache, and each call follows the edits, deletions and renames since the last.
-    Each file that is skipped, whole or in part, is logged with the reason.
+    Within a folder, it leaves out what is hidden, what `.gitignore` and `.ignore` rule out, dependencies, links, and
+    files with no ending. Each file that is skipped, whole or in part, is logged with the reason.
+
+    The index is kept in the Hugging Face cache. Each call follows the edits, deletions and renames since the last, and
+    erases from the cache the text that has been deleted or excluded.
 
     Args:
         paths: Files and folders of text, Markdown, HTML, PDF and JSON Lines.
         max_file_size: The largest file to read, in megabytes.
+        exclude: Patterns of what else to leave out, as in `.gitignore`. One that starts with `!` takes something in.
+        encoding: That of the files that are not Unicode, such as `"cp1252"`. Without it they are skipped.
 
     Returns:
         The index as it now stands. Its `search` is a retriever for the `multi-hop-qa` pipeline.
@@ -51,84 +63,111 @@ def index_documents(paths: PathLike | Sequence[PathLike], max_file_size: int = M
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     roots = [Path(path).expanduser() for path in given]
+    patterns = [exclude] if isinstance(exclude, str) else [os.fspath(pattern) for pattern in exclude]
+    remove_abandoned_indexes()
     check_paths(roots)
-    folder = _index_folder(roots)
+    check_patterns(patterns)
+    encoding = encoding and known_encoding(encoding)
+    real_paths = [root.resolve() for root in roots]
+    with _open_index(real_paths) as store:
+        files, skipped = _find_files(roots, max_file_size, patterns)
+        _update(store, files, encoding)
+        searcher = store.searcher()
+        num_passages = store.count_passages()
+    purge_other_indexes(real_paths, files)
+
+    _log_omissions(store.manifest, files)
+    if not num_passages:
+        raise UsageError(f"{', '.join(map(str, roots))}: there is no document to read; {_advice(skipped)}")
+    return DocumentIndex(searcher, roots, num_passages, _count_files(store.manifest, skipped))
+
+
+@contextmanager
+def _open_index(real_paths: Sequence[Path]) -> Iterator[IndexStore]:
+    folder = index_folder(real_paths)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with open_store(folder) as store:
-            files = _find_files(roots, max_file_size, folder.parent)
-            _update(store, files)
-            searcher = store.searcher()
-            num_passages = store.count_passages()
+            record_paths(folder, real_paths)
+            yield store
     except OSError as error:
         raise UsageError(
             f"{folder.parent}: the index cannot be kept there ({error.strerror}); set HF_HOME to another folder"
         ) from None
 
-    _log_omissions(store.manifest, files)
-    if not num_passages:
-        raise UsageError(f"{', '.join(map(str, roots))}: there is no document to read; expected {FORMAT_NAMES}")
-    return DocumentIndex(searcher, roots, num_passages)
 
-
-def _index_folder(roots: Sequence[Path]) -> Path:
-    """The same documents have the same index, from whichever folder the command is run."""
-    real_paths = b"\0".join(os.fsencode(root.resolve()) for root in roots)
-    name = hashlib.sha256(real_paths).hexdigest()[:32]
-    return Path(constants.HF_ASSETS_CACHE, "edgewise", f"indexes-v{INDEX_VERSION}", name)
-
-
-def _find_files(roots: Sequence[Path], max_file_size: int, cache_folder: Path) -> dict[str, FoundFile]:
+def _find_files(
+    roots: Sequence[Path], max_file_size: int, exclude: Sequence[str]
+) -> tuple[dict[str, FoundFile], list[Skipped]]:
     files = {}
-    for entry in find_documents(roots, max_file_size, cache_folder):
+    skipped = []
+    for entry in find_documents(roots, max_file_size, exclude, cache_folder()):
         if isinstance(entry, Skipped):
             logger.warning("skipped %s: %s", printable(entry.path), printable(entry.reason))
+            skipped.append(entry)
         else:
             files[file_key(entry.root, entry.source)] = entry
-    return files
+    return files, skipped
 
 
-def _version_of(file: FoundFile) -> str:
-    return f"{file.size} {file.modified} {file.changed}"
+def _version_of(file: FoundFile, encoding: str | None) -> str:
+    return f"{file.version} {encoding}" if encoding else file.version
 
 
-def _update(store: IndexStore, files: dict[str, FoundFile]) -> None:
+def _update(store: IndexStore, files: dict[str, FoundFile], encoding: str | None) -> None:
     versions = store.manifest.versions
     for key in versions.keys() - files.keys():
         store.remove(key)
     stale_keys = []
     for key, file in files.items():
-        if versions.get(key) != _version_of(file):
+        if versions.get(key) != _version_of(file, encoding):
             stale_keys.append(key)
     if stale_keys:
         logger.info("indexing %s of %s files", f"{len(stale_keys):,}", f"{len(files):,}")
-        _index_files(store, [(key, files[key]) for key in stale_keys])
-    store.commit()
+        _index_files(store, [(key, files[key]) for key in stale_keys], encoding)
+    store.finish()
 
 
-def _index_files(store: IndexStore, files: Sequence[tuple[str, FoundFile]]) -> None:
+def _index_files(store: IndexStore, files: Sequence[tuple[str, FoundFile]], encoding: str | None) -> None:
     total_size = sum(file.size for _, file in files)
     last_commit = time.monotonic()
     with tqdm(total=total_size, unit="B", unit_scale=True, leave=False, delay=1, mininterval=1) as progress:
         for key, file in files:
             # The bar stands still during a file, so it names the one that it is waiting for.
             progress.set_postfix_str(printable(file.source), refresh=file.size > _SLOW_FILE_SIZE)
-            _index_file(store, key, file)
+            _index_file(store, key, file, encoding)
             progress.update(file.size)
             if time.monotonic() - last_commit > _SECONDS_BETWEEN_COMMITS:
                 store.commit()
                 last_commit = time.monotonic()
 
 
-def _index_file(store: IndexStore, key: str, file: FoundFile) -> None:
+def _index_file(store: IndexStore, key: str, file: FoundFile, encoding: str | None) -> None:
     is_settled = time.time_ns() - file.changed > _TIMESTAMP_RESOLUTION_NS
-    version = _version_of(file) if is_settled else None
+    version = _version_of(file, encoding) if is_settled else None
     try:
-        document = read_document(Path(file.path), printable(file.path))
+        document = read_document(Path(file.path), printable(file.path), encoding)
     except OSError as error:  # It may pass, so the file is tried again next time.
         document = Document([], [describe_os_error(error)])
         version = None
     store.put(key, version, document)
+
+
+def _count_files(manifest: Manifest, skipped: Sequence[Skipped]) -> FileCounts:
+    num_excluded = sum(entry.is_excluded for entry in skipped)
+    return FileCounts(
+        read=len(manifest.versions) - len(manifest.unread) - len(manifest.omissions),
+        partly_read=len(manifest.omissions),
+        not_read=len(manifest.unread) + len(skipped) - num_excluded,
+        excluded=num_excluded,
+    )
+
+
+def _advice(skipped: Sequence[Skipped]) -> str:
+    advice = f"expected {FORMAT_NAMES}"
+    if any(entry.reason.startswith(IGNORED_BY) for entry in skipped):
+        advice += ". To read what is ignored, give it as a path, or add --exclude '!*'"
+    return advice
 
 
 def _log_omissions(manifest: Manifest, files: dict[str, FoundFile]) -> None:

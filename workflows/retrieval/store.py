@@ -5,8 +5,7 @@ The manifest is itself a document of the index, so one commit changes both, and 
 
 import json
 import logging
-import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,7 +13,10 @@ from pathlib import Path
 import tantivy
 from filelock import FileLock, Timeout
 
+from ..failures import describe_library_error
 from .documents import Document
+from .index_files import PURGE_MARK, check_segments, read_segments, remove_index, remove_unused_segments
+from .passages import Passage
 from .search import ANALYZER, ANALYZER_NAME, SCHEMA, searchable_fields
 
 logger = logging.getLogger(__name__)
@@ -42,15 +44,21 @@ def parse_file_key(key: str) -> tuple[int, str]:
 
 
 class IndexStore:
-    """Open one with `open_store`."""
+    """Open one with `open_store`. A failure to write raises `OSError`."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)  # It holds a copy of the documents' text.
+        self._folder = folder
         self._index = tantivy.Index(SCHEMA, str(folder))
+        check_segments(folder)
+        remove_unused_segments(folder)
         self._index.register_tokenizer(ANALYZER_NAME, ANALYZER)
         self._index.config_reader(reload_policy="manual")
         self._writer: tantivy.IndexWriter | None = None
-        self.manifest = self._read_manifest()
+        self._is_purge_due = (folder / PURGE_MARK).exists()
+        self._index.reload()
+        manifests = self._contents_of(_MANIFEST_KEY)
+        self.manifest = Manifest(**json.loads(manifests[0])) if manifests else Manifest()
 
     def searcher(self) -> tantivy.Searcher:
         """A view of the last commit, which later ones by any process leave as it is."""
@@ -61,18 +69,20 @@ class IndexStore:
         return max(0, self.searcher().num_docs - 1)  # Without the manifest.
 
     def remove(self, key: str) -> None:
-        if key in self.manifest.versions:
-            self._get_writer().delete_documents_by_term("file", key)
-            del self.manifest.versions[key]
-            self.manifest.omissions.pop(key, None)
-            self.manifest.unread.pop(key, None)
+        """Take a file out of the index. Its text leaves the disk in `finish`."""
+        self._is_purge_due = True
+        self._delete(key)
+        del self.manifest.versions[key]
+        self.manifest.omissions.pop(key, None)
+        self.manifest.unread.pop(key, None)
 
     def put(self, key: str, version: str | None, document: Document) -> None:
-        self.remove(key)
-        writer = self._get_writer()
-        for passage in document.passages:
-            content = passage.to_json().encode()
-            writer.add_document(tantivy.Document(file=key, content=content, **searchable_fields(passage)))
+        contents = [passage.to_json().encode() for passage in document.passages]
+        if key in self.manifest.versions:
+            self._make_way(key, contents, document.omissions)
+        for passage, content in zip(document.passages, contents, strict=True):
+            self._add(key, content, searchable_fields(passage))
+        self._get_writer()  # Even a file without passages changes the manifest.
         self.manifest.versions[key] = version
         if not document.passages:
             self.manifest.unread[key] = document.omissions[0]
@@ -82,48 +92,108 @@ class IndexStore:
     def commit(self) -> None:
         if self._writer is None:
             return
-        self._writer.delete_documents_by_term("file", _MANIFEST_KEY)
-        content = json.dumps(vars(self.manifest)).encode()
-        self._writer.add_document(tantivy.Document(file=_MANIFEST_KEY, content=content))
-        self._writer.commit()
+        if self._is_purge_due:
+            (self._folder / PURGE_MARK).touch()
+        self._delete(_MANIFEST_KEY)
+        self._add(_MANIFEST_KEY, json.dumps(vars(self.manifest)).encode(), {})
+        with _as_os_error():
+            self._writer.commit()
+
+    def finish(self) -> None:
+        """Commit, and leave nothing in the index's files of the text that was removed or replaced.
+
+        tantivy only marks a passage as deleted, but it drops a segment in which all are. So the other passages of each
+        segment with deletions are written again. A file may span segments, which then have deletions in their turn.
+        """
+        self.commit()
+        self.close()
+        if not self._is_purge_due:
+            return
+        while segments := {n for n, segment in enumerate(read_segments(self._folder)) if segment.deletions is not None}:
+            self._rewrite(self._keys_in(segments))
+        remove_unused_segments(self._folder)
+        (self._folder / PURGE_MARK).unlink(missing_ok=True)
+        self._is_purge_due = False
 
     def close(self) -> None:
         """Drop what has not been committed, and let the next process write."""
-        if self._writer is not None:
-            self._writer.wait_merging_threads()
-            self._writer = None
+        writer, self._writer = self._writer, None
+        if writer is not None:
+            with _as_os_error():
+                writer.wait_merging_threads()
+
+    def _make_way(self, key: str, new_contents: list[bytes], new_omissions: list[str]) -> None:
+        """A file that was only touched or added to has lost no text, which saves a purge."""
+        old_omissions = {*self.manifest.omissions.get(key, ()), self.manifest.unread.get(key)} - {None}
+        keeps_its_text = set(self._contents_of(key)) <= set(new_contents) and old_omissions <= set(new_omissions)
+        is_purge_due = self._is_purge_due or not keeps_its_text
+        self.remove(key)
+        self._is_purge_due = is_purge_due
+
+    def _keys_in(self, segments: set[int]) -> list[str]:
+        searcher = self.searcher()
+        addresses = _find_all(searcher, tantivy.Query.all_query())
+        keys = (searcher.doc(address)["file"][0] for address in addresses if address.segment_ord in segments)
+        return list(dict.fromkeys(keys))
+
+    def _rewrite(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            self._delete(key)
+            for content in self._contents_of(key):
+                fields = {} if key == _MANIFEST_KEY else searchable_fields(Passage.from_json(content.decode()))
+                self._add(key, content, fields)
+        with _as_os_error():
+            self._get_writer().commit()
+        self.close()
+
+    def _contents_of(self, key: str) -> list[bytes]:
+        """As they were when the index was last loaded."""
+        searcher = self._index.searcher()
+        query = tantivy.Query.term_query(SCHEMA, "file", key, index_option="basic")
+        addresses = _find_all(searcher, query, at_most=searcher.doc_freq("file", key))
+        return [searcher.doc(address)["content"][0] for address in addresses]
+
+    def _add(self, key: str, content: bytes, fields: dict[str, str]) -> None:
+        document = tantivy.Document(file=key, content=content, **fields)
+        with _as_os_error():
+            self._get_writer().add_document(document)
+
+    def _delete(self, key: str) -> None:
+        with _as_os_error():
+            self._get_writer().delete_documents_by_term("file", key)
 
     def _get_writer(self) -> tantivy.IndexWriter:
         """A run in which nothing has changed writes nothing. One thread keeps up with the reading of files."""
         if self._writer is None:
-            self._writer = self._index.writer(num_threads=1)
+            with _as_os_error():
+                self._writer = self._index.writer(num_threads=1)
         return self._writer
-
-    def _read_manifest(self) -> Manifest:
-        searcher = self.searcher()
-        query = tantivy.Query.term_query(SCHEMA, "file", _MANIFEST_KEY, index_option="basic")
-        hits = searcher.search(query, limit=1).hits
-        if not hits:
-            return Manifest()
-        _, address = hits[0]
-        return Manifest(**json.loads(searcher.doc(address)["content"][0]))
 
 
 @contextmanager
-def open_store(folder: Path) -> Iterator[IndexStore]:
-    """Open or make an index, for this process alone. The system frees the lock if the process is killed."""
-    lock = FileLock(folder.with_suffix(".lock"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        logger.info("waiting for another run, which is indexing the same documents")
-        lock.acquire()
-    try:
+def open_store(folder: Path, wait: bool = True) -> Iterator[IndexStore]:
+    """Open or make an index, for this process alone."""
+    with locked(folder, wait):
         store = _open_or_rebuild(folder)
         try:
             yield store
         finally:
             store.close()
+
+
+@contextmanager
+def locked(folder: Path, wait: bool) -> Iterator[None]:
+    """Without `wait`, an index that is in use raises `TimeoutError`. The system frees the lock of a killed process."""
+    lock = FileLock(folder.with_suffix(".lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        if not wait:
+            raise
+        logger.info("waiting for another run, which is indexing the same documents")
+        lock.acquire()
+    try:
+        yield
     finally:
         lock.release()
 
@@ -136,5 +206,22 @@ def _open_or_rebuild(folder: Path) -> IndexStore:
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
         logger.warning("the index in %s cannot be read, so it is made again", folder)
-        shutil.rmtree(folder)
-        return IndexStore(folder)
+        remove_index(folder)
+        with _as_os_error():
+            return IndexStore(folder)
+
+
+def _find_all(searcher: tantivy.Searcher, query: tantivy.Query, at_most: int | None = None) -> list[tantivy.DocAddress]:
+    """In the order in which they were added."""
+    limit = searcher.num_docs if at_most is None else at_most
+    hits = searcher.search(query, max(1, limit), count=False).hits
+    return sorted((address for _, address in hits), key=lambda address: (address.segment_ord, address.doc))
+
+
+@contextmanager
+def _as_os_error() -> Iterator[None]:
+    """tantivy raises `ValueError` for a failed write, and gives no cause where the write was its worker thread's."""
+    try:
+        yield
+    except ValueError as error:
+        raise OSError(None, describe_library_error(error)) from None

@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -48,3 +49,48 @@ def test_mistakes_get_one_message(ask, run, checkpoint, tmp_path):
     assert "expected a regular file" in ask(NOTES, "--question", QUESTION, "--output", tmp_path, status=2).err
     wrong_model = run("ask", NOTES, "--question", QUESTION, "--model", checkpoint("mage"), status=2)
     assert "this model is for cloze" in wrong_model.err
+
+
+def test_each_question_gets_a_line_and_a_part_of_the_page(ask, tmp_path):
+    questions = [QUESTION, "Quokkas?"]
+    out = ask(NOTES, "--question", questions[0], "--question", questions[1], "--output", tmp_path / "page.html").out
+    results = [json.loads(line) for line in out.splitlines()]
+    assert [result["question"] for result in results] == questions
+    assert results[1] == ask(NOTES, "--question", questions[1]).json()
+    assert all(f"<h2>{question}</h2>" in (tmp_path / "page.html").read_text("utf-8") for question in questions)
+
+
+def test_not_found_is_certain_only_where_every_file_was_read(ask, notes):
+    result = ask(notes, "--question", "Quokkas?").json()
+    assert (result["score"], result["files"]) == (1, {"read": 2, "partly_read": 0, "not_read": 0, "excluded": 0})
+
+    (notes / "quokkas.docx").write_bytes(b"PK")
+    (notes / "rows.jsonl").write_text('{"text": "Ana ran."}\n{"name": "Bo"}\n')
+    (notes / "draft.txt").write_text("Quokkas smile.")
+    for _ in range(2):
+        result = ask(notes, "--question", "Quokkas?", "--exclude", "draft*", "--exclude", "*.bak").json()
+        assert result["files"] == {"read": 2, "partly_read": 1, "not_read": 1, "excluded": 1}
+        assert result["score"] == 2.5 / 4 and "1 file was not read" in result["note"]
+    assert ask(notes, "--question", "Heron?", "--always_answer").json()["files"]["not_read"] == 1
+
+
+def test_the_page_holds_uncited_passages_only_on_request(ask, notes, tmp_path):
+    sentences = [f"Keeper {name} feeds the heron." for name in "Abe Bea Cyd Dov Eli Fay Gus Hal".split()]
+    for number, sentence in enumerate(sentences):
+        (notes / f"keeper{number}.txt").write_text(sentence)
+    words = [notes, "--question", "Which keeper feeds the heron?", "--always_answer", "--output", tmp_path / "p.html"]
+    cited = {fact["source"] for fact in ask(*words).json()["supporting_facts"]}
+    page = (tmp_path / "p.html").read_text("utf-8")
+    assert 0 < len(cited) < len(sentences)
+    for number, sentence in enumerate(sentences):
+        is_cited = f"keeper{number}.txt" in cited
+        assert (sentence.split()[1] in page.partition("</style>")[2]) == (f"keeper{number}" in page) == is_cited
+
+    ask(*words, "--show_uncited")
+    assert all(f"keeper{number}.txt" in (tmp_path / "p.html").read_text("utf-8") for number in range(len(sentences)))
+
+
+def test_the_page_replaces_no_file_in_a_skipped_folder(ask, notes):
+    words = [notes, "--question", "Heron?", "--output", notes / "sub/b.md"]
+    (notes / ".gitignore").write_text("sub/")
+    assert "overwrite the input" in ask(*words, status=2).err

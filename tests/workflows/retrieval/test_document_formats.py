@@ -15,10 +15,10 @@ from edgewise.workflows.retrieval.passages import MAX_PASSAGE_LENGTH, Passage, m
 
 @pytest.fixture
 def read(tmp_path):
-    def write_and_read(name, content):
+    def write_and_read(name, content, encoding=None):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_document(path, name)
+        return read_document(path, name, encoding)
 
     return write_and_read
 
@@ -54,7 +54,7 @@ Wifi: heron
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_plain_text_is_cut_at_paragraphs_however_it_was_saved(encoding, line_end, read):
-    document = read("note.txt", TEXT.replace("\n", line_end).encode(encoding))
+    document = read("note.txt", TEXT.replace("\n", line_end).encode(encoding), encoding="cp1252")
     assert titled(document) == [
         (
             "Zoë Reyes",

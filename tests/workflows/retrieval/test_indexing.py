@@ -4,7 +4,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -15,24 +14,13 @@ from edgewise.workflows.retrieval import indexing
 
 
 @pytest.fixture
-def notes(tmp_path, monkeypatch):
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(indexing, "_TIMESTAMP_RESOLUTION_NS", -1)
-    folder = tmp_path / "notes"
-    (folder / "sub").mkdir(parents=True)
-    (folder / "a.txt").write_text("The heron is grey.")
-    (folder / "sub/b.md").write_text("The otter is brown.")
-    return folder
-
-
-@pytest.fixture
 def files_read(monkeypatch):
     names = []
     read_document = indexing.read_document
 
-    def recording(path, name):
+    def recording(path, *details):
         names.append(path.name)
-        return read_document(path, name)
+        return read_document(path, *details)
 
     monkeypatch.setattr(indexing, "read_document", recording)
     return names
@@ -92,8 +80,8 @@ def test_every_skipped_entry_is_named_on_every_run(notes, caplog):
             "skipped photo.jpg: its name is not that of text, Markdown, HTML, PDF or JSON Lines",
             "skipped pipe.txt: it is not a regular file",
             "skipped self: the link loops",
-            f"skipped sub/back: it leads back to {notes}, which is searched already",
-            "skipped up: the link loops",
+            f"skipped sub/back: it is a link to {notes}, which is read or skipped where it lies",
+            f"skipped up: it is a link to {notes.parent}, outside the paths; give it as a path to have it read",
             "skipped blob.txt: it holds binary data, as a compressed or encrypted file does",
             "skipped part of rows.jsonl: line 2: the record has no text; expected a field named text, content, "
             "contents, page_content, body, paragraph or sentences",
@@ -101,11 +89,11 @@ def test_every_skipped_entry_is_named_on_every_run(notes, caplog):
 
 
 def test_a_file_that_could_not_be_opened_is_tried_again(notes, monkeypatch, caplog):
-    def refuse(path):
+    def refuse(*_):
         raise PermissionError(13, "Permission denied")
 
     with monkeypatch.context() as patch, pytest.raises(UsageError, match="there is no document to read"):
-        patch.setattr(Path, "read_bytes", refuse)
+        patch.setattr(indexing, "read_document", refuse)
         index_documents(notes)
     assert f"skipped {notes}/a.txt: it cannot be read: Permission denied" in caplog.messages
     assert found(index_documents(notes)) == BOTH
@@ -144,7 +132,7 @@ KILLED_WHILE_INDEXING = """
 import os, signal, sys
 from edgewise.workflows.retrieval import indexing
 
-def read_or_die(path, name, read_document=indexing.read_document):
+def read_or_die(path, name, encoding, read_document=indexing.read_document):
     if path.name == "b.md":
         os.kill(os.getpid(), signal.SIGKILL)
     return read_document(path, name)
