@@ -29,7 +29,6 @@ setup(
     install_requires=[
         "accelerate>=1.7.0",  # Before it, a resumed epoch came in the order of the first.
         "backports.zstd>=1.0.0; python_version < '3.14'",
-        "chardet>=7.8.0",
         "datasets>=4.0.0",
         "evaluate>=0.4.6",
         "filelock>=3.13.1",
@@ -41,7 +40,8 @@ setup(
         "numba>=0.60.0",
         "numpy>=2.0.2",
         "packaging>=23.2",
-        "pathspec>=0.12.1",
+        "pandas>=2.2.2",
+        "pathspec>=1.0.0",
         "pdfminer.six>=20240706",
         "psutil>=5.9.4",
         "py3langid>=0.4.0",

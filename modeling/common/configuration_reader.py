@@ -24,7 +24,7 @@ from .errors import InputError
 from .ready_made import resolve_checkpoint
 from .saving import exporting_code
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _BACKBONE_SUFFIX = "_name_or_path"
 _INHERITED_SETTINGS = frozenset(field.name for field in fields(PreTrainedConfig))
