@@ -3,6 +3,7 @@ method: git
 model_name_or_path: FacebookAI/roberta-large
 dataset_name: hotpotqa/hotpot_qa
 dataset_config_name: distractor
+credit: hotpotqa
 config_overrides:
   selector_name_or_path: cross-encoder/ms-marco-MiniLM-L12-v2
   max_hops: 2

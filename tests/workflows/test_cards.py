@@ -20,6 +20,7 @@ from edgewise.modeling.common.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.versions import OLDEST_TRANSFORMERS
 from edgewise.workflows.escaping import markdown_code, markdown_text, one_line
 from edgewise.workflows.hub.cards import TrainingRecord, model_card
+from edgewise.workflows.hub.provenance import Provenance
 from edgewise.workflows.methods.registry import METHODS
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -63,7 +64,7 @@ def test_names_of_scores_settings_and_backbones_stay_text():
 
 @pytest.mark.parametrize("method", tiny.METHODS)
 def test_a_card_has_valid_metadata_and_names_the_oldest_transformers(method):
-    record = TrainingRecord(dataset_id="me/rows", scores={"accuracy": 0.5})
+    record = TrainingRecord(provenance=Provenance(dataset_id="me/rows"), scores={"accuracy": 0.5})
     card = model_card(METHODS[method], METHODS[method].config_class(), record)
     assert metadata_errors(str(card), "model") == []
     assert card.data.license == "unknown" and card.data.pipeline_tag
@@ -98,7 +99,8 @@ def test_the_base_model_is_the_readers_backbone_alone():
     ],
 )
 def test_a_licence_that_binds_is_carried_over(licences, expected):
-    record = TrainingRecord(credits=[Credit("Tales", "Ines", licence) for licence in licences])
+    credits = {licence: Credit("Tales", "Ines", licence) for licence in licences}
+    record = TrainingRecord(provenance=Provenance(credits=credits))
     assert model_card(METHODS["git"], GITConfig(), record).data.license == expected
 
 

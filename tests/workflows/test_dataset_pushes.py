@@ -60,7 +60,7 @@ def test_an_earlier_releases_card_keeps_its_text_and_its_licence(build, sizes, h
     train = build("train", 3)
     edit_card(train, r"<!--.*-->\n|## Split.*\n", "")
     edit_card(train, r"\A---\n", "---\nlicense: cc-by-nc-4.0\n")
-    edit_card(train, "The publisher's own data", "Tales, by Ines")
+    edit_card(train, "The publisher has not named", "Tales, by Ines")
     run("push", train, "me/rows")
     run("push", build("test", 2), "me/rows")
     card = DatasetCard(hub.files("me/rows", "dataset")["README.md"].decode())

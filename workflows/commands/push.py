@@ -1,9 +1,11 @@
 """`edgewise push`."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arguments import option, positional, switch
+from ..card_arguments import check_credits
 from ..outputs import print_text
 from .parsing import parse_arguments
 
@@ -18,16 +20,27 @@ class PushArguments:
     revision: str | None = option("a branch, made if need be")
     create_pr: bool = switch("open a pull request")
     dry_run: bool = switch("check and list the files, and send nothing")
+    credit: list[str] | None = option(
+        "confirm a public data set that an earlier release's card credits; may be repeated", action="append"
+    )
 
 
 def main(argv: Sequence[str]) -> None:
     arguments = parse_arguments(PushArguments, argv, "push")
     from ..hub.publishing import Destination, list_upload, publish
 
+    credits = arguments.credit or []
+    check_credits(credits)
     destination = Destination(
         repo_id=arguments.repo_id, private=arguments.private, revision=arguments.revision, create_pr=arguments.create_pr
     )
     if arguments.dry_run:
-        print_text(list_upload(arguments.path, destination))
+        print_text(list_upload(arguments.path, destination, credits))
     else:
-        print_text(publish(arguments.path, destination))
+        can_ask = sys.stdin.isatty() and sys.stderr.isatty() and not arguments.private
+        print_text(publish(arguments.path, destination, credits, _confirm if can_ask else None))
+
+
+def _confirm() -> bool:
+    print("Send it all the same? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

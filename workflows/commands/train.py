@@ -27,6 +27,8 @@ from .parsing import DataclassParser
 
 Flags = dict[str, Any]
 
+_DATA_FLAGS = ("train_file", "dataset_name")
+
 
 def main(argv: Sequence[str]) -> None:
     flags = parse_flags(argv)
@@ -106,6 +108,8 @@ def _use_recipe(parser: _TrainParser, typed_flags: Namespace) -> dict[str, Any]:
     """Make the recipe's values the parser's defaults. Returns its config overrides, which are merged, not replaced."""
     recipe = read_recipe(typed_flags.recipe)
     overrides = parse_overrides(recipe.pop("config_overrides", None))
+    if any(recipe.get(name) for name in _DATA_FLAGS) and any(getattr(typed_flags, name) for name in _DATA_FLAGS):
+        recipe.pop("credit", None)  # It is for the recipe's own data.
     if typed_flags.train_file:  # Files on the command line replace a recipe's data from the Hub.
         for name in ("dataset_name", "dataset_config_name", "dataset_revision"):
             recipe.pop(name, None)
@@ -122,6 +126,8 @@ def _as_words(name: str, value: Any, action: Action) -> list[str]:
     is_switch = action.nargs == 0
     if is_switch:
         return [] if value is False else [f"--{name}"]
+    if name == "credit" and isinstance(value, list):  # It is repeated, where other flags take several words.
+        return [f"--credit={item}" for item in value]
     if isinstance(value, list):
         return [f"--{name}", *map(str, value)]
     if isinstance(value, dict):

@@ -13,15 +13,16 @@ from huggingface_hub import DatasetCard, DatasetCardData, EvalResult, ModelCard,
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from edgewise.data_builders.building import count_notes
-from edgewise.data_builders.formats.catalogue import CREDITS
 from edgewise.data_builders.formats.format import Credit
 from edgewise.modeling.common.saving import files_to_export
+from edgewise.modeling.common.training_words import training_words_notice
 
 from ..escaping import markdown_code, markdown_text
 from ..methods.method import Method
 from ..typedefs import Scores
 from .card_files import TAG
 from .licences import UNKNOWN, binding_licence, forbids_commercial_use
+from .provenance import Provenance
 from .requirements import requirements_section
 
 _TEMPLATES = Environment(
@@ -46,31 +47,21 @@ class TrainingRecord:
     """What a card tells of the training.
 
     Args:
-        credits: The public data sets that were trained on.
-        dataset_id: The training data's repository, if it came from the Hub.
+        provenance: Where the training data is from, and the publisher's choice of a licence for the weights.
         settings: The flags that matter for the result.
-        scores: On the validation data.
-        licence: The publisher's choice for the weights.
+        scores: On validation data that was held out.
         inherited_licences: Those of the model that training went on from.
     """
 
-    credits: list[Credit] = field(default_factory=list)
-    dataset_id: str | None = None
+    provenance: Provenance = field(default_factory=Provenance)
     settings: dict[str, Any] = field(default_factory=dict)
     scores: Scores = field(default_factory=dict)
-    licence: str | None = None
     inherited_licences: list[str] = field(default_factory=list)
 
     @property
     def data_name(self) -> str:
-        titles = " and ".join(credit.title for credit in self.credits)
-        return titles or self.dataset_id or "the publisher's own data"
-
-
-def credits_of(rows: Dataset) -> list[Credit]:
-    """The public data sets that the rows came from."""
-    sources = sorted(CREDITS.keys() & set(rows["source"]))
-    return [CREDITS[source] for source in sources]
+        titles = " and ".join(credit.title for credit in self.provenance.credits.values())
+        return titles or self.provenance.dataset_id or "data whose source is not named"
 
 
 def model_card(method: Method, config: Any, record: TrainingRecord | None = None) -> ModelCard:
@@ -81,17 +72,19 @@ def model_card(method: Method, config: Any, record: TrainingRecord | None = None
     backbone = backbones.pop("backbone", None)
     # The Hub would take several base models for a merge. A name without an owner is a local folder's.
     base_model = backbone if backbone and "/" in backbone else None
-    source_licences = [*record.inherited_licences, *(credit.licence for credit in record.credits)]
-    licence = record.licence or binding_licence(source_licences) or UNKNOWN
+    provenance = record.provenance
+    source_licence = binding_licence([*record.inherited_licences, *provenance.source_licences])
+    licence = provenance.licence or source_licence or UNKNOWN
     results = _eval_results(method.card.pipeline_tag, record)
     card_data = ModelCardData(
         library_name="transformers",
+        language=list(config.known_languages) or None,
         license=licence,
         pipeline_tag=method.card.pipeline_tag,
         tags=[TAG, config.task],
         base_model=base_model,
         base_model_relation="finetune" if base_model else None,
-        datasets=[record.dataset_id] if record.dataset_id else None,
+        datasets=[provenance.dataset_id] if provenance.dataset_id else None,
         model_name=method.model_class.__name__,
         eval_results=results or None,
     )
@@ -101,14 +94,16 @@ def model_card(method: Method, config: Any, record: TrainingRecord | None = None
         class_name=method.model_class.__name__,
         task=config.task,
         text=method.card,
+        limits=method.card.limits(config),
         example=json.dumps(method.card.example),
         requirements=requirements_section(config, code_files),
         backbone=backbone,
         other_backbones=backbones,
-        credits=_credit_lines(record.credits),
-        dataset_id=record.dataset_id,
+        sources=_source_lines(provenance),
+        training_words=training_words_notice(config),
         licence=licence,
-        licence_is_chosen=record.licence not in (None, UNKNOWN),
+        licence_is_chosen=provenance.licence not in (None, UNKNOWN),
+        source_licence=source_licence,
         scores=record.scores if results else {},
         settings=_plain_settings(config, saved_config) | record.settings,
         versions={name: version(name) for name in _LIBRARIES},
@@ -130,11 +125,11 @@ def count_rows(rows: Dataset) -> dict[str, int]:
     return counts
 
 
-def dataset_card(rows: Dataset, config: Any, split: str, data_file: str) -> DatasetCard:
-    """A card that credits the data's source, and tells `load_dataset` which file holds the split."""
-    credits = credits_of(rows)
+def dataset_card(rows: Dataset, config: Any, split: str, data_file: str, provenance: Provenance) -> DatasetCard:
+    """A card that credits the sources that the user named, and tells `load_dataset` which file holds the split."""
+    licences = [provenance.licence] if provenance.licence else provenance.source_licences
     card_data = DatasetCardData(
-        license=sorted({credit.licence for credit in credits}) or None,
+        license=licences or None,
         tags=[TAG, config.task],
         configs=[{"config_name": "default", "data_files": [{"split": split, "path": data_file}]}],
     )
@@ -148,7 +143,8 @@ def dataset_card(rows: Dataset, config: Any, split: str, data_file: str) -> Data
         method=config.method,
         split=split,
         facts=facts,
-        credits=_credit_lines(credits),
+        sources=_source_lines(provenance),
+        licences=licences,
     )
     return DatasetCard(card_text)
 
@@ -166,12 +162,26 @@ def metric_card(script: str, repo_id: str) -> tuple[SpaceCard, str]:
     return SpaceCard(card_text), _TEMPLATES.get_template("metric_page.html.jinja").render(content)
 
 
-def _credit_lines(credits: list[Credit]) -> list[str]:
+def _source_lines(provenance: Provenance) -> list[str]:
+    """What is known of the data's source. Of a mere layout, only what would hold if the rows were that data set's."""
     lines = []
-    for credit in credits:
-        restriction = ", which forbids commercial use" if forbids_commercial_use(credit.licence) else ""
-        lines.append(f"{credit.title}, by {credit.authors}. Licence: {credit.licence}{restriction}.")
+    if provenance.dataset_id:
+        lines.append(f"The data is from {markdown_code(provenance.dataset_id)}.")
+    for name, credit in provenance.credits.items():
+        lines.append(f"The data is from {credit.title}, by {credit.authors}. {_terms(credit)} <!-- credit {name} -->")
+    if not lines:
+        lines.append("The publisher has not named the data's source.")
+    for name, credit in provenance.layouts.items():
+        lines.append(
+            f"Rows were read in the layout `{name}`, which does not show where they are from. If they are from "
+            f"{credit.title}, its authors are to be credited and its terms apply. {_terms(credit)}"
+        )
     return lines
+
+
+def _terms(credit: Credit) -> str:
+    restriction = ", which forbids commercial use" if forbids_commercial_use(credit.licence) else ""
+    return f"That data set's licence is {credit.licence}{restriction}."
 
 
 def _backbones(saved_config: dict[str, Any]) -> dict[str, str]:
@@ -184,7 +194,7 @@ def _backbones(saved_config: dict[str, Any]) -> dict[str, str]:
 
 
 def _eval_results(task: str, record: TrainingRecord) -> list[EvalResult]:
-    dataset_type = record.dataset_id or "custom"
+    dataset_type = record.provenance.dataset_id or "custom"
     results = []
     for name, value in record.scores.items():
         if not name.endswith(_NOT_RESULTS) and math.isfinite(value):

@@ -17,6 +17,7 @@ from ..outputs import SCRATCH_PREFIX, check_output_file, flush_to_disk, staging_
 from .card_files import CARD_FILE, keep_edits, kind_of_card, read_card, sealed
 from .cards import count_rows, dataset_card
 from .dataset_splits import read_contents
+from .provenance import Provenance
 
 # load_dataset keys its cache on the card and not on the data. The card names this file, so the name holds a digest.
 DIGEST_LENGTH = 16
@@ -45,7 +46,9 @@ def check_dataset_folder(folder: Path, split: str, inputs: Iterable[Path], overw
         check_output_file(path, input_files)
 
 
-def save_dataset(rows: Dataset, config: Any, split: str, folder: Path) -> dict[str, int]:
+def save_dataset(
+    rows: Dataset, config: Any, split: str, folder: Path, provenance: Provenance | None = None
+) -> dict[str, int]:
     """Write the rows and their card, in place of any that were saved there before.
 
     Returns:
@@ -61,7 +64,8 @@ def save_dataset(rows: Dataset, config: Any, split: str, folder: Path) -> dict[s
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
         data_file = folder / f"data-{digest[:DIGEST_LENGTH]}.parquet"
         staged_card = scratch / CARD_FILE
-        staged_card.write_text(sealed(str(dataset_card(rows, config, split, data_file.name))), encoding="utf-8")
+        card = dataset_card(rows, config, split, data_file.name, provenance or Provenance())
+        staged_card.write_text(sealed(str(card)), encoding="utf-8")
         flush_to_disk(staged_rows)
         flush_to_disk(staged_card)
 

@@ -1,6 +1,7 @@
 """A dataset on the Hub holds several splits, each built and pushed by itself. A push replaces only its own."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -63,19 +64,27 @@ def joined_card(earlier: DatasetContents, new: DatasetContents) -> str:
     kept = kept_splits(earlier, new)
     metadata = earlier.metadata | new.metadata
     metadata["configs"] = _configs(kept | new.files, [earlier, new])
-    for key in ("license", "tags"):
-        values = [*values_of(earlier.metadata, key), *values_of(new.metadata, key)]
-        if values:
-            metadata[key] = list(dict.fromkeys(values))
-
     sections = _sections(earlier)
     kept_names = dict.fromkeys(name.split for name in kept)
+    licences = [name for name in values_of(earlier.metadata, "license") if _outlasts(name, sections, kept_names)]
+    for key, earlier_values in [("license", licences), ("tags", values_of(earlier.metadata, "tags"))]:
+        metadata[key] = list(dict.fromkeys([*earlier_values, *values_of(new.metadata, key)]))
+        if not metadata[key]:
+            del metadata[key]
+
     new_sections = _sections(new)
     text = new.text if _SECTION.search(new.text) else "".join(new_sections.values())
     for name in kept_names:
         if name in sections and name not in new_sections:
             text = f"{text.rstrip()}\n\n{sections[name]}"
     return join_card(metadata, text)
+
+
+def _outlasts(licence: str, sections: dict[str, str], kept_names: Collection[str]) -> bool:
+    """A licence goes with the splits whose text claims it. One that none claims is the whole repository's."""
+    claim = re.compile(rf"(?:Licence: |This split is under .*`){re.escape(str(licence))}[`.,]")
+    claiming_names = [name for name, text in sections.items() if claim.search(text)]
+    return not claiming_names or any(name in kept_names for name in claiming_names)
 
 
 def _configs(files: dict[SplitName, list[str]], cards: list[DatasetContents]) -> list[dict[str, Any]]:

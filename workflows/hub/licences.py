@@ -1,16 +1,24 @@
-"""The licence in a trained model's card. It is the publisher's to choose, so none that grants rights is guessed."""
+"""The licence in a card. It is the publisher's to choose, so none that grants rights is guessed."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from ..errors import UsageError
-from .card_files import read_card, saved_card_file, split_card, values_of
-
-UNKNOWN = "unknown"  # One of the Hub's identifiers.
+UNKNOWN = "unknown"
+# The identifiers that the Hub takes in a card's metadata. It refuses a push with any other.
+HUB_LICENCES = """
+    afl-3.0 agpl-3.0 apache-2.0 apple-amlr apple-ascl artistic-2.0 bigcode-openrail-m bigscience-bloom-rail-1.0
+    bigscience-openrail-m bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0 c-uda cc cc-by-2.0 cc-by-2.5
+    cc-by-3.0 cc-by-4.0 cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0 cc-by-nc-sa-2.0
+    cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 cc-by-nd-4.0 cc-by-sa-3.0 cc-by-sa-4.0 cc0-1.0 cdla-permissive-1.0
+    cdla-permissive-2.0 cdla-sharing-1.0 creativeml-openrail-m deepfloyd-if-license ecl-2.0 epl-1.0 epl-2.0 etalab-2.0
+    eupl-1.1 eupl-1.2 fair-noncommercial-research-license gemma gfdl gpl gpl-2.0 gpl-3.0 grok2-community h-research
+    intel-research isc lgpl lgpl-2.1 lgpl-3.0 lgpl-lr llama2 llama3 llama3.1 llama3.2 llama3.3 llama4 lppl-1.3c mit
+    mpl-2.0 ms-pl ncsa odbl odc-by ofl-1.1 openmdw-1.0 openmdw-1.1 openrail openrail++ osl-3.0 other pddl postgresql
+    unknown unlicense wtfpl zlib
+""".split()
 
 
 def forbids_commercial_use(licence: str) -> bool:
-    return "-nc" in licence
+    return "-nc" in licence or "noncommercial" in licence
 
 
 def binding_licence(licences: Iterable[str]) -> str | None:
@@ -18,15 +26,3 @@ def binding_licence(licences: Iterable[str]) -> str | None:
     binding = [licence for licence in licences if forbids_commercial_use(licence) or "-sa-" in licence]
     binding.sort(key=lambda licence: (forbids_commercial_use(licence), "-sa-" in licence, licence))
     return binding[-1] if binding else None
-
-
-def licences_in(folder: Path) -> list[str]:
-    """Those that the card in a model's folder states."""
-    card_file = saved_card_file(folder)
-    if card_file is None:
-        return []
-    try:
-        metadata, _ = split_card(read_card(card_file), card_file)
-    except UsageError:  # A README that is no card states none.
-        return []
-    return [str(licence) for licence in values_of(metadata, "license")]

@@ -1,7 +1,7 @@
 """Sending a checked upload to the Hub in one commit."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -47,10 +47,24 @@ class Destination:
             raise UsageError("there is no Hub token: run `hf auth login`, or set HF_TOKEN to a token that may write")
 
 
-def publish(name_or_path: str, destination: Destination) -> str:
-    """Check a checkpoint, a built dataset or a metric's folder, send it, and return the commit's address."""
+def publish(
+    name_or_path: str,
+    destination: Destination,
+    credits: Sequence[str] = (),
+    confirm: Callable[[], bool] | None = None,
+) -> str:
+    """Check a checkpoint, a built dataset or a metric's folder, send it, and return the commit's address.
+
+    Args:
+        name_or_path: What to send.
+        destination: Where to.
+        credits: The public data sets that the user says a card of an earlier release is right to credit.
+        confirm: Asked whether to go on, once the user has been told that words of the training text would go up.
+    """
     destination.check()
-    with _announced_upload(name_or_path, destination) as upload, advising_on_failure(destination.repo_id):
+    with _announced_upload(name_or_path, destination, credits) as upload, advising_on_failure(destination.repo_id):
+        if upload.notice and confirm and not confirm():
+            raise UsageError("nothing was sent")
         api = HfApi(token=destination.find_token())
         repo_id = _prepare_repository(api, upload.repo_type, destination)
         head = api.repo_info(repo_id, repo_type=upload.repo_type, revision=destination.revision).sha
@@ -66,11 +80,11 @@ def publish(name_or_path: str, destination: Destination) -> str:
     return commit.pr_url or commit.commit_url
 
 
-def list_upload(name_or_path: str, destination: Destination) -> str:
+def list_upload(name_or_path: str, destination: Destination, credits: Sequence[str] = ()) -> str:
     """Make the checks of `publish`, and return a line for each file that it would send."""
     destination.check(needs_token=False)
     lines = []
-    with _announced_upload(name_or_path, destination) as upload:
+    with _announced_upload(name_or_path, destination, credits) as upload:
         for name in upload.files:
             size = (upload.folder / name).stat().st_size
             lines.append(f"{size:>13,}  {name}")
@@ -78,9 +92,11 @@ def list_upload(name_or_path: str, destination: Destination) -> str:
 
 
 @contextmanager
-def _announced_upload(name_or_path: str, destination: Destination) -> Iterator[Upload]:
-    with checked_upload(name_or_path, destination.repo_id, destination.find_token()) as upload:
+def _announced_upload(name_or_path: str, destination: Destination, credits: Sequence[str]) -> Iterator[Upload]:
+    with checked_upload(name_or_path, destination.repo_id, destination.find_token(), credits) as upload:
         logger.info("%s loads, and goes to the %s %s", name_or_path, upload.repo_type, destination.repo_id)
+        if upload.notice:
+            logger.warning("%s", upload.notice)
         yield upload
 
 

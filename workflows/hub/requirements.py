@@ -17,7 +17,9 @@ def requirements_section(config: Any, code_files: Collection[str]) -> str:
     """A card's list of packages and downloads, between marks by which it can be found again."""
     lines = [f"- transformers {OLDEST_TRANSFORMERS} or later, and torch {OLDEST_TORCH} or later."]
     if "sentences.py" in code_files:
-        lines.append("- sentencex. Without it a simpler rule splits sentences, and results may differ.")
+        lines.append("- sentencex 1.0.32 or later, for text that is not yet split into sentences.")
+    if config.known_languages:
+        lines.append("- py3langid 0.4.0 or later, which tells whether a text is in a language that the reader knows.")
     for setting in config.settings():
         kind, _, model = str(getattr(config, setting)).partition(":")
         if kind == "spacy":

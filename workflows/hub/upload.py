@@ -3,15 +3,18 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from transformers.utils import PROCESSOR_NAME
+
 from edgewise.modeling.common.ready_made import resolve_checkpoint
 from edgewise.modeling.common.saving import code_files
 from edgewise.modeling.common.thin_checkpoints import is_thin_checkpoint
+from edgewise.modeling.common.training_words import training_words_notice
 
 from ..errors import UsageError, loading
 from ..loading import load_checkpoint, method_of
@@ -20,6 +23,8 @@ from . import upload_checks
 from .card_files import CARD_FILE, read_card, saved_card_file, split_card
 from .cards import metric_card, model_card, with_repository
 from .dataset_splits import read_contents
+from .private_text import check_nothing_private
+from .provenance import check_credits_are_named
 from .requirements import with_requirements
 
 
@@ -30,11 +35,13 @@ class Upload:
         repo_type: `"model"`, `"dataset"` or `"space"`.
         folder: Holds what is to be sent, and nothing else.
         loading_check: A script that loads it, and the script's arguments.
+        notice: What the user must know before it goes up.
     """
 
     repo_type: str
     folder: Path
     loading_check: tuple[str, ...]
+    notice: str | None = None
 
     @property
     def files(self) -> list[str]:
@@ -43,14 +50,17 @@ class Upload:
 
 
 @contextmanager
-def checked_upload(name_or_path: str, repo_id: str, token: str | None) -> Iterator[Upload]:
-    """Gather the files in a scratch folder, and refuse them unless they load and give nothing away."""
+def checked_upload(name_or_path: str, repo_id: str, token: str | None, credits: Sequence[str]) -> Iterator[Upload]:
+    """Gather the files in a scratch folder, and refuse them unless they load, are true and give nothing away."""
     source = Path(name_or_path)
     if not source.is_dir():
         source = Path(resolve_checkpoint(name_or_path))
     with tempfile.TemporaryDirectory() as scratch:
         upload = _gather(source, repo_id, Path(scratch))
-        upload_checks.check_nothing_private(upload.folder, upload.files, source, token)
+        card_file = saved_card_file(source)
+        if card_file:
+            check_credits_are_named(read_card(card_file), card_file, credits)
+        check_nothing_private(upload.folder, upload.files, source, token)
         upload_checks.check_loads(upload.loading_check, source)
         yield upload
 
@@ -77,6 +87,11 @@ def _gather_checkpoint(source: Path, repo_id: str, folder: Path) -> Upload:
         reader = load_checkpoint(str(source), {})
         reader.model.save_pretrained(folder)
         reader.processor.save_pretrained(folder)
+    elif not (source / PROCESSOR_NAME).exists():
+        raise UsageError(
+            f"{source}: the model's processor was not saved, and it cannot run without one; call "
+            "processor.save_pretrained on this folder, or give the Trainer processing_class=processor"
+        )
     else:
         with loading(str(source)):
             patterns = [*CHECKPOINT_FILES, *code_files(source)]
@@ -89,7 +104,8 @@ def _gather_checkpoint(source: Path, repo_id: str, folder: Path) -> Upload:
     split_card(card_text, card_file or source)  # It refuses metadata that is not YAML.
     card_text = with_requirements(with_repository(card_text, repo_id), config, code_files(folder))
     (folder / CARD_FILE).write_text(card_text, "utf-8")
-    return Upload("model", folder, (upload_checks.LOAD_MODEL, str(folder), json.dumps(method.card.example)))
+    loading_check = (upload_checks.LOAD_MODEL, str(folder), json.dumps(method.card.example))
+    return Upload("model", folder, loading_check, training_words_notice(config))
 
 
 def _gather_dataset(source: Path, folder: Path) -> Upload:

@@ -1,11 +1,11 @@
-"""What an upload must pass before it is sent: it gives nothing away, and it loads for someone without edgewise."""
+"""The check that an upload loads for someone without edgewise."""
 
 import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import UsageError
@@ -28,42 +28,14 @@ for split in datasets.load_dataset(sys.argv[1], streaming=True).values():
 """
 LOAD_METRIC = "import sys, evaluate; evaluate.load(sys.argv[1])"
 
-_HUB_TOKEN = r"\bhf_[A-Za-z0-9]{30,}"
-_MIN_TOKEN_LENGTH = 21  # A shorter one may stand in a file by chance.
-_NOT_SEARCHED = (".safetensors", ".parquet", "tokenizer.json")  # Weights, data and vocabularies are meant to be shared.
+# Python refuses to import a module that is marked so, wherever it is installed.
+_WITHOUT_EDGEWISE = "import sys; sys.modules['edgewise'] = None\n"
 _EXCEPTION_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 
 
-def check_nothing_private(folder: Path, files: Iterable[str], source: Path, token: str | None) -> None:
-    """Refuse a text file that holds an access token or a path of this machine.
-
-    Args:
-        folder: Where the upload was gathered.
-        files: Its files, relative to that.
-        source: The user's folder, which messages name.
-        token: The one in use, which is searched for whatever its form.
-    """
-    patterns = [("an access token", _HUB_TOKEN)]
-    if token and len(token) >= _MIN_TOKEN_LENGTH:
-        patterns.append(("an access token", re.escape(token)))
-    for local_folder in (source.resolve(), Path.cwd(), Path.home()):
-        is_root = local_folder.parent == local_folder
-        if not is_root:
-            patterns.append(("a local path", rf"(?<![\w.]){re.escape(str(local_folder))}\b"))
-
-    for name in files:
-        if name.endswith(_NOT_SEARCHED):
-            continue
-        text = (folder / name).read_text("utf-8", errors="replace")
-        for what, pattern in patterns:
-            match = re.search(pattern, text)
-            if match:
-                line_number = text.count("\n", 0, match.start()) + 1
-                raise UsageError(f"{source / name}, line {line_number}: this holds {what}; remove it and push again")
-
-
 def check_loads(script_and_arguments: Sequence[str], source: Path) -> None:
-    """Run a loading script as on a stranger's machine: offline, with empty caches, and without importing edgewise."""
+    """Run a loading script as on a stranger's machine: offline, with no cached code, and without edgewise."""
+    script, *arguments = script_and_arguments
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {
             "HF_HUB_OFFLINE": "1",
@@ -72,10 +44,10 @@ def check_loads(script_and_arguments: Sequence[str], source: Path) -> None:
             "HF_MODULES_CACHE": cache,
             "HF_DATASETS_CACHE": cache,
         }
-        command = [sys.executable, "-c", *script_and_arguments]
+        command = [sys.executable, "-c", _WITHOUT_EDGEWISE + script, *arguments]
         process = subprocess.run(command, env=environment, cwd=cache, capture_output=True, text=True)
     if process.returncode == 0:
         return
     causes = _EXCEPTION_LINE.findall(process.stderr) or process.stderr.strip().splitlines()
     cause = causes[-1] if causes else f"status {process.returncode}"
-    raise UsageError(f"{source}: nothing was sent, since it does not load in a fresh process: {cause}")
+    raise UsageError(f"{source}: nothing was sent, since it does not load in a fresh process without edgewise: {cause}")

@@ -5,13 +5,15 @@ import logging
 import shutil
 from pathlib import Path
 
+from datasets import Dataset
+
 from edgewise.modeling.common.ready_made import resolve_checkpoint
 from edgewise.modeling.common.saving import export_code
 
 from ..failures import writing
 from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file, sealed
-from ..hub.cards import TrainingRecord, credits_of, model_card
-from ..hub.licences import licences_in
+from ..hub.cards import TrainingRecord, model_card
+from ..hub.provenance import Provenance, card_of, find_provenance, licences_in
 from ..model_files import SCORES_FILE
 from ..outputs import output_stream
 from ..processes import on_first_process
@@ -54,7 +56,8 @@ class FinalModel:
         self._run_folder = run_folder
         self._staged = run_folder.workspace / "model"
         start = job.arguments.model_name_or_path
-        self._inherited_licences = licences_in(Path(resolve_checkpoint(start))) if start else []
+        self._inherited_licences = licences_in(card_of(str(resolve_checkpoint(start)))) if start else []
+        self._provenance = _provenance_of(trainer.train_dataset, job.arguments)
 
     def check_place(self) -> None:
         """Save all but the weights on trial, to see whether that would overwrite a file of the user's."""
@@ -92,11 +95,9 @@ class FinalModel:
 
     def _card_text(self, scores: Scores) -> str:
         record = TrainingRecord(
-            credits=credits_of(self._trainer.train_dataset),
-            dataset_id=_hub_dataset_id(self._job.arguments),
+            provenance=self._provenance,
             settings=self._settings(),
-            scores=scores,
-            licence=self._job.arguments.license,
+            scores=scores if self._trainer.record.splits.is_held_out else {},
             inherited_licences=self._inherited_licences,
         )
         return sealed(str(model_card(self._trainer.method, self._trainer.model.config, record)))
@@ -116,9 +117,11 @@ class FinalModel:
         return settings | {"steps": self._trainer.state.global_step}
 
 
-def _hub_dataset_id(arguments: RunArguments) -> str | None:
+def _provenance_of(rows: Dataset, arguments: RunArguments) -> Provenance:
     """`--dataset_name` may also be a local folder, which a card must not name."""
     name = arguments.dataset_name
-    if not name or arguments.train_file or Path(name).exists():
-        return None
-    return name
+    if arguments.train_file or not name:
+        return find_provenance(rows, arguments, arguments.train_file or ())
+    if Path(name).exists():
+        return find_provenance(rows, arguments, [name])
+    return find_provenance(rows, arguments, [], name, arguments.dataset_revision)

@@ -1,16 +1,16 @@
 """The flags that `edgewise train` adds to those of `TrainingArguments`."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..arguments import DatasetArguments, count, option, positional, switch
+from ..card_arguments import CardArguments
 from ..errors import UsageError
 
 
 @dataclass(kw_only=True)
-class RunArguments(DatasetArguments):
+class RunArguments(CardArguments, DatasetArguments):
     """What to train, and on which data."""
 
     _argument_group_name = "edgewise"
@@ -21,7 +21,6 @@ class RunArguments(DatasetArguments):
         "a backbone; or to go on from, one of our checkpoints, or a pipeline's name for its ready-made reader"
     )
     overwrite_output_dir: bool = switch("replace a model in --output_dir")
-    license: str | None = option("for the model's card: one of the Hub's identifiers, such as apache-2.0")
 
     train_file: list[str] | None = option("files, folders or patterns", type=str, nargs="+")
     validation_file: list[str] | None = option("files, folders or patterns", type=str, nargs="+")
@@ -52,8 +51,6 @@ class RunArguments(DatasetArguments):
         super().__post_init__()
         if not 0 <= self.validation_fraction < 1:
             raise UsageError(f"--validation_fraction must be at least 0 and below 1; got {self.validation_fraction}")
-        if self.license is not None and not re.fullmatch(r"[a-z0-9][a-z0-9.+-]*", self.license):
-            raise UsageError(f"--license takes one of the Hub's identifiers, such as apache-2.0; got {self.license!r}")
 
     def local_inputs(self) -> list[Path]:
         """The files and folders that the flags name to be read."""
