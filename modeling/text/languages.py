@@ -19,6 +19,13 @@ _LANGUAGE_NAMES = {
     "ru": "Russian", "sk": "Slovak", "sv": "Swedish", "sw": "Swahili", "ta": "Tamil", "th": "Thai", "tl": "Tagalog",
     "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
+_TWO_LETTER_CODES = {
+    "amh": "am", "ara": "ar", "ben": "bn", "bul": "bg", "cat": "ca", "chi": "zh", "dan": "da", "deu": "de", "dut": "nl",
+    "ell": "el", "eng": "en", "fin": "fi", "fra": "fr", "fre": "fr", "ger": "de", "gre": "el", "guj": "gu", "hin": "hi",
+    "hye": "hy", "ita": "it", "jpn": "ja", "kan": "kn", "kaz": "kk", "mal": "ml", "mar": "mr", "mya": "my", "nld": "nl",
+    "pan": "pa", "pol": "pl", "por": "pt", "rus": "ru", "slk": "sk", "spa": "es", "tam": "ta", "tel": "te", "ukr": "uk",
+    "zho": "zh",
+}  # fmt: skip
 # Frequent in English and in no other language, unlike "is", "was", "in" or "of".
 _ENGLISH_WORDS = frozenset({
     "the", "and", "with", "that", "this", "it", "she", "his", "you", "they", "their", "were", "have", "been", "from",
@@ -52,6 +59,12 @@ def unknown_language(text: str, known_languages: Sequence[str]) -> str | None:
         >>> unknown_language("张敏 closed the window.", ["en"]) is None
         True
     """
+    code = unknown_language_code(text, known_languages)
+    return None if code is None else language_name(code)
+
+
+def unknown_language_code(text: str, known_languages: Sequence[str]) -> str | None:
+    """The ISO 639 code of the language that `unknown_language` names, as `known_languages` takes it."""
     if not known_languages:
         return None
     known = {primary_language(code) for code in known_languages}
@@ -71,8 +84,9 @@ def unknown_language(text: str, known_languages: Sequence[str]) -> str | None:
 
 
 def primary_language(tag: str) -> str:
-    """The language of a tag without its region or script: "de" for "de-DE" and for "DE_at"."""
-    return tag.replace("_", "-").partition("-")[0].lower()
+    """The two-letter code in a language's tag: "de" for "de-DE", "DE_at" and "deu"."""
+    code = tag.replace("_", "-").partition("-")[0].lower()
+    return _TWO_LETTER_CODES.get(code, code)
 
 
 def language_name(tag: str) -> str:
@@ -129,7 +143,7 @@ def _probabilities(words: Sequence[str]) -> dict[str, float]:
 def _likeliest_language(probabilities: dict[str, float]) -> str | None:
     """A few words fit a small language as well as its large neighbour, which is far more often met."""
     code = max(probabilities, key=lambda code: probabilities[code] * (10 if code in _LANGUAGE_NAMES else 1))
-    return None if code == _NOT_A_LANGUAGE else language_name(code)
+    return None if code == _NOT_A_LANGUAGE else code
 
 
 @cache
