@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from transformers import PreTrainedConfig
+from transformers import AutoModel, AutoProcessor, PreTrainedConfig
 
 from edgewise.modeling.common.ready_made import resolve_checkpoint
-from edgewise.modeling.layers.onednn_linear import use_onednn
 
 from .arguments import ModelArguments
 from .errors import UsageError, first_line, loading
@@ -52,11 +51,11 @@ def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Rea
     location = resolve_checkpoint(checkpoint)
     with loading(checkpoint):
         config = method.config_class.from_pretrained(location).updated(**config_overrides)
-        model, loading_info = method.model_class.from_pretrained(
+        model, loading_info = AutoModel.from_pretrained(
             location, config=config, ignore_mismatched_sizes=True, output_loading_info=True
         )
         _check_weights_fit(loading_info)
-        processor = method.processor_class.from_pretrained(location).with_config(model.config)
+        processor = AutoProcessor.from_pretrained(location).with_config(model.config)
         processor.check_fits(model.config)
     return Reader(method, model, processor)
 
@@ -64,7 +63,6 @@ def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Rea
 def load_pipeline(checkpoint: str, arguments: ModelArguments) -> Any:
     """The checkpoint's pipeline, on the device that the flags name. Call it within `precision`."""
     reader = load_checkpoint(checkpoint, arguments.config_overrides)
-    use_onednn(reader.model)
     accelerator = None if arguments.int8 else torch.accelerator.current_accelerator(check_available=True)
     device = arguments.device or accelerator or "cpu"
     try:

@@ -64,15 +64,23 @@ def check_output_file(output: str | Path, inputs: Iterable[str | Path | int] = (
     with writing(output):
         if not Path(output).exists():
             return
-        status = Path(output).stat()
     if not Path(output).is_file():
         raise UsageError(f"{output}: expected a regular file to write")
     for path in inputs:
         with suppress(OSError):  # Whoever reads that input reports it.
-            if os.path.samestat(status, os.stat(path)):  # noqa: PTH116 (it takes descriptors too)
+            if is_same_file(output, path):
                 raise UsageError(f"{output}: the output would overwrite the input")
     if not os.access(output, os.W_OK):
         raise UsageError(f"{output}: cannot be written: the file is read-only")
+
+
+def is_same_file(path: str | Path, other: str | Path | int) -> bool:
+    """Whether two names, or a name and a descriptor, lead to one file. Some network drives number every file 0."""
+    status = Path(path).stat()
+    other_status = os.stat(other)  # noqa: PTH116 (it takes descriptors too)
+    if status.st_ino and other_status.st_ino:
+        return os.path.samestat(status, other_status)
+    return not isinstance(other, int) and Path(path).resolve() == Path(other).resolve()
 
 
 @contextmanager

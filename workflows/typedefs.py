@@ -16,5 +16,15 @@ Variation = Callable[[list[Example], float, random.Random], list[Example]]
 
 
 class Splits(NamedTuple):
+    """
+    Args:
+        train: The rows to train on.
+        validation: The rows to score, which are those whose context training lacks unless there are no such rows.
+        num_seen: How many of the validation rows that the user gave have their context in training.
+        is_held_out: False if that is all of them.
+    """
+
     train: "Dataset"
     validation: "Dataset | None"
+    num_seen: int = 0
+    is_held_out: bool = True

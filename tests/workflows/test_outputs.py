@@ -9,7 +9,8 @@ import tiny
 from datasets import load_dataset
 from full_disk import files_limited_to
 
-from edgewise.workflows.outputs import locked_folder
+from edgewise.workflows.errors import UsageError
+from edgewise.workflows.outputs import check_output_file, locked_folder
 
 
 @pytest.fixture
@@ -112,3 +113,19 @@ def test_build_leaves_the_earlier_rows_on_a_full_disk_or_under_another_run(data,
     with locked_folder(tmp_path / "built"):
         assert "another run is writing" in build(other, "--overwrite_output_dir", status=2).err
     assert tiny.contents(tmp_path / "built") == before
+
+
+def test_files_are_told_apart_on_a_drive_that_numbers_none(tmp_path, monkeypatch):
+    data, output = tmp_path / "data.jsonl", tmp_path / "output.jsonl"
+    data.touch()
+    output.touch()
+    real_stat = os.stat
+
+    def stat_without_number(*arguments, **options):
+        mode, _, *others = real_stat(*arguments, **options)
+        return os.stat_result((mode, 0, *others))
+
+    monkeypatch.setattr(os, "stat", stat_without_number)
+    check_output_file(output, [data])
+    with pytest.raises(UsageError, match="would overwrite the input"):
+        check_output_file(output, [data, tmp_path / ".." / tmp_path.name / output.name])

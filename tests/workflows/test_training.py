@@ -12,8 +12,9 @@ from transformers import AutoProcessor, pipeline
 
 from edgewise.data_builders import build_dataset
 from edgewise.workflows.commands.train import make_job, parse_flags
+from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.training.held_out import hold_out
 from edgewise.workflows.training.run import make_trainer
-from edgewise.workflows.training.splits import hold_out
 
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
 
@@ -113,7 +114,7 @@ def test_a_story_stays_on_one_side_of_the_split():
     rows = build_dataset(
         "mage", [row | {"query": query} for row in tiny.examples("mage", 20) for query in ("A?", "B?")]
     )
-    train, validation = hold_out(rows, 0.25, seed=0)
+    train, validation = hold_out(rows, METHODS["mage"], 0.25, seed=0)
     assert (len(train), len(validation)) == (30, 10) and not set(train["group"]) & set(validation["group"])
 
 
@@ -199,7 +200,7 @@ def test_lora_gives_an_ordinary_checkpoint_with_trained_heads(method, kind, flag
     ranks = [torch.linalg.matrix_rank(change, atol=1e-5) for name, change in changes.items() if "backbone" in name]
     assert ranks and max(ranks) == 2
     reloaded = run("evaluate", tmp_path / "model", tmp_path / f"{method}.jsonl").json()
-    assert all(scores[name] == pytest.approx(value) for name, value in reloaded.items() if name != "examples")
+    assert all(scores[f"seen_{name}"] == pytest.approx(value) for name, value in reloaded.items() if name != "examples")
 
 
 @each_method

@@ -20,7 +20,7 @@ from ..official.trip import STORY_PAIRS
 from ..report.view_breakpoint import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
-from .method import CardText, Method
+from .method import CardText, Method, Passages
 from .trainer_outputs import batches_of
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
@@ -59,6 +59,34 @@ def _has_answers(story: Example) -> bool:
 
 def _is_labelled(row: Example) -> bool:
     return row["plausible"] is not None or any(_has_labels(story) or _has_answers(story) for story in row["stories"])
+
+
+def _why_unlearnable(processor: BreakpointProcessor, row: Example) -> str | None:
+    config = processor.config
+    if row["plausible"] is not None or (config.proposition_loss_weight and any(map(_has_labels, row["stories"]))):
+        return None
+    questions = [question for story in row["stories"] for question in story["questions"] if question["answer"]]
+    if not (questions and config.answer_loss_weight):
+        return "the loss on its labels has a weight of 0"
+    if config.generates_answers or any(map(_has_right_option, questions)):
+        return None
+    return "it has only answers, which no belief stands for; give labels, or a T5 as the backbone, which writes answers"
+
+
+def _has_right_option(question: Example) -> bool:
+    return any(option["answer"] == question["answer"] for option in question["options"])
+
+
+def _passages_of(row: Example) -> Passages:
+    stories = [" ".join(story["sentences"]) for story in row["stories"]]
+    return Passages(stories, stories)
+
+
+def _limits(config: BreakpointConfig) -> str:
+    scores = "Training does not calibrate its scores: take them as a ranking."
+    if config.head == "entailment":
+        return scores
+    return f"It judges only propositions worded like those that it was trained on. {scores}"
 
 
 def _all_propositions(rows: Dataset) -> Iterator[str]:
@@ -126,9 +154,7 @@ def _compute_metrics(prediction: EvalPrediction) -> Scores:
         predicted = [LABELS[code] for code in outputs[0].argmax(-1)[has_label]]
         gold = [LABELS[code] for code in gold_codes[has_label]]
         tally.add([predicted], [gold])
-    scores = tally.scores()
-    del scores["constraint_violations"]  # The Trainer does not pass the constraints on.
-    return scores
+    return tally.scores()
 
 
 BREAKPOINT = Method(
@@ -138,8 +164,10 @@ BREAKPOINT = Method(
     extra_examples=_extra_examples,
     curriculum_examples=curriculum_examples,
     is_labelled=_is_labelled,
+    why_unlearnable=_why_unlearnable,
+    passages_of=_passages_of,
     new_tally=_BeliefTally,
-    main_scores=("proposition_macro_f1", "answer_accuracy", "constraint_violations"),
+    main_scores=("proposition_macro_f1", "answer_accuracy"),
     default_evaluation=STORY_PAIRS,
     compute_metrics=_compute_metrics,
     as_page=as_page,
@@ -147,10 +175,7 @@ BREAKPOINT = Method(
     card=CardText(
         summary="A reader that says what is true, false or unknown after each sentence of a story.",
         example={"story": ["Ana went to the barn.", "Ana went to the yard."], "propositions": ["Ana is in the barn"]},
-        limits=(
-            "Unless its head is `entailment`, it judges only propositions worded like those that it was trained on. "
-            "Training does not calibrate its scores."
-        ),
+        limits=_limits,
         pipeline_tag="text-classification",
         citation=(
             "Richardson, Tamari et al. (2022). Breakpoint Transformers for Modeling and Tracking Intermediate Beliefs."

@@ -16,7 +16,7 @@ from ..official.multi_hop import HOTPOTQA
 from ..report.view_git import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Scores
-from .method import CardText, Method
+from .method import CardText, Method, Passages
 from .trainer_outputs import batches_of
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
@@ -28,7 +28,16 @@ def _create(config: GITConfig, rows: Dataset, arguments: RunArguments) -> tuple[
     backbone_name = arguments.backbone_name()
     with loading(backbone_name, config.selector_name_or_path or backbone_name):
         model = GITForMultiHopQA.from_backbone(backbone_name, config)
-        return model, GITProcessor.from_config(model.config)
+        return _extend(model, GITProcessor.from_config(model.config), rows, arguments)
+
+
+def _extend(
+    model: GITForMultiHopQA, processor: GITProcessor, rows: Dataset, arguments: RunArguments
+) -> tuple[GITForMultiHopQA, GITProcessor]:
+    """A reader that is trained on questions without an answer learns to decline, and then does so by default."""
+    if "can_abstain" not in arguments.config_overrides and "" in rows["answer"][:]:
+        model.config.can_abstain = True
+    return model, processor.with_config(model.config)
 
 
 def _is_labelled(row: Example) -> bool:
@@ -40,6 +49,32 @@ def _lack_for_training(row: Example) -> str | None:
     if is_unanswerable or supporting_paragraphs(row):
         return None
     return "no supporting paragraph among those given, which training needs and edgewise evaluate does not"
+
+
+def _why_unlearnable(processor: GITProcessor, row: Example) -> str | None:
+    if "answer_not_aligned" in row["notes"] and not processor.config.has_decoder:
+        return (
+            "the answer does not stand in the supporting paragraphs, where an encoder must point at it (a T5 need not)"
+        )
+    return None
+
+
+def _passages_of(row: Example) -> Passages:
+    texts = [paragraph["text"] for paragraph in row["context"]]
+    return Passages(texts, [texts[index] for index in supporting_paragraphs(row)])
+
+
+def _limits(config: GITConfig) -> str:
+    declining = "It was not trained to decline, so it guesses even where the paragraphs lack an answer."
+    if config.can_abstain:
+        declining = (
+            'It answers "" where the paragraphs seem to lack an answer; `handle_impossible_answer=False` asks for a '
+            "guess."
+        )
+    scores = "Its scores are not calibrated: take them as a ranking."
+    if config.calibrated:
+        scores = "A `score` is fitted to be the probability that the result is right."
+    return f"{declining} {scores} Its word features are for English."
 
 
 def _compute_metrics(prediction: EvalPrediction) -> Scores:
@@ -133,8 +168,13 @@ GIT = Method(
     model_class=GITForMultiHopQA,
     processor_class=GITProcessor,
     create=_create,
+    extend=_extend,
     is_labelled=_is_labelled,
     lack_for_training=_lack_for_training,
+    why_unlearnable=_why_unlearnable,
+    passages_of=_passages_of,
+    edge_types_in=lambda row: [edge["type"] for edge in row["edges"]],
+    edge_types_read=lambda config: () if config.graph == "none" else config.edge_types,
     default_evaluation=HOTPOTQA,
     compute_metrics=_compute_metrics,
     as_page=as_page,
@@ -150,10 +190,7 @@ GIT = Method(
                 {"title": "Ines Roca", "text": "Ines Roca is a writer. She was born in Porto."},
             ],
         },
-        limits=(
-            "It says that the paragraphs lack an answer only with `handle_impossible_answer=True`, and does so well "
-            "only if it was trained on such questions. Its word features are for English."
-        ),
+        limits=_limits,
         citation="Hong et al. (2022), the Graph-Induced Transformer, on Tu et al. (2020), Select, Answer and Explain.",
     ),
 )

@@ -12,7 +12,7 @@ from edgewise.data_builders.formats.text_cloze import examples_from_rows
 from edgewise.data_builders.formats.word_vectors import as_embeddings, load_word_vectors
 from edgewise.metrics.cloze_accuracy.cloze_scoring import cloze_scores, is_same_answer
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
-from edgewise.modeling.common.backbones import backbone_settings
+from edgewise.modeling.common.backbones import with_pretrained
 from edgewise.modeling.common.modeling_reader import TRAINER_PADDING
 from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
 
@@ -21,7 +21,7 @@ from ..report.view_mage import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
 from .mage_variation import vary
-from .method import CardText, Method
+from .method import CardText, Method, Passages
 from .trainer_outputs import batches_of
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
@@ -48,7 +48,7 @@ def _with_backbone(config: MageConfig, rows: Dataset, arguments: RunArguments) -
         raise UsageError("--word_vectors is for a reader without a backbone; leave it out, or --model_name_or_path")
     name = str(arguments.model_name_or_path)
     with loading(name):
-        config = config.updated(backbone_name_or_path=name, backbone=backbone_settings(name))
+        config = with_pretrained(config, "backbone", name)
         processor = MageProcessor.from_examples(rows, config)
         return MageGruForCloze.from_backbone(name, processor.config), processor
 
@@ -83,6 +83,24 @@ def _extend(
 
 def _is_labelled(row: Example) -> bool:
     return row["answer"] is not None
+
+
+def _why_unlearnable(processor: MageProcessor, row: Example) -> str | None:
+    processor.label_check = None  # As a collator it would count the same examples again.
+    return processor.why_unlearnable(row)
+
+
+def _limits(config: MageConfig) -> str:
+    limits = [
+        "It answers with words of the passage, one of the candidates, or an answer seen in training.",
+        "Training does not calibrate its scores: take them as a ranking.",
+        "Coreference is found by a small linker for English unless you give clusters.",
+    ]
+    if config.can_abstain:
+        limits.append('It answers "" where the passages seem to lack an answer.')
+    if not config.backbone:
+        limits.append("It knows only text like its training data.")
+    return " ".join(limits)
 
 
 class _ClozeTally:
@@ -126,6 +144,10 @@ MAGE = Method(
     extra_examples=examples_from_rows,
     vary=vary,
     is_labelled=_is_labelled,
+    why_unlearnable=_why_unlearnable,
+    passages_of=lambda row: Passages(row["context"]),
+    edge_types_in=lambda row: row["edges"]["type"],
+    edge_types_read=lambda config: config.edge_types if config.uses_edges else (),
     new_tally=_ClozeTally,
     main_scores=("accuracy",),
     compute_metrics=_compute_metrics,
@@ -134,11 +156,7 @@ MAGE = Method(
     card=CardText(
         summary="A reader that answers a question or fills a gap, with coreference as its memory.",
         example={"context": "Ana took the key. Then she went to the barn.", "query": "Where is the key?"},
-        limits=(
-            "It answers with words of the passage, one of the candidates, or an answer seen in training. Coreference "
-            "is found by a small linker for English unless you give clusters. Without a backbone, it knows only text "
-            "like its training data."
-        ),
+        limits=_limits,
         citation="Dhingra et al. (2017). Linguistic Knowledge as Memory for Recurrent Neural Networks.",
     ),
 )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any, Protocol
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from edgewise.data_builders.formats.catalogue import format_named
 
@@ -35,18 +35,26 @@ class Tally(Protocol):
     def scores(self) -> Scores: ...
 
 
+class Passages(NamedTuple):
+    """The texts that a row gives to read, and those of them that its labels are known to rest on."""
+
+    all: Sequence[str] = ()
+    supporting: Sequence[str] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class CardText:
     """What a model card says of the method.
 
     Args:
         example: An input for the pipeline.
+        limits: What the reader of a config cannot do, and what its scores mean.
         pipeline_tag: The nearest of the Hub's tasks. It takes only its own names.
     """
 
     summary: str
     example: Example
-    limits: str
+    limits: Callable[[Any], str]
     citation: str
     pipeline_tag: str = "question-answering"
 
@@ -74,6 +82,11 @@ class Method:
             that go with it, from the splits, the config and the flags.
         is_labelled: Whether an example can be scored.
         lack_for_training: What a labelled example lacks to be trained on, in words that follow "it has", or None.
+        why_unlearnable: Why a processor's model can learn nothing from a labelled row, in words that follow "since",
+            or None.
+        passages_of: A row's text, by which validation is kept apart from training. By default only `group` does so.
+        edge_types_in: The type of each of a row's edges.
+        edge_types_read: The types that the model of a config follows.
         new_tally: Starts the scores that all of the method's data gets.
         main_scores: Keys of those scores. The first that the data has picks the best checkpoint, unless an official
             evaluation's does.
@@ -93,6 +106,10 @@ class Method:
     vary: Callable[[Splits, Any, RunArguments], tuple[Variation, Splits]] | None = None
     is_labelled: Callable[[Example], bool]
     lack_for_training: Callable[[Example], str | None] = _lacks_nothing
+    why_unlearnable: Callable[[Any, Example], str | None] = lambda processor, row: None
+    passages_of: Callable[[Example], Passages] = lambda row: Passages()
+    edge_types_in: Callable[[Example], Iterable[str]] = lambda row: ()
+    edge_types_read: Callable[[Any], tuple[str, ...]] = lambda config: ()
     new_tally: Callable[[], Tally] | None = None
     main_scores: tuple[str, ...] = ()
     default_evaluation: OfficialEvaluation | None = None

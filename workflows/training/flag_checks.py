@@ -1,9 +1,10 @@
 """Flags of `TrainingArguments` that it accepts, and that would fail later or be ignored. Each is refused at once."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
-from transformers import TrainingArguments
+from transformers import PreTrainedModel, TrainingArguments
 
 from ..errors import UsageError
 
@@ -19,7 +20,7 @@ _UNSUPPORTED = {
     "label_smoothing_factor": "each reader has a loss of its own, which smooths no labels",
     "use_liger_kernel": "Liger has kernels only for large decoders",
     "do_predict": "edgewise predict does that with the saved model",
-    "fp16_full_eval": "it would round the weights that are trained and saved; pass --fp16",
+    "fp16_full_eval": "it would round the weights that are trained and saved; pass --bf16, or --fp16 unless it is a T5",
     "bf16_full_eval": "it would round the weights that are trained and saved; pass --bf16",
 }
 _MAX_SEED = 2**32 - 1  # NumPy's
@@ -46,6 +47,12 @@ def check_flags(flags: dict[str, Any]) -> None:
         raise UsageError("--length_column_name is not supported: a built dataset has its lengths in 'length'")
     if "tpu_metrics_debug" in (flags["debug"] or ""):
         raise UsageError("--debug tpu_metrics_debug is not supported: the readers do not run on TPUs")
+
+
+def check_precision(arguments: TrainingArguments, backbones: Iterable[PreTrainedModel]) -> None:
+    """Refuse float16 for a T5. It was pretrained in bfloat16, and its activations pass float16's largest number."""
+    if arguments.fp16 and any(backbone.config.model_type == "t5" for backbone in backbones):
+        raise UsageError("--fp16 cannot train a T5, whose activations overflow float16; pass --bf16, or neither")
 
 
 def check_batches(arguments: TrainingArguments, num_examples: int) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from edgewise.data_builders.fingerprints import rows_digest
 from edgewise.data_builders.formats.format import digest
 from edgewise.data_builders.generators.long_stories import DistractorText
+from edgewise.modeling.common.configuration_reader import FORMAT_VERSION
 
 from ..errors import UsageError, loading
 from ..loading import Reader
@@ -34,11 +35,12 @@ class RunRecord:
     """What a run trains on and how. Each of its checkpoints holds a copy.
 
     Attributes:
+        splits: The run's rows.
         knows_earlier_flags: False once the run has resumed from a checkpoint without a record.
     """
 
     def __init__(self, job: TrainingJob, splits: Splits) -> None:
-        self._splits = splits
+        self.splits = splits
         self._distractor_text = job.arguments.distractor_text
         self._num_processes = job.trainer_arguments.world_size
         self._flags = {name: _as_saved(job.flags.get(name)) for name in _FIXED_FLAGS}
@@ -48,7 +50,7 @@ class RunRecord:
     def _data_digests(self) -> dict[str, str | None]:
         """Found at the first save, so a run that saves no checkpoints does not pay for them."""
         digests: dict[str, str | None] = {}
-        for name, rows in (("training", self._splits.train), ("validation", self._splits.validation)):
+        for name, rows in (("training", self.splits.train), ("validation", self.splits.validation)):
             digests[name] = None if rows is None else rows_digest(rows.remove_columns(_LABELS_OF_ROWS))
         digests["distractor"] = None
         if self._distractor_text:
@@ -58,6 +60,7 @@ class RunRecord:
     def save(self, checkpoint: Path) -> None:
         record = {
             "data": self._data_digests,
+            "data_format": FORMAT_VERSION,
             "flags": self._flags,
             "processes": self._num_processes,
             "knows_earlier_flags": self.knows_earlier_flags,
@@ -92,7 +95,11 @@ class RunRecord:
 
     def _changes_since(self, record: dict[str, Any]) -> list[str]:
         changes = []
-        for name, data_digest in self._data_digests.items():
+        digests = self._data_digests
+        if record.get("data_format", 1) != FORMAT_VERSION:
+            logger.warning("the run began under a release that built rows otherwise, so its data cannot be compared")
+            digests = {"distractor": digests["distractor"]}
+        for name, data_digest in digests.items():
             if record["data"].get(name) != data_digest:
                 changes.append(f"the {name} data changed")
         for name, value in self._flags.items():

@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from transformers import EarlyStoppingCallback, set_seed
 
+from edgewise.modeling.common.training_words import training_words_notice
+
 from ..data import DataSource
 from ..errors import UsageError, as_sentence, loading, naming
 from ..failures import describe_failure
@@ -16,12 +18,14 @@ from ..hub.publishing import publish
 from ..loading import Reader, load_checkpoint, method_of
 from ..methods.method import Method
 from ..methods.registry import METHODS, method_named
+from ..outputs import is_same_file
 from ..processes import on_first_process
 from ..typedefs import Scores, Splits, Variation
+from .data_checks import check_rows_teach, languages_after_training
 from .final_model import FinalModel
-from .flag_checks import check_batches
+from .flag_checks import check_batches, check_precision
 from .job import TrainingJob
-from .lora import add_lora
+from .lora import add_lora, backbones_of
 from .resuming import RunRecord
 from .run_arguments import RunArguments
 from .run_folder import RunFolder, open_run_folder
@@ -60,12 +64,17 @@ def train(job: TrainingJob, sources: dict[str, DataSource] | None = None) -> Sco
 def _train_and_save(job: TrainingJob, trainer: ReaderTrainer, run_folder: RunFolder) -> Scores | None:
     final_model = FinalModel(job, trainer, run_folder)
     on_first_process(final_model.check_place)
+    reader = Reader(trainer.method, trainer.model, trainer.processing_class)
+    num_unlearnable = check_rows_teach(reader, trainer.train_dataset, job.arguments.config_overrides)
     check_metric_name(trainer)
+    notice = training_words_notice(trainer.model.config)
+    if notice and job.destination:  # Now, while there is time to stop the run.
+        logger.warning("%s It goes to %s when training ends.", notice, job.destination.repo_id)
     adapters = add_lora(trainer.model, job.arguments.lora_rank) if job.arguments.lora_rank else []
     logger.info("threads: %d", torch.get_num_threads())
 
     training = trainer.train(resume_from_checkpoint=run_folder.resume_from)
-    _check_not_diverged(trainer.model)
+    trainer.check_not_diverged()
     for adapter in adapters:
         adapter.merge_and_unload()
     final_model.save()  # Before validation, whose failure must not cost the training.
@@ -73,8 +82,7 @@ def _train_and_save(job: TrainingJob, trainer: ReaderTrainer, run_folder: RunFol
     if not trainer.is_world_process_zero():
         return None
 
-    scores["train_examples"] = len(trainer.train_dataset)
-    scores["validation_examples"] = len(trainer.eval_dataset or ())
+    scores |= _example_counts(trainer.record.splits, num_unlearnable)
     scores["train_seconds"] = training.metrics["train_runtime"]
     final_model.add_scores(scores)
     best_checkpoint = trainer.state.best_model_checkpoint
@@ -82,6 +90,18 @@ def _train_and_save(job: TrainingJob, trainer: ReaderTrainer, run_folder: RunFol
         run_folder.limit_checkpoints(trainer.args.save_total_limit, spared=[Path(best_checkpoint)])
     logger.info("saved the model in %s", run_folder.path)
     return scores
+
+
+def _example_counts(splits: Splits, num_unlearnable: int) -> Scores:
+    counts: Scores = {
+        "train_examples": len(splits.train),
+        "validation_examples": len(splits.validation or ()) if splits.is_held_out else 0,
+    }
+    if num_unlearnable:
+        counts["unlearnable_examples"] = num_unlearnable
+    if splits.num_seen:
+        counts["seen_examples"] = splits.num_seen
+    return counts
 
 
 def make_trainer(
@@ -105,10 +125,13 @@ def make_trainer(
     variation, splits = _variation_of(job, method, splits, config)
     set_seed(job.trainer_arguments.seed)  # Building may or may not have drawn random numbers, as the cache stood.
     if checkpoint:
+        if "known_languages" not in arguments.config_overrides:
+            config.known_languages = languages_after_training(method, config, splits.train)
         model, processor = method.extend(checkpoint.model, checkpoint.processor, splits.train, arguments)
     else:
         model, processor = method.create(config, splits.train, arguments)
 
+    check_precision(job.trainer_arguments, backbones_of(model))
     reader = Reader(method, model, processor)
     record = RunRecord(job, splits)
     if resume_from:
@@ -139,7 +162,7 @@ def make_trainer(
 def _check_backbones_are_elsewhere(job: TrainingJob) -> None:
     """One of our own checkpoints may be trained further in place. A backbone would be lost."""
     for path in job.arguments.local_inputs():
-        is_model_in_place = path.samefile(job.output_folder) and (path / "config.json").exists()
+        is_model_in_place = is_same_file(path, job.output_folder) and (path / "config.json").exists()
         if is_model_in_place and method_of(str(path)) is None:
             raise UsageError(f"{path}: the new model would overwrite its own backbone; choose another --output_dir")
 
@@ -196,9 +219,3 @@ def _variation_of(job: TrainingJob, method: Method, splits: Splits, config: Any)
     if job.trainer_arguments.train_sampling_strategy not in ("random", "group_by_length"):
         raise UsageError(f"{flag} needs --train_sampling_strategy random or group_by_length")
     return method.vary(splits, config, arguments)
-
-
-def _check_not_diverged(model: Any) -> None:
-    for weight in model.parameters():
-        if not weight.isfinite().all():
-            raise UsageError("training diverged, and no model was saved: try a lower --learning_rate")

@@ -3,7 +3,6 @@
 import logging
 import random
 import re
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -14,8 +13,10 @@ from edgewise.data_builders.formats.catalogue import format_named
 
 from ..data import DataSource, HubDataset, labelled_rows, of_split, read_rows, split_names
 from ..errors import UsageError, naming
+from ..methods.method import Method
 from ..methods.registry import METHODS
 from ..typedefs import Splits
+from .held_out import hold_out, unseen_indices
 from .run_arguments import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -38,43 +39,44 @@ def find_sources(arguments: RunArguments) -> dict[str, DataSource]:
 def make_splits(sources: dict[str, DataSource], config: Any, arguments: RunArguments, seed: int) -> Splits:
     """Build, divide, sample and extend the data. Extra examples come last, and from the training rows alone."""
     train, validation = _read_splits(sources, config, arguments)
-    if validation is None and arguments.validation_fraction:
-        train, validation = hold_out(train, arguments.validation_fraction, seed)
-        if arguments.validation_format:
-            logger.warning(
-                "without a --validation_file, the scores are on a held-out part of the training data, and not on %s",
-                arguments.validation_format,
-            )
-    train = _sample(train, arguments.max_train_samples, seed)
-    if validation is not None:
-        validation = _sample(validation, arguments.max_eval_samples, seed)
+    splits = _divided(train, validation, METHODS[config.method], arguments, seed)
+    train = splits.train
     if arguments.extra_examples > 0:
         extra_rows = _extra_rows(train, config, arguments.extra_examples, seed)
         train = concatenate_datasets([train, extra_rows])
     if arguments.curriculum_examples > 0:
         train = _after_curriculum(train, config, arguments.curriculum_examples, seed)
-    return Splits(train, validation)
+    return splits._replace(train=train)
 
 
-def hold_out(rows: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset]:
-    """Divide rows into training and validation, so that the examples of one story stay together."""
-    groups = rows["group"][:]
-    group_sizes = Counter(groups)
-    if len(group_sizes) < 2:
-        raise UsageError("one story cannot be split: give --validation_file, or --validation_fraction 0")
+def _divided(train: Dataset, validation: Dataset | None, method: Method, arguments: RunArguments, seed: int) -> Splits:
+    """Samples of the training rows, and of validation rows whose context is not among them."""
+    if validation is not None:
+        splits = _without_seen(_sample(train, arguments.max_train_samples, seed), validation, method)
+    elif arguments.validation_fraction:
+        train, validation = hold_out(train, method, arguments.validation_fraction, seed)
+        splits = Splits(_sample(train, arguments.max_train_samples, seed), validation)
+        if arguments.validation_format:
+            logger.warning(
+                "without a --validation_file, the scores are on a held-out part of the training data, and not on %s",
+                arguments.validation_format,
+            )
+    else:
+        return Splits(_sample(train, arguments.max_train_samples, seed), None)
+    return splits._replace(validation=_sample(splits.validation, arguments.max_eval_samples, seed))
 
-    held_groups = set()
-    num_held_rows = 0
-    # All groups but one are candidates, so that something is left to train on.
-    for group in random.Random(seed).sample(list(group_sizes), len(group_sizes) - 1):
-        if num_held_rows >= fraction * len(rows):
-            break
-        held_groups.add(group)
-        num_held_rows += group_sizes[group]
 
-    train_indices = [index for index, group in enumerate(groups) if group not in held_groups]
-    validation_indices = [index for index, group in enumerate(groups) if group in held_groups]
-    return rows.select(train_indices), rows.select(validation_indices)
+def _without_seen(train: Dataset, validation: Dataset, method: Method) -> Splits:
+    unseen = unseen_indices(validation, train, method)
+    num_seen = len(validation) - len(unseen)
+    if not num_seen:
+        return Splits(train, validation)
+    overlap = f"{num_seen:,} of {len(validation):,} validation examples overlap with training, which has their context"
+    if unseen:
+        logger.warning("%s; they are left out of the scores", overlap)
+        return Splits(train, validation.select(unseen), num_seen)
+    logger.warning("%s; nothing is held out, so the scores are named seen_... and stay out of the card", overlap)
+    return Splits(train, validation, num_seen, is_held_out=False)
 
 
 def _hub_sources(arguments: RunArguments) -> dict[str, DataSource]:
@@ -89,7 +91,9 @@ def _hub_sources(arguments: RunArguments) -> dict[str, DataSource]:
     return sources
 
 
-def _read_splits(sources: dict[str, DataSource], config: Any, arguments: RunArguments) -> Splits:
+def _read_splits(
+    sources: dict[str, DataSource], config: Any, arguments: RunArguments
+) -> tuple[Dataset, Dataset | None]:
     """Files that hold several splits give only the one that they are asked for."""
     origin = sources["train"].name
     rows = read_rows(sources["train"], config, arguments)
@@ -113,15 +117,23 @@ def _read_splits(sources: dict[str, DataSource], config: Any, arguments: RunArgu
     train = labelled_rows(train, origin, missing_label, arguments.skip_invalid)
     if validation is not None:
         validation = labelled_rows(validation, validation_origin, missing_label, arguments.skip_invalid)
-    return Splits(train, validation)
+    return train, validation
 
 
 def _one_split(rows: Dataset, origin: str, asked_split: str | None, usual_split: str) -> Dataset:
-    if asked_split is None and len(split_names(rows)) < 2:
+    """Unasked, that is the usual split with the rows that belong to none."""
+    splits = rows["split"][:]
+    if asked_split is None and len(set(splits)) < 2:
         return rows
-    logger.info("%s: taking the split %s alone", origin, asked_split or usual_split)
-    with naming(origin):
-        return of_split(rows, asked_split or usual_split)
+    if asked_split is None and None in splits:
+        chosen = rows.select([index for index, split in enumerate(splits) if split in (usual_split, None)])
+    else:
+        with naming(origin):
+            chosen = of_split(rows, asked_split or usual_split)
+    left_out = [name for name in split_names(rows) if name not in split_names(chosen)]
+    if left_out:
+        logger.info("%s: leaving %s out of the %s data", origin, " and ".join(left_out), usual_split)
+    return chosen
 
 
 def _sample(rows: Dataset, size: int | None, seed: int) -> Dataset:

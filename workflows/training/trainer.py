@@ -1,7 +1,7 @@
 """The stock Trainer, with the task's own scores, a second learning rate for new layers, and whole checkpoints."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,11 @@ from accelerate.data_loader import SeedableRandomSampler
 from torch import Tensor, nn
 from torch.utils.data import Sampler
 from transformers import ProgressCallback, Trainer
-from transformers.trainer_pt_utils import LengthGroupedSampler, get_length_grouped_indices
 
+from edgewise.modeling.common.compat import missing_from_library, private_name
 from edgewise.modeling.common.errors import run_and_name_faulty_example
 
+from ..data import scoring_options
 from ..errors import UsageError, as_sentence
 from ..failures import describe_failure, writing
 from ..loading import Reader
@@ -28,6 +29,9 @@ from .muon import Muon, weight_matrices
 from .resuming import RunRecord
 from .run_folder import STATE_FILE, RunFolder
 from .variation import DrawSampler, VariedRows
+
+# We override or call these. If one were renamed, the stock Trainer would go its own way without a word.
+_PRIVATE_METHODS = ("_get_dataloader", "_get_train_sampler", "_get_output_dir", "_save_checkpoint")
 
 
 @dataclass
@@ -61,6 +65,9 @@ class ReaderTrainer(Trainer):
         uses_muon: bool = False,
         **options: Any,
     ) -> None:
+        for name in _PRIVATE_METHODS:
+            if not hasattr(Trainer, name):
+                raise missing_from_library("transformers", f"Trainer.{name}")
         processor = reader.processor
         super().__init__(model=reader.model, processing_class=processor, data_collator=processor, **options)
         self.method = reader.method
@@ -71,7 +78,9 @@ class ReaderTrainer(Trainer):
         self.record = record
         self.run_folder = run_folder
         self.has_begun = False
+        self.failed_at_first_step = False
         self.scorer = Scorer(self.method)
+        self.scoring_options = scoring_options(self.eval_dataset, processor) if self.eval_dataset else {}
         # Our configs never read these. The Trainer would copy them with a warning about new tokens.
         for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
             setattr(self.model.config, name, getattr(processor.tokenizer, name))
@@ -90,6 +99,29 @@ class ReaderTrainer(Trainer):
     def get_batch_samples(self, *args: Any, **kwargs: Any) -> Any:
         self.has_begun = True
         return super().get_batch_samples(*args, **kwargs)
+
+    def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
+        loss: Tensor = super().training_step(*args, **kwargs)
+        if self.state.global_step == 0 and not self.args.fp16:  # float16's first gradients overflow by design.
+            gradients = [weight.grad for weight in self.model.parameters() if weight.grad is not None]
+            self.failed_at_first_step |= not _are_finite([loss, *gradients])
+        if self.args.logging_nan_inf_filter and not loss.isfinite():  # With that flag the Trainer reads the loss too.
+            self.check_not_diverged()
+        return loss
+
+    def check_not_diverged(self) -> None:
+        """Refuse weights that are not finite, and blame the learning rate only where it can be at fault."""
+        if _are_finite(self.model.parameters()):
+            return
+        cause = f"its weights overflowed by step {self.state.global_step}; try a lower --learning_rate"
+        if self.failed_at_first_step:
+            cause = (
+                "the first batch overflowed before any update, so the cause is in the weights that the run starts "
+                "from, or in those examples and their edges"
+            )
+        elif self.args.fp16:
+            cause += ", or --bf16 in place of --fp16"
+        raise UsageError(f"training diverged, and no model was saved: {cause}")
 
     def _close_progress_bars(self) -> None:
         """After a failure, a bar that is left open would run into the message."""
@@ -124,7 +156,8 @@ class ReaderTrainer(Trainer):
         self, model: nn.Module, inputs: _ValidationBatch, *args: Any, **kwargs: Any
     ) -> tuple[Tensor, None, None]:
         """One run of the model gives both the loss and the results that a user's pipeline would give."""
-        predict = partial(self.processing_class.predict_with_loss, self.accelerator.unwrap_model(model))
+        model = self.accelerator.unwrap_model(model)
+        predict = partial(self.processing_class.predict_with_loss, model, **self.scoring_options)
         with torch.no_grad():
             loss, results = run_and_name_faulty_example(predict, inputs.rows)
         predictions = list(zip(inputs.rows, results, strict=True))
@@ -217,6 +250,10 @@ class ReaderTrainer(Trainer):
         return best
 
 
+def _are_finite(tensors: Iterable[Tensor]) -> bool:
+    return all(tensor.isfinite().all() for tensor in tensors)
+
+
 class _OrderedThenShuffledSampler(Sampler[int]):
     def __init__(self, num_rows: int, seed: int) -> None:
         self.num_rows = num_rows
@@ -236,18 +273,23 @@ class _OrderedThenShuffledSampler(Sampler[int]):
         return iter(torch.randperm(self.num_rows, generator=generator).tolist())
 
 
-class _SeededLengthGroupedSampler(LengthGroupedSampler):
+class _SeededLengthGroupedSampler(Sampler[int]):
     """The stock sampler draws on the global generator, so a resumed epoch would come in another order."""
 
     def __init__(self, batch_size: int, lengths: list[int], seed: int) -> None:
-        super().__init__(batch_size, lengths=lengths)
+        self.batch_size = batch_size
+        self.lengths = lengths
         self.seed = seed
         self.epoch = 0
 
     def set_epoch(self, epoch: int) -> None:
         self.epoch = epoch
 
+    def __len__(self) -> int:
+        return len(self.lengths)
+
     def __iter__(self) -> Iterator[int]:
+        grouped_indices = private_name("transformers.trainer_pt_utils", "get_length_grouped_indices")
         generator = torch.Generator().manual_seed(self.seed + self.epoch)
-        indices: list[int] = get_length_grouped_indices(self.lengths, self.batch_size, generator=generator)
+        indices: list[int] = grouped_indices(self.lengths, self.batch_size, generator=generator)
         return iter(indices)

@@ -14,12 +14,14 @@ _ALWAYS_THERE = ("loss", MAIN_SCORE)
 
 
 def validation_scores(trainer: ReaderTrainer) -> Scores:
+    """Scores on contexts that training has seen get names of their own, so that nobody takes them for held-out ones."""
     if not trainer.eval_dataset:
         return {}
+    prefix = "" if trainer.record.splits.is_held_out else "seen_"
     scores = {}
     for name, value in trainer.evaluate().items():
         if name.startswith("eval_") and not name.endswith(_NOT_SCORES):
-            scores[name.removeprefix("eval_")] = value
+            scores[prefix + name.removeprefix("eval_")] = value
     return scores
 
 
@@ -34,7 +36,8 @@ def check_metric_name(trainer: ReaderTrainer) -> None:
     processor = trainer.processing_class
     pipeline = processor.pipeline_class(trainer.model, processor, device=trainer.args.device)
     batch_size = trainer.args.per_device_eval_batch_size
-    predictions = zip(trainer.eval_dataset, pipeline(trainer.eval_dataset, batch_size=batch_size), strict=True)
+    results = pipeline(trainer.eval_dataset, batch_size=batch_size, **trainer.scoring_options)
+    predictions = zip(trainer.eval_dataset, results, strict=True)
     scorer = Scorer(trainer.method)
     for some_predictions in (islice(predictions, batch_size), predictions):
         for row, result in some_predictions:
