@@ -10,15 +10,15 @@ from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_
 
 from ..common.errors import InputError
 from .scan_call import NUM_GATES, STATES, ScanCall, ScanWeights, StateLayout
-from .scan_graph import ScanGraph, plan_graph
+from .scan_graph import Edges, ScanGraph, plan_graph
 from .scan_operator import run_scan
 
 
 class MageGru(nn.Module):
     """A batch-first recurrent layer whose state has one slice for word order and one for each type of edge.
 
-    At each token the memory `g` joins the sequential slice of the previous token with, for each edge type, the summed
-    slices of the tokens whose edges arrive there. Then, with biases:
+    At each token the memory `g` joins the sequential slice of the previous token with, for each edge type, the mean
+    slice of the tokens whose edges arrive there, so that no graph can make the state grow. Then, with biases:
 
         r = σ(W_r x + U_r g)    z = σ(W_z x + U_z g)    n = tanh(W_n x + r ⊙ U_n g)    h = (1 − z) ⊙ g + z ⊙ n
 
@@ -97,7 +97,7 @@ class MageGru(nn.Module):
     def forward(
         self,
         inputs: Tensor | PackedSequence,
-        edges: Tensor | ScanGraph | None = None,
+        edges: Edges | ScanGraph | None = None,
         lengths: Tensor | list[int] | None = None,
         initial_state: Tensor | None = None,
         return_final_state: bool = False,
@@ -106,8 +106,9 @@ class MageGru(nn.Module):
 
         Args:
             inputs: [batch, tokens, input_size], or a `PackedSequence`. Its rows count in their order before packing.
-            edges: [batch, edges, 3] of (source, target, type), padded with -1. Give each link once, either way round:
-                reading forward it leads from the earlier token to the later, and reading backward the other way.
+            edges: [batch, edges, 3] of (source, target, type), padded with -1, or a list of them for each row. Reading
+                forward a link leads from the earlier token to the later, and reading backward the other way. It counts
+                once, however often and whichever way round it is given.
                 Our models, whose layers read one batch, give its `ScanGraph` instead.
             lengths: [batch], the real tokens at the start of each row.
             initial_state: [num_layers × directions, batch, hidden_size], as `nn.GRU` takes it. It stands for the token
@@ -149,7 +150,7 @@ class MageGru(nn.Module):
     def _layout(self) -> StateLayout:
         return StateLayout(self.sequential_size, self.edge_sizes, self.state)
 
-    def _check_shapes(self, inputs: Tensor, edges: Tensor | ScanGraph | None, initial_state: Tensor | None) -> None:
+    def _check_shapes(self, inputs: Tensor, edges: Edges | ScanGraph | None, initial_state: Tensor | None) -> None:
         if inputs.ndim != 3 or inputs.shape[-1] != self.input_size:
             raise InputError(f"inputs must have shape [B, T, {self.input_size}]; got {list(inputs.shape)}")
         batch_size, num_steps, _ = inputs.shape
@@ -158,8 +159,11 @@ class MageGru(nn.Module):
             raise InputError(f"initial_state must have shape {state_shape}; got {list(initial_state.shape)}")
         if isinstance(edges, Tensor) and edges.is_floating_point() and list(edges.shape) == state_shape:
             raise InputError("the second argument is for edges; give a state by name, as initial_state=...")
-        if isinstance(edges, ScanGraph) and edges.edge_starts.shape != (batch_size, 2 * num_steps + 1):
-            raise InputError(f"the graph was planned for another batch than this one of shape {list(inputs.shape)}")
+        if isinstance(edges, ScanGraph) and edges.fan_ins.shape != (batch_size, 2 * num_steps, len(self.edge_sizes)):
+            raise InputError(
+                f"the graph was planned for another batch than this one of shape {list(inputs.shape)}, "
+                f"or for other edge types than this layer's {len(self.edge_sizes)}"
+            )
 
     def _read(self, inputs: Tensor, initial_state: Tensor, graph: ScanGraph, scan: str) -> Tensor:
         """This layer alone: [batch, tokens, directions, hidden_size]."""

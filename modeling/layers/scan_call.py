@@ -64,6 +64,11 @@ class StateLayout(NamedTuple):
         return self.state != "sliced" and bool(self.edge_sizes)
 
     @property
+    def averages_slices(self) -> bool:
+        """Slices of one type that meet at a token are averaged. Their sum could double the state at each such token."""
+        return self.state == "sliced" and bool(self.edge_sizes)
+
+    @property
     def edge_slices(self) -> list[EdgeSlice]:
         """One for each edge type."""
         edge_slices = []

@@ -81,10 +81,9 @@ def clear(target: Floats) -> None:
 
 
 @inlined
-def divide_by_predecessors(values: Floats, num_edges: int) -> None:
-    """Divide by the number of states that arrive at a token: one for each edge, and the previous token's."""
-    scale = ONE / np.float32(num_edges + 1)
-    for index in range(len(values)):
+def divide(values: Floats, divisor: int, count: int) -> None:
+    scale = ONE / np.float32(divisor)
+    for index in range(count):
         values[index] *= scale
 
 

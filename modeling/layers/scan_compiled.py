@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..common.errors import InputError
 from .scan_call import GATE_RUNS, NUM_GATES, Activations, Scan, ScanCall, ScanGrads, ScanWeights
 from .scan_kernels import GradArrays, Integers, ScanArrays, ScanTask, scan_backward, scan_forward
 from .scan_simd import TILE_ROWS, Floats, aligned_empty, as_panels
@@ -29,13 +28,11 @@ def _count_threads(call: ScanCall) -> int:
 
 def _plan_tasks(call: ScanCall) -> list[ScanTask]:
     """Tasks write to different rows or directions, so they may run in any order and at once."""
-    lengths, edge_starts, sources, types = [part.numpy() for part in call.graph]
+    lengths, edge_starts, sources, types, fan_ins = [part.numpy() for part in call.graph]
     longest_first = np.argsort(-lengths, kind="stable")
     rows_per_step = len(lengths) - np.bincount(lengths).cumsum()
     step_starts = rows_per_step.cumsum() - rows_per_step
     edge_slices = np.array(call.layout.edge_slices, np.int64).reshape(-1, 3)
-    if types.max(initial=-1) >= len(edge_slices):  # The kernels would read past the end of `edge_slices`.
-        raise InputError(f"the graph was planned for more edge types than this layer's {len(edge_slices)}")
     row_groups = _group_rows(longest_first, _count_threads(call) // len(call.initial_state))
     tasks = []
     for direction in range(len(call.initial_state)):
@@ -49,6 +46,7 @@ def _plan_tasks(call: ScanCall) -> list[ScanTask]:
                 edge_starts=edge_starts,
                 sources=sources,
                 types=types,
+                fan_ins=fan_ins,
                 edge_slices=edge_slices,
                 sequential_width=call.layout.sequential_width,
                 carries_mean=call.layout.carries_mean,

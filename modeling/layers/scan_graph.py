@@ -5,12 +5,16 @@ there, by an assertion, as PyTorch checks the indices of an embedding.
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from ..common.errors import InputError
+
+Edges = Tensor | Sequence[Sequence[Sequence[int]]]
 
 FORWARD = 0  # The first direction. Reading backward is 1.
 
@@ -24,25 +28,26 @@ class ScanGraph(NamedTuple):
     """Each edge is listed twice in its row: at its later token for reading forward, and at its earlier for backward.
 
     The edges that arrive at token `t` in direction `d` are the entries from `edge_starts[row, 2 * t + d]` up to the
-    next start. Those that leave a token are those that arrive at it in the other direction.
+    next start. Those that leave a token are those that arrive at it in the other direction. Equal edges count once.
     """
 
     lengths: Tensor  # [batch]
     edge_starts: Tensor  # [batch, 2 × tokens + 1]
     sources: Tensor  # [batch, 2 × edges], the token at each entry's other end
     types: Tensor  # [batch, 2 × edges]
+    fan_ins: Tensor  # [batch, 2 × tokens, edge types], how many edges of each type arrive at `2 * t + d`
 
     def to(self, device: torch.device) -> "ScanGraph":
         # A copy to the CPU that did not block could be read before it has arrived.
         return ScanGraph(*[part.to(device, non_blocking=part.is_cpu) for part in self])
 
 
-def plan_graph(inputs: Tensor, edges: Tensor | None, lengths: Tensor | list[int] | None, num_types: int) -> ScanGraph:
+def plan_graph(inputs: Tensor, edges: Edges | None, lengths: Tensor | list[int] | None, num_types: int) -> ScanGraph:
     """Check and sort a batch's edges, for any number of layers to read.
 
     Args:
         inputs: [batch, tokens, ...], for its shape and its device.
-        edges: [batch, edges, 3] of (source, target, type), padded with rows of -1.
+        edges: [batch, edges, 3] of (source, target, type), padded with rows of -1. Lists need no padding.
         lengths: [batch], the real tokens at the start of each row. None means that there is no padding.
         num_types: The number of edge types.
     """
@@ -51,6 +56,8 @@ def plan_graph(inputs: Tensor, edges: Tensor | None, lengths: Tensor | list[int]
         lengths = torch.as_tensor(lengths)
         if lengths.shape != (batch_size,) or lengths.is_floating_point():
             raise InputError(f"lengths must be {batch_size} integers, one a row; got shape {tuple(lengths.shape)}")
+    if edges is not None and not isinstance(edges, Tensor):
+        edges = _as_padded_tensor(edges)
     if edges is not None and (edges.ndim != 3 or edges.shape[::2] != (batch_size, 3) or edges.is_floating_point()):
         raise InputError(
             f"edges must be integers of shape [{batch_size}, E, 3]; got {edges.dtype} of shape {list(edges.shape)}"
@@ -66,6 +73,16 @@ def plan_graph(inputs: Tensor, edges: Tensor | None, lengths: Tensor | list[int]
     lengths = lengths.to(device, torch.long, non_blocking=lengths.is_cpu).contiguous()
     edges = edges.to(device, torch.long, non_blocking=edges.is_cpu)
     return ScanGraph(lengths, *_check_and_sort(edges, lengths, num_steps, num_types)).to(inputs.device)
+
+
+def _as_padded_tensor(edges: Sequence[Sequence[Sequence[int]]]) -> Tensor:
+    no_edges = torch.empty(0, 3, dtype=torch.long, device="cpu")
+    try:
+        rows = [torch.as_tensor(row, device="cpu") if len(row) else no_edges for row in edges]
+        dtype = torch.float32 if any(row.is_floating_point() for row in rows) else torch.long
+        return pad_sequence([row.to(dtype) for row in rows], batch_first=True, padding_value=-1)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"edges must hold, for each row, a list of (source, target, type): {error}") from error
 
 
 def check_edges(edges: Tensor, lengths: Tensor, num_types: int) -> None:
@@ -95,19 +112,37 @@ def assert_on_device(edges: Tensor, lengths: Tensor, num_steps: int, num_types: 
         torch._assert_async((is_valid | is_padding).all(), _DEVICE_FAULT)
 
 
-def sort_edges(edges: Tensor, num_steps: int) -> tuple[Tensor, Tensor, Tensor]:
-    """The last three fields of a `ScanGraph`, for edges that have been checked."""
+def sort_edges(edges: Tensor, num_steps: int, num_types: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The fields of a `ScanGraph` after its lengths, for edges that have been checked."""
+    edges = _without_repeats(edges, num_steps)
     targets = edges[..., :2]
     sources = targets.flip(-1)
     is_backward = sources > targets
     keys, order = torch.add(is_backward, targets, alpha=2).flatten(1).sort(stable=True)  # The padding comes first.
     every_key = torch.arange(2 * num_steps + 1, device=edges.device).repeat(len(edges), 1)
     edge_starts = torch.searchsorted(keys.contiguous(), every_key)
-    return edge_starts, sources.flatten(1).gather(1, order), edges[..., 2].gather(1, order // 2)
+    types = edges[..., 2].gather(1, order // 2)
+
+    fan_ins = edges.new_zeros(len(edges), 2 * num_steps, num_types)
+    places = torch.add(types, keys, alpha=num_types).clamp_(min=0)
+    fan_ins.flatten(1).scatter_add_(1, places, (keys >= 0).long())
+    return edge_starts, sources.flatten(1).gather(1, order), types, fan_ins
+
+
+def _without_repeats(edges: Tensor, num_steps: int) -> Tensor:
+    """Padding takes the place of each edge that its row already has, either way round."""
+    earlier, later = edges[..., :2].aminmax(dim=-1)
+    identities = later.add(earlier, alpha=num_steps).add_(edges[..., 2], alpha=num_steps**2)
+    identities, order = identities.sort(stable=True)
+    is_repeat = torch.zeros_like(identities, dtype=torch.bool)
+    is_repeat.scatter_(1, order[:, 1:], identities[:, 1:] == identities[:, :-1])
+    return edges.masked_fill(is_repeat[..., None], -1)
 
 
 @torch.library.custom_op(f"{OPERATOR_NAMESPACE}::check_and_sort_edges", mutates_args=())
-def _check_and_sort(edges: Tensor, lengths: Tensor, num_steps: int, num_types: int) -> tuple[Tensor, Tensor, Tensor]:
+def _check_and_sort(
+    edges: Tensor, lengths: Tensor, num_steps: int, num_types: int
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """As an operator, this checks the edges in compiled and traced models too."""
     if not edges.is_cpu:
         assert_on_device(edges, lengths, num_steps, num_types)
@@ -116,16 +151,19 @@ def _check_and_sort(edges: Tensor, lengths: Tensor, num_steps: int, num_types: i
     elif edges.numel():
         check_edges(edges, lengths, num_types)
 
-    if not edges.numel():
-        no_edge_starts, no_sources, no_types = _empty_graph(edges, lengths, num_steps, num_types)
-        return no_edge_starts.zero_(), no_sources, no_types
-    return sort_edges(edges, num_steps)
+    if edges.numel() and num_steps and num_types:
+        return sort_edges(edges, num_steps, num_types)
+    edge_starts, sources, types, fan_ins = _empty_graph(edges, lengths, num_steps, num_types)
+    return edge_starts.zero_(), sources.fill_(-1), types.fill_(-1), fan_ins.zero_()
 
 
-def _empty_graph(edges: Tensor, lengths: Tensor, num_steps: int, num_types: int) -> tuple[Tensor, Tensor, Tensor]:
+def _empty_graph(
+    edges: Tensor, lengths: Tensor, num_steps: int, num_types: int
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     batch_size, num_edges, _ = edges.shape
     edge_starts = edges.new_empty(batch_size, 2 * num_steps + 1)
-    return edge_starts, edges.new_empty(batch_size, 2 * num_edges), edges.new_empty(batch_size, 2 * num_edges)
+    sources = edges.new_empty(batch_size, 2 * num_edges)
+    return edge_starts, sources, torch.empty_like(sources), edges.new_empty(batch_size, 2 * num_steps, num_types)
 
 
 _check_and_sort.register_fake(_empty_graph)

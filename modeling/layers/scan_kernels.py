@@ -19,7 +19,7 @@ from .scan_cell import (
     cell_forward,
     clear,
     copy,
-    divide_by_predecessors,
+    divide,
     inlined,
     sum_states,
 )
@@ -47,6 +47,7 @@ class ScanTask(NamedTuple):
     edge_starts: Integers
     sources: Integers
     types: Integers
+    fan_ins: Integers
     edge_slices: Integers  # [edge types, 3], the fields of `EdgeSlice`
     sequential_width: int
     carries_mean: bool
@@ -124,10 +125,27 @@ def _entries(task: ScanTask, row: int, position: int) -> range:
 
 
 @inlined
+def _count_predecessors(task: ScanTask, row: int, position: int) -> int:
+    """The states that arrive at a token: one for each edge, and the previous token's."""
+    return len(_entries(task, row, position)) + 1
+
+
+@inlined
 def _fill_carried(task: ScanTask, row: int, position: int, memory: Floats, carried: Floats) -> None:
     sum_states(carried, memory)
     if task.carries_mean:
-        divide_by_predecessors(carried, len(_entries(task, row, position)))
+        divide(carried, _count_predecessors(task, row, position), len(carried))
+
+
+@inlined
+def _average_slices(task: ScanTask, row: int, position: int, memory: Floats) -> None:
+    """Turn the sums in a sliced memory into means. Its gradient is scaled in the same way."""
+    if task.carries_mean or len(_entries(task, row, position)) < 2:
+        return
+    for edge_type in range(len(task.edge_slices)):
+        _, target_start, width = task.edge_slices[edge_type]
+        fan_in = task.fan_ins[row, 2 * position + task.direction, edge_type]
+        divide(memory[target_start:], max(fan_in, 1), width)
 
 
 @_kernel
@@ -180,6 +198,7 @@ def scan_forward(
             for entry in _entries(task, row, position):
                 source_start, target_start, width = task.edge_slices[task.types[row, entry]]
                 add(memory[target_start:], states[row, task.sources[row, entry], direction, source_start:], width)
+            _average_slices(task, row, position, memory)
 
         _matmul(step_memories[:num_rows], memory_panels, memory_terms, np.bool_(False))
 
@@ -245,7 +264,7 @@ def scan_backward(
             _fill_carried(task, row, position, memories[direction, token], carried)
             cell_backward(state_grad, gates[direction, token], carried, input_term_grads[slot], memory_term_grads[slot])
             if task.carries_mean:
-                divide_by_predecessors(state_grad, len(_entries(task, row, position)))
+                divide(state_grad, _count_predecessors(task, row, position), size)
             slot += 1
 
         _matmul(memory_term_grads[slot - num_rows : slot], memory_panels, memory_grads, np.bool_(False))
@@ -255,6 +274,7 @@ def scan_backward(
             memory_grad = memory_grads[index]
             for start in range(0, memory_size, size):
                 add(memory_grad[start:], grads.states[row, position, direction], size)
+            _average_slices(task, row, position, memory_grad)
             if step:
                 add(grads.states[row, position - stride, direction], memory_grad, task.sequential_width)
             else:

@@ -20,6 +20,7 @@ class _Arrivals(NamedTuple):
     edge_slice: EdgeSlice
     source_slots: Tensor
     target_lanes: Tensor
+    shares: Tensor | None  # [edges, 1], each one's part in a mean. None where each is taken whole.
 
 
 class _Schedule(NamedTuple):
@@ -66,7 +67,7 @@ def _schedule(call: ScanCall, order: Tensor) -> _Schedule:
 def _arrivals_by_step(call: ScanCall, order: Tensor) -> dict[int, list[_Arrivals]]:
     directions, batch_size, _ = order.shape
     num_lanes = directions * batch_size
-    _, edge_starts, sources, types = call.graph
+    _, edge_starts, sources, types, fan_ins = call.graph
     entries = torch.arange(sources.shape[1], device=order.device).repeat(batch_size, 1)
     keys = torch.searchsorted(edge_starts, entries, right=True) - 1  # 2 × target + direction, and -1 in the padding.
 
@@ -80,8 +81,12 @@ def _arrivals_by_step(call: ScanCall, order: Tensor) -> dict[int, list[_Arrivals
         steps, counts = target_steps.unique_consecutive(return_counts=True)
         sources_by_step = source_slots[by_step].split(counts.tolist())
         lanes_by_step = lanes[by_step].split(counts.tolist())
+        fan_in = fan_ins[rows, keys[rows, columns], edge_type][by_step]
+        shares_by_step = fan_in[:, None].to(call.inputs.dtype).reciprocal().split(counts.tolist())
+        averaging_steps = set(target_steps[fan_in > 1].tolist()) if call.layout.averages_slices else set()
         for index, step in enumerate(steps.tolist()):
-            arrivals[step].append(_Arrivals(edge_slice, sources_by_step[index], lanes_by_step[index]))
+            shares = shares_by_step[index] if step in averaging_steps else None
+            arrivals[step].append(_Arrivals(edge_slice, sources_by_step[index], lanes_by_step[index], shares))
     return arrivals
 
 
@@ -101,8 +106,10 @@ def _gather_memory(memory: Tensor, previous_state: Tensor, states: Tensor, step:
     sequential = slice(schedule.sequential_width)
     memory.zero_()
     memory[..., sequential] = previous_state[..., sequential]
-    for edge_slice, source_slots, target_lanes in schedule.arrivals.get(step, ()):
+    for edge_slice, source_slots, target_lanes, shares in schedule.arrivals.get(step, ()):
         arriving = states.flatten(0, 2)[source_slots, edge_slice.in_state]
+        if shares is not None:
+            arriving *= shares
         memory.flatten(0, 1)[:, edge_slice.in_memory].index_add_(0, target_lanes, arriving)
 
 
@@ -112,8 +119,10 @@ def _scatter_memory_grad(
     """The reverse of `_gather_memory`: add the memory's gradient to those of the states that it was made of."""
     sequential = slice(schedule.sequential_width)
     previous_grad[..., sequential].add_(memory_grad[..., sequential])
-    for edge_slice, source_slots, target_lanes in schedule.arrivals.get(step, ()):
+    for edge_slice, source_slots, target_lanes, shares in schedule.arrivals.get(step, ()):
         returning = memory_grad.flatten(0, 1)[target_lanes, edge_slice.in_memory]
+        if shares is not None:
+            returning *= shares
         slice_grads = state_grads.flatten(0, 2)[:, edge_slice.in_state]
         slice_grads.index_put_((source_slots,), returning, accumulate=True)
 

@@ -87,6 +87,7 @@ def kernel_settings(layout: StateLayout, directions: int, tiling: Tiling) -> dic
         "HIDDEN": layout.hidden_size,
         "SEQUENTIAL": layout.sequential_width,
         "CARRIES_MEAN": layout.carries_mean,
+        "AVERAGES_SLICES": layout.averages_slices,
         "SLOTS": layout.states_per_memory,
         "TYPE_STARTS": type_starts,
         "DEPTH": _power_of_two(layout.hidden_size),

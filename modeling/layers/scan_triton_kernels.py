@@ -7,7 +7,7 @@ program wide. A wider one is split into `PARTS` programs, which exchange one vec
 An edge adds a unit of one state to the same unit of a later memory, so each program follows edges for its own units.
 Both passes gather and neither scatters, so results repeat exactly. `scan_call` explains the four runs of `gates`.
 
-    HIDDEN, SEQUENTIAL, CARRIES_MEAN    as in `StateLayout`
+    HIDDEN, SEQUENTIAL, CARRIES_MEAN, AVERAGES_SLICES    as in `StateLayout`
     SLOTS           the whole states in a memory, which is SLOTS × HIDDEN wide
     TYPE_STARTS     where each edge type's slice starts in the memory; empty if every edge fills all of it
     DEPTH           HIDDEN, rounded up to a power of two
@@ -98,6 +98,23 @@ def _load_entries(edge_starts: tensor, position: tensor, is_active: tensor) -> t
 
 
 @triton.jit
+def _types_of(columns: tensor, TYPE_STARTS: constexpr) -> tensor:
+    """The edge type that fills each of these columns of the memory, or -1."""
+    column_types = tl.full(columns.shape, -1, tl.int32)
+    for edge_type in tl.static_range(len(TYPE_STARTS)):
+        column_types = tl.where(columns >= TYPE_STARTS[edge_type], edge_type, column_types)
+    return column_types
+
+
+@triton.jit
+def _load_shares(fan_ins: tensor, key: tensor, units: tensor, mask: tensor, TYPE_STARTS: constexpr) -> tensor:
+    """One over the number of edges that meet in each unit of a sliced memory. `key` counts through the whole batch."""
+    unit_types = _types_of(units, TYPE_STARTS)
+    fan_in = tl.load(fan_ins + key * len(TYPE_STARTS) + unit_types, mask=mask & (unit_types >= 0), other=1)
+    return 1.0 / tl.maximum(fan_in.to(tl.float32), 1.0)
+
+
+@triton.jit
 def _add_edges(
     total: tensor, table: tensor, stride: constexpr, columns: tensor, entries: tl.tuple, edges: tl.tuple,
     TYPE_STARTS: constexpr,
@@ -105,9 +122,7 @@ def _add_edges(
     """Add what a token's edges bring to these `columns` of the memory. `table` points at the row's first token."""
     entry, end = entries
     sources, types, is_unit = edges
-    column_types = tl.full(columns.shape, -1, tl.int32)
-    for edge_type in tl.static_range(len(TYPE_STARTS)):
-        column_types = tl.where(columns >= TYPE_STARTS[edge_type], edge_type, column_types)
+    column_types = _types_of(columns, TYPE_STARTS)
 
     remaining = _largest(end - entry)
     while remaining > 0:
@@ -148,11 +163,11 @@ def _sum_runs(runs: tl.tuple) -> tensor:
 def forward_kernel(
     gates: tensor, memories: tensor, states: tensor, initial_state: tensor,
     weight: tensor, input_bias: tensor, candidate_bias: tensor,
-    lengths: tensor, edge_starts: tensor, sources: tensor, types: tensor, counters: tensor,
+    lengths: tensor, edge_starts: tensor, sources: tensor, types: tensor, fan_ins: tensor, counters: tensor,
     batch_size: tensor, num_steps: tensor, num_entries: tensor,
     HIDDEN: constexpr, SEQUENTIAL: constexpr, CARRIES_MEAN: constexpr, SLOTS: constexpr, TYPE_STARTS: constexpr,
     DEPTH: constexpr, DIRECTIONS: constexpr, ROWS: constexpr, UNITS: constexpr, PARTS: constexpr,
-    COUNTER_STRIDE: constexpr,
+    COUNTER_STRIDE: constexpr, AVERAGES_SLICES: constexpr,
 ) -> None:  # fmt: skip
     """Complete `gates`, which come with W x, and fill `memories` and `states`. `weight` is U, transposed."""
     direction = tl.program_id(2).to(tl.int64)
@@ -190,6 +205,9 @@ def forward_kernel(
             has_next = step + 1 < length
             next_input_terms = _load_runs(row_gates + (position + stride) * 4 * HIDDEN, has_next & is_unit, HIDDEN, 3)
             next_entries = _load_entries(row_edge_starts, position + stride, has_next)
+            if AVERAGES_SLICES:
+                key = 2 * (rows * num_steps + position) + direction
+                shares = _load_shares(fan_ins, key, units, is_stored, TYPE_STARTS)
 
             memory = ()
             for slot in tl.static_range(SLOTS):
@@ -198,6 +216,8 @@ def forward_kernel(
                 memory += (
                     _add_edges(sequential, row_states, DIRECTIONS * HIDDEN, columns, entries, edges, TYPE_STARTS),
                 )
+            if AVERAGES_SLICES:
+                memory = (memory[0] * shares,)
             _store_runs(row_memories + position * SLOTS * HIDDEN, memory, is_stored, HIDDEN)
             carried = _sum_runs(memory)
             if CARRIES_MEAN:
@@ -251,11 +271,11 @@ def _load_saved(
 def backward_kernel(
     gates: tensor, memories: tensor, state_grads: tensor,
     gate_grads: tensor, memory_grads: tensor, initial_grads: tensor, weight: tensor,
-    lengths: tensor, edge_starts: tensor, sources: tensor, types: tensor, counters: tensor,
+    lengths: tensor, edge_starts: tensor, sources: tensor, types: tensor, fan_ins: tensor, counters: tensor,
     batch_size: tensor, num_steps: tensor, num_entries: tensor,
     HIDDEN: constexpr, SEQUENTIAL: constexpr, CARRIES_MEAN: constexpr, SLOTS: constexpr, TYPE_STARTS: constexpr,
     DEPTH: constexpr, DIRECTIONS: constexpr, ROWS: constexpr, UNITS: constexpr, PARTS: constexpr,
-    COUNTER_STRIDE: constexpr,
+    COUNTER_STRIDE: constexpr, AVERAGES_SLICES: constexpr,
 ) -> None:  # fmt: skip
     """Fill `gate_grads`, `memory_grads` and `initial_grads`. `weight` is U."""
     direction = tl.program_id(2).to(tl.int64)
@@ -296,6 +316,9 @@ def backward_kernel(
             has_next = (step >= 1) & (step <= length)
             next_saved = _load_saved(tables, position - stride, has_next & is_unit, HIDDEN, SLOTS, DIRECTIONS)
             next_leaving = _load_entries(leaving_starts, position - stride, has_next)
+            if AVERAGES_SLICES:
+                key = 2 * (rows * num_steps + position) + direction
+                shares = _load_shares(fan_ins, key, units, is_stored, TYPE_STARTS)
 
             token_gates, memory, output_grad = saved
             reset, update, candidate, memory_term = token_gates
@@ -331,6 +354,8 @@ def backward_kernel(
             memory_grad = ()
             for slot in tl.static_range(SLOTS):
                 memory_grad += (carried_grad + _multiply(projection_grads, blocks, slot),)
+            if AVERAGES_SLICES:
+                memory_grad = (memory_grad[0] * shares,)
             _store_runs(row_memory_grads + position * SLOTS * HIDDEN, memory_grad, is_stored, HIDDEN)
             tl.debug_barrier()  # The edges of earlier tokens read this gradient.
             sequential_grad = tl.where(units < SEQUENTIAL, memory_grad[0], 0.0)

@@ -17,12 +17,14 @@ def literal_direction(layer, direction, inputs, edges, initial_state):
     b_r, b_z, b_n = layer.input_bias[direction].chunk(3)
     sizes = [layer.sequential_size, *layer.edge_sizes]
     nothing = inputs.new_zeros(sum(sizes))
+    edges = {(min(a, b), max(a, b), kind) for a, b, kind in edges}
     h = {}
     for t in reversed(range(len(inputs))) if direction else range(len(inputs)):
         arriving = [h.get(t + 1 if direction else t - 1, initial_state)]
         for edge_type in range(len(layer.edge_sizes)):
             neighbours = [a + b - t for a, b, kind in edges if kind == edge_type and t in (a, b)]
-            arriving.append(sum((h[other] for other in neighbours if other in h), nothing))
+            states = [h[other] for other in neighbours if other in h]
+            arriving.append(sum(states, nothing) / (max(len(states), 1) if layer.state == "sliced" else 1))
         count = 1 + sum(t in (a, b) and a + b - t in h for a, b, _ in edges)
         if layer.state == "sliced":
             g = kept = torch.cat([state.split(sizes)[index] for index, state in enumerate(arriving)])
@@ -84,11 +86,37 @@ def test_scan_equals_the_equations(scan, state, graph, sequential_size, bidirect
 
 @pytest.mark.parametrize("state", ["sliced", "shared", "untyped"])
 @pytest.mark.parametrize("scan", SCANS)
-def test_states_stay_bounded_along_a_long_chain(scan, state):
+@pytest.mark.parametrize("distances", [[2], [2, 2], [1, 2], range(1, 300)], ids=["chain", "twice", "nested", "all"])
+def test_no_graph_makes_states_or_gradients_blow_up(scan, state, distances):
     layer = MageGru(4, 6, (2,), state=state, scan=scan)
     layer.input_bias.data[:, 8:16] = -2  # The update gate keeps most of what arrives.
-    edges = torch.tensor([[[token, token + 2, 0] for token in range(498)]])
-    assert layer(torch.randn(1, 500, 4), edges).abs().max() <= 1
+    edges = torch.tensor([[[token - step, token, 0] for step in distances for token in range(step, 300)]])
+    states = layer(torch.randn(1, 300, 4), edges)
+    states.mean().backward()
+    assert states.abs().max() <= 1 + 1e-5 and layer.memory_weight.grad.isfinite().all()
+
+
+@pytest.mark.parametrize("state", ["sliced", "shared", "untyped"])
+def test_a_link_counts_once_however_it_is_given(state):
+    layer, inputs = MageGru(4, 6, (2, 3), state=state), torch.randn(1, 9, 4)
+    once = [[0, 5, 0], [2, 5, 0], [0, 5, 1]]
+    repeated = [*once, [5, 0, 0], [0, 5, 0], [5, 0, 1]]
+    assert torch.equal(layer(inputs, torch.tensor([repeated])), layer(inputs, torch.tensor([once])))
+
+
+def test_edges_may_be_lists_of_any_length_or_an_array():
+    layer, inputs = MageGru(4), torch.randn(3, 9, 4)
+    padded = torch.tensor([[[0, 7, 0], [1, 2, 0]], [[-1] * 3] * 2, [[3, 5, 0], [-1] * 3]])
+    expected = layer(inputs, padded)
+    assert torch.equal(layer(inputs, [[(0, 7, 0), (1, 2, 0)], [], [[3, 5, 0]]]), expected)
+    assert torch.equal(layer(inputs, padded.numpy()), expected)
+    assert torch.equal(layer(inputs, [[], [], []]), layer(inputs))
+
+
+@pytest.mark.parametrize("edges", [[[0, 7, 0]], [[[0, 7]]], [[[0, 7.5, 0]]], [[[0, 7, "is-a"]]], [], [5], 5])
+def test_lists_that_are_not_edges_are_refused(edges):
+    with pytest.raises(InputError, match="edges must"):
+        MageGru(4)(torch.zeros(1, 9, 4), edges)
 
 
 def gru_and_twin(scan="auto", bidirectional=True, **options):

@@ -94,9 +94,9 @@ def test_what_the_cpu_refuses_fails_the_assertion_for_a_gpu(edge, length):
 def test_planning_on_a_gpu_never_waits():
     _, edges, lengths = OTHER_EDGES
     checking = count_step(lambda: scan_graph.assert_on_device(edges, lengths, num_steps=9, num_types=1))
-    sorting = count_step(lambda: scan_graph.sort_edges(edges, num_steps=9))
+    sorting = count_step(lambda: scan_graph.sort_edges(edges, num_steps=9, num_types=1))
     assert checking.waits == sorting.waits == []
-    assert checking.launches + sorting.launches <= 32
+    assert checking.launches + sorting.launches <= 43
 
 
 def test_a_graph_that_was_planned_for_something_else_is_refused():
@@ -104,7 +104,7 @@ def test_a_graph_that_was_planned_for_something_else_is_refused():
     graph = scan_graph.plan_graph(inputs, edges, lengths, num_types=1)
     with pytest.raises(InputError, match="another batch"):
         MageGru(4)(inputs[:, :5], graph)
-    with pytest.raises(InputError, match="more edge types"):
+    with pytest.raises(InputError, match="other edge types"):
         MageGru(4, edge_sizes=())(inputs, graph)
 
 

@@ -19,6 +19,7 @@ from triton.runtime import interpreter
 
 from edgewise.modeling.layers import scan_choice, scan_triton, scan_triton_kernels
 from edgewise.modeling.layers.scan_call import STATES, StateLayout
+from edgewise.modeling.layers.scan_graph import plan_graph
 from edgewise.modeling.layers.scan_portable import PORTABLE_SCAN
 from edgewise.modeling.layers.scan_triton import Tiling, choose_tiling, kernel_settings, triton_scan
 
@@ -35,7 +36,7 @@ for capability, settings in json.load(sys.stdin):
     options = {name: constants.pop(name) for name in settings if name.islower()}
     for kernel in (kernels.forward_kernel, kernels.backward_kernel):
         signature = dict.fromkeys(kernel.arg_names, "*fp32") | dict.fromkeys(constants, "constexpr")
-        signature |= dict.fromkeys(["lengths", "edge_starts", "sources", "types", "counters"], "*i64")
+        signature |= dict.fromkeys(["lengths", "edge_starts", "sources", "types", "fan_ins", "counters"], "*i64")
         signature |= dict.fromkeys(["batch_size", "num_steps", "num_entries"], "i32")
         source = triton.compiler.ASTSource(kernel, signature, constants)
         compiled = triton.compile(source, GPUTarget("cuda", capability, 32), options)
@@ -97,6 +98,15 @@ def test_one_program_a_row_equals_the_portable_scan(layout, directions):
     call = scan_choice.trial_call(layout, directions, CPU)
     call.inputs[1] = call.inputs[2, 3] = torch.nan  # The padding.
     assert scan_choice.difference_from_portable(triton_scan(choose_tiling(layout, directions, CPU)), call) < 1e-5
+
+
+@interpreted
+def test_edges_that_meet_are_averaged_by_type_as_in_the_portable_scan():
+    layout = StateLayout(3, (2, 1), "sliced")
+    call = scan_choice.trial_call(layout, 2, CPU)
+    edges = [[(0, 3, 0), (1, 3, 0), (3, 2, 0), (3, 0, 0), (0, 2, 1), (0, 3, 1), (0, 1, 0)], [], [(0, 2, 1), (1, 2, 1)]]
+    call = call._replace(graph=plan_graph(call.inputs, edges, call.graph.lengths, 2))
+    assert scan_choice.difference_from_portable(triton_scan(choose_tiling(layout, 2, CPU)), call) < 1e-5
 
 
 @interpreted
