@@ -59,8 +59,8 @@ def main(argv: Sequence[str]) -> None:
     from ..retrieval.answering import cited_answer, evidence_page, search_and_read
 
     if arguments.output:
-        inputs = chain(checkpoint_inputs(arguments.model), _files_under(arguments.paths, arguments.output))
-        check_output_file(arguments.output, inputs)
+        documents = _files_under(arguments.paths, arguments.output)
+        check_output_file(arguments.output, chain(checkpoint_inputs(arguments.model), documents))
     pipeline = load_pipeline(arguments.model, arguments)
     if pipeline.task != TASK:
         raise UsageError(f"{arguments.model}: this model is for {pipeline.task}, and ask needs one for {TASK}")

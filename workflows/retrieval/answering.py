@@ -40,7 +40,7 @@ def search_and_read(
 
 def cited_answer(index: DocumentIndex, result: Result) -> dict[str, Any]:
     """A result of `search_and_read`, with its facts traced back to their files."""
-    answer = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
+    answer: dict[str, Any] = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
     answer["supporting_facts"] = [index.cite(fact) for fact in result["supporting_facts"]]
     if "alternatives" in result:
         answer["alternatives"] = [{"answer": each["answer"], "score": each["score"]} for each in result["alternatives"]]

@@ -57,7 +57,8 @@ class Patterns:
             is_on_name = "/" not in glob.rstrip().removesuffix("/")
             expression = None if line.startswith("#") else _translate(f"/{glob}" if is_on_name else glob)
             if expression is not None:
-                (on_names if is_on_name else on_paths).append(f"(?P<line{len(self._ignores)}>{expression})")
+                # An empty group at the end tells which line matched. One around the line would be six times as slow.
+                (on_names if is_on_name else on_paths).append(f"{expression}(?P<line{len(self._ignores)}>)")
                 self._ignores.append(glob == line)
         self._on_names = re.compile("|".join(reversed(on_names)) or "(?!)", _FLAGS)
         self._on_paths = re.compile("|".join(reversed(on_paths)) or "(?!)", _FLAGS)
@@ -86,13 +87,13 @@ class IgnoreRules:
     excluded: tuple[Rule, ...] = ()
     by_ignore_files: tuple[Rule, ...] = ()
     by_git: tuple[Rule, ...] = ()
-    built_in: tuple[Rule, ...] = ()
+    built_in: tuple[Rule, ...] = ()  # For folders only.
 
     @classmethod
     def above(cls, folder: Path, exclude: Sequence[str]) -> Self:
         """The rules that reach a folder from the user, and from the folders above it within its repository."""
         dependencies = Rule(folder_key(folder), _compile(_DEPENDENCY_PATTERNS), DEPENDENCIES)
-        rules = cls(excluded=(exclusion_rule(folder, exclude),), built_in=(dependencies,))
+        rules = cls(excluded=(exclusion_rule(folder, exclude),) if exclude else (), built_in=(dependencies,))
         ancestors = [folder, *folder.parents]
         depth = next((depth for depth, each in enumerate(ancestors) if os.path.lexists(each / ".git")), 0)
         for parent in reversed(ancestors[1 : depth + 1]):
@@ -113,7 +114,8 @@ class IgnoreRules:
         return rules
 
     def reason_to_ignore(self, path: str, name: str) -> str | None:
-        for rule in self.excluded + self.by_ignore_files + self.by_git + self.built_in:
+        built_in = self.built_in if name.endswith("/") else ()
+        for rule in self.excluded + self.by_ignore_files + self.by_git + built_in:
             is_ignored = rule.patterns.ignores(path[len(rule.folder) :], name)
             if is_ignored is not None:
                 return rule.reason if is_ignored else None
