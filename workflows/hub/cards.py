@@ -204,10 +204,10 @@ def _eval_results(task: str, record: TrainingRecord) -> list[EvalResult]:
 
 
 def _plain_settings(config: Any, saved_config: dict[str, Any]) -> dict[str, Any]:
-    """Without what is unset or too long for a table: a backbone's own config, and a vocabulary of answers."""
+    """Without what is unset or too long for a table: a backbone's own config, and phrases of the training text."""
     settings = {}
     for name in config.settings():
         value = saved_config.get(name)
-        if name != "answers" and value is not None and not isinstance(value, dict):
+        if name not in ("answers", "relations") and value is not None and not isinstance(value, dict):
             settings[name] = value
     return settings

@@ -9,8 +9,7 @@ from datasets import Dataset
 
 from edgewise.data_builders.building import stream_rows
 from edgewise.modeling.common.configuration_reader import ReaderConfig
-from edgewise.modeling.text import languages
-from edgewise.modeling.text.languages import language_name
+from edgewise.modeling.text.languages import language_name, unknown_language_code
 
 from ..errors import UsageError, check_name
 from ..loading import Reader
@@ -61,9 +60,8 @@ def languages_after_training(method: Method, config: ReaderConfig, rows: Dataset
     counts: Counter[str | None] = Counter()
     for row in sample:
         passages = method.passages_of(row)
-        counts[
-            languages.unknown_language_code("\n".join(passages.supporting or passages.all), config.known_languages)
-        ] += 1
+        text = "\n".join(passages.supporting or passages.all)
+        counts[unknown_language_code(text, config.known_languages)] += 1
     new_codes = [code for code, count in counts.most_common() if code and count >= _MIN_LANGUAGE_SHARE * len(sample)]
     if new_codes:
         logger.info(
