@@ -34,8 +34,9 @@ class MageConfig(ReaderConfig):
         answer_mode: `"extractive"` points into the passage, `"classification"` picks one of `answers`, and `"both"`
             has the two compete in one softmax.
         answers: The answers that can be given without pointing. Training fills this in.
-        answer_span: `"word"` answers with the word that is pointed at, and `"mention"` with its whole mention.
+        answer_span: `"word"` answers with the written word that is pointed at, and `"mention"` with its mention.
         can_abstain: Learn the chance that the passages do not hold the answer, from the examples where they do not.
+            Such a reader declines unless it is asked for a guess.
         anonymous_words: Embeddings that stand in for unknown words. Each such word of an example takes its own.
         name_dropout: How often training hides an entity's word behind an anonymous one, so that new names work.
         hide_names: Hide every entity's word, in prediction too, so that only the edges tell entities apart.

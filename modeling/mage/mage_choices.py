@@ -1,6 +1,5 @@
 """The answers that an example allows, where they lie among the model's logits, and the best of them."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,9 +9,10 @@ import torch
 from torch import Tensor
 
 from ..text.coreference import Span
+from ..text.words import fold
 from .configuration_mage import NO_ANSWER, MageConfig
 from .mage_matches import find_matches
-from .mage_mentions import LEADING_WORDS, MentionFinder
+from .mage_mentions import LEADING_WORDS, MentionFinder, place_of, whole_words
 from .structure_mage import SINGLE_WORD, answer_key
 
 _NEGLIGIBLE = 1e-4  # Of the likeliest token's probability. Tokens below it are not widened to their mentions.
@@ -42,7 +42,7 @@ def find_choices(
     """
     positions_by_key: dict[str, list[int]] = {}
     if example["candidates"]:
-        positions_by_key = _positions_of(map(answer_key, example["candidates"]), passage_words, config)
+        positions_by_key = positions_of(map(answer_key, example["candidates"]), passage_words, config)
         if config.can_abstain:
             positions_by_key[NO_ANSWER] = []
     else:
@@ -58,23 +58,7 @@ def find_choices(
     return choices
 
 
-def right_choices(
-    example: Mapping[str, Any], choices: Choices, passage_words: list[str], config: MageConfig
-) -> list[Choice]:
-    """What the labels hold. With none, the example adds nothing to the loss."""
-    if not example["answer"]:
-        return []
-    key = answer_key(example["answer"])
-    if key in choices:
-        return [choices[key]]
-    if config.answer_span == "mention" and not example["candidates"]:
-        positions = _positions_of([key], passage_words, config)[key]
-        if positions:
-            return [Choice(positions, None)]
-    return [choices[NO_ANSWER]] if config.can_abstain else []
-
-
-def _positions_of(keys: Iterable[str], passage_words: list[str], config: MageConfig) -> dict[str, list[int]]:
+def positions_of(keys: Iterable[str], passage_words: list[str], config: MageConfig) -> dict[str, list[int]]:
     """A phrase is pointed at where it starts. A reader of mentions also takes its head, and skips its article."""
     if config.answer_span == "word":
         return find_matches(keys, passage_words, config)
@@ -111,6 +95,9 @@ def best_answer(
 ) -> dict[str, Any]:
     """The result for one example, given the softmax of its logits."""
     num_tokens = len(probabilities) - len(config.answer_classes)
+    is_free = not example["candidates"] and SINGLE_WORD not in example["notes"]  # The task names no form for it.
+    if is_free and config.answer_span == "word":
+        choices = _by_written_word(example, choices, probabilities)
     scores = {}
     for key, choice in choices.items():
         scores[key] = sum(probabilities[position] for position in choice.positions)
@@ -131,18 +118,38 @@ def best_answer(
     span = (position, position + 1)
     if example["candidates"]:
         span = _candidate_span(example, best_key, position, config)
-    elif config.answer_span == "mention" and SINGLE_WORD not in example["notes"]:
-        span, score = _best_mention(example, probabilities)
+    elif is_free and config.answer_span == "mention":
+        span, score = _best_mention(example, probabilities, config)
+    elif is_free:
+        span = whole_words(example, span)
 
-    passage = bisect_right(example["sequence_starts"], span[0]) - 1
-    start = example["token_starts"][span[0]]
-    end = example["token_starts"][span[1] - 1] + len(example["tokens"][span[1] - 1])
+    passage, start, end = place_of(example, span)
     answer = example["context"][passage][start:end]
     place = {"passage": passage, "start": start, "end": end}
     if example["candidates"] and config.answer_span == "mention" and answer_key(answer) != best_key:
         # The passage has it with another article.
         answer = next(candidate for candidate in example["candidates"] if answer_key(candidate) == best_key)
     return {"answer": answer, "score": min(1.0, score), **place, **abstention}  # Rounding can take a sum past 1.
+
+
+def _by_written_word(example: Mapping[str, Any], choices: Choices, probabilities: list[float]) -> Choices:
+    """The tokens of "twenty-five" are one choice, and another than a "five" that stands alone."""
+    threshold = _NEGLIGIBLE * max(probabilities)
+    positions_by_key: dict[str, list[int]] = {key: [] for key in choices}
+    for key, choice in choices.items():
+        for position in choice.positions:
+            whole_key = key
+            if probabilities[position] >= threshold:
+                start, end = whole_words(example, (position, position + 1))
+                whole_key = " ".join(map(fold, example["tokens"][start:end]))
+            positions_by_key.setdefault(whole_key, []).append(position)
+
+    regrouped = {}
+    for key, positions in positions_by_key.items():
+        answer_index = choices[key].answer_index if key in choices else None
+        if positions or answer_index is not None:
+            regrouped[key] = Choice(positions, answer_index)
+    return regrouped
 
 
 def _candidate_span(example: Mapping[str, Any], key: str, position: int, config: MageConfig) -> Span:
@@ -159,9 +166,9 @@ def _candidate_span(example: Mapping[str, Any], key: str, position: int, config:
     return start - has_article, start + length
 
 
-def _best_mention(example: Mapping[str, Any], probabilities: list[float]) -> tuple[Span, float]:
+def _best_mention(example: Mapping[str, Any], probabilities: list[float], config: MageConfig) -> tuple[Span, float]:
     """Tokens that lead to the same words add up, as "Ana", "Roca" and a later "Ana" do."""
-    finder = MentionFinder(example)
+    finder = MentionFinder(example, config.linker)
     positions = sorted(range(finder.query_start), key=probabilities.__getitem__, reverse=True)
     spans: dict[tuple[str, ...], Span] = {}
     scores: defaultdict[tuple[str, ...], float] = defaultdict(float)

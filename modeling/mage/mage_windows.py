@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 import torch
 from torch import Tensor
 
 from ..common.batches import pad
 from ..common.errors import InputError
-from ..common.subwords import SubwordTokenizer
-from ..text.words import PLACEHOLDER, SENTENCE_ENDS, fold, word_set
+from ..common.spelling import SpellingTokenizer, spell
+from ..text.linker import as_prose
+from ..text.words import PLACEHOLDER, SENTENCE_ENDS, as_displayed, fold, word_set
 from .mage_gaps import find_gap
 from .mage_questions import as_statement
 
@@ -22,6 +24,7 @@ _LEFT_CONTEXT_SHARE = 1 / 8  # Of a window. It repeats the end of the window bef
 _GAP_STAND_IN = "x"  # Keeps the gap's place while the text is split into subwords.
 _CLINGS_TO_THE_LEFT = word_set(". , ; : ! ? ) '' n't 's 'd 'm 'll 're 've")
 _CLINGS_TO_THE_RIGHT = word_set("( `` `")
+_WORD_OF_OTHER_SCRIPT = regex.compile(r"(?:[\p{L}--\p{Latin}]\p{M}*)+", regex.V1)
 _PLAIN_QUOTES = {"``": '"', "''": '"', "`": "'"}
 
 
@@ -48,22 +51,30 @@ class WindowMaker:
     """Makes the inputs of `MageBackbone`.
 
     Args:
-        tokenizer: The backbone's.
+        tokenizer: The backbone's. What it has no token for is spelt out.
     """
 
     def __init__(self, tokenizer: Any) -> None:
         if tokenizer.mask_token_id is None:
             raise InputError("the backbone's tokenizer has no mask token; use a masked language model")
-        self.subwords = SubwordTokenizer(tokenizer)
+        self.subwords = SpellingTokenizer(tokenizer)
         self.mask_id: int = tokenizer.mask_token_id
 
-    def __call__(self, examples: Sequence[Mapping[str, Any]], max_subwords: int) -> dict[str, Tensor]:
-        """The arguments of `MageBackbone.forward`, for examples that have their structure."""
+    def __call__(
+        self, examples: Sequence[Mapping[str, Any]], max_subwords: int, known_languages: Sequence[str] = ()
+    ) -> dict[str, Tensor]:
+        """The arguments of `MageBackbone.forward`, for examples that have their structure.
+
+        A reader that knows only English gets a word in another script as a name in Latin letters. Its tokenizer may
+        give that word's bytes, but the backbone can make little of them.
+        """
         capacity = max_subwords - self.subwords.overhead(1)
         windows = []
         first_subwords = []
         for example in examples:
             words = self._words_of(example)
+            if list(known_languages) == ["en"]:
+                words = [_in_latin_letters(word) for word in words]
             query_start = example["sequence_starts"][-1]
             passage = self._split(words[:query_start])
             query = self._split(_with_gap(words[query_start:]))
@@ -92,13 +103,14 @@ class WindowMaker:
         }
 
     def _words_of(self, example: Mapping[str, Any]) -> list[_Word]:
-        """The tokens as prose has them. Corpora often come in lower case, with spaces around punctuation."""
+        """The tokens as prose has them. Text may come in one case only, and with spaces around punctuation."""
         tokens = example["tokens"]
         starts = example["token_starts"]
         sequence_starts = set(example["sequence_starts"])
         passage_tokens = tokens[: example["sequence_starts"][-1]]
         is_cased = any(token[:1].isupper() for token in passage_tokens)
-        texts = tokens if is_cased else self._with_capitals(tokens)
+        texts = [as_displayed(token) for token in tokens]
+        texts = as_prose(texts) if is_cased else self._with_capitals(texts)
 
         words = []
         for position, text in enumerate(texts):
@@ -189,6 +201,12 @@ class WindowMaker:
         for text, *spellings in zip(distinct, as_given, in_other_case, strict=True):
             first_ids[text] = [spelling.ids[0] if spelling.ids else self.subwords.unknown_id for spelling in spellings]
         return [first_ids[word.text] for word in words]
+
+
+def _in_latin_letters(word: _Word) -> _Word:
+    if word.text.isascii() or not _WORD_OF_OTHER_SCRIPT.fullmatch(word.text):
+        return word
+    return word._replace(text="".join(spelling.text for spelling in spell(word.text, 0, len(word.text))))
 
 
 def _with_gap(query: list[_Word]) -> list[_Word]:

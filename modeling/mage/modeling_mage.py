@@ -10,7 +10,7 @@ from transformers import AutoModelForMaskedLM
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
-from ..common.backbones import backbone_settings, copy_weights
+from ..common.backbones import copy_weights, load_pretrained, with_pretrained
 from ..common.errors import InputError
 from ..common.modeling_reader import ReaderPreTrainedModel
 from ..layers.mage_gru import MageGru
@@ -155,7 +155,8 @@ class MageModel(MagePreTrainedModel):
     ) -> tuple[list[Tensor], list[Tensor]]:
         """Each layer's states, and the attention between layers. Without `keeps_all`, the last states alone."""
         lengths = (sequence_ids != PADDING_SEQUENCE).sum(1)
-        graph = plan_graph(hidden_states, edges, lengths, len(self.config.edge_sizes))
+        num_types = len(self.config.edge_sizes) if self.config.uses_edges else 0
+        graph = plan_graph(hidden_states, edges, lengths, num_types)
         query = QueryTokens(sequence_ids, query_mask)
         layer_states: list[Tensor] = []
         attentions: list[Tensor] = []
@@ -228,14 +229,13 @@ class MageGruForCloze(MagePreTrainedModel):
             >>> model = MageGruForCloze.from_backbone("FacebookAI/roberta-base", answer_span="mention")
             >>> processor = MageProcessor.from_config(model.config)
         """
-        backbone = backbone_settings(name_or_path)
-        check_backbone(backbone)
-        pretrained, report = AutoModelForMaskedLM.from_pretrained(name_or_path, output_loading_info=True)
+        config = with_pretrained((config or MageConfig()).updated(**settings), "backbone", name_or_path)
+        check_backbone(config.backbone or {})
+        pretrained, report = load_pretrained(AutoModelForMaskedLM, str(name_or_path), config, output_loading_info=True)
         if report["missing_keys"]:
             missing = min(report["missing_keys"])
             raise InputError(f"{name_or_path} is not a masked language model: it has no weights for {missing}")
-        config = (config or MageConfig()).updated(backbone_name_or_path=str(name_or_path), backbone=backbone)
-        model = cls(config.updated(**settings))
+        model = cls(config)
         copy_weights(pretrained, model.resizable_backbone())
         model.eval()
         return model
@@ -263,9 +263,10 @@ class MageGruForCloze(MagePreTrainedModel):
             >>> processor = processor.extended(new_examples)
             >>> model = model.grown(processor.config)
         """
-        model = type(self)(config)
+        model = type(self)(config).to(self.device, self.dtype).train(self.training)  # type: ignore[call-arg, arg-type]
+        weights = model.state_dict()
         for name, weight in self.state_dict().items():
-            model.get_parameter(name)[: len(weight)] = weight  # New words and answers are the last rows.
+            weights[name][: len(weight)] = weight  # New words and answers are the last rows.
         return model
 
     @can_return_tuple
@@ -305,6 +306,7 @@ class MageGruForCloze(MagePreTrainedModel):
         Returns:
             A `ClozeOutput`.
         """
+        self._check_answers(choices.shape[1] - input_ids.shape[1])
         output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
         backbone_vectors = self.mage.run_backbone(backbone_inputs, backbone_vectors)
         outputs = self.mage(
@@ -341,6 +343,14 @@ class MageGruForCloze(MagePreTrainedModel):
             hidden_states=outputs.hidden_states,
             attentions=(*outputs.attentions, passage_attention[:, None, None]) if output_attentions else None,
         )
+
+    def _check_answers(self, num_answers: int) -> None:
+        num_known = len(self.config.answer_classes)
+        if num_answers != num_known:
+            raise InputError(
+                f"the processor has {num_answers} answers that need no pointing, and the model has {num_known}; give "
+                "the model the processor's with `model = model.grown(processor.config)`"
+            )
 
 
 def _recurrent_layer(config: MageConfig, index: int) -> MageGru:

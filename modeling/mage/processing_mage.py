@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,22 +14,27 @@ from torch import Tensor
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import PROCESSOR_NAME
 
-from ..common.backbones import max_input_tokens
-from ..common.batches import move_to_device, pad
-from ..common.errors import InputError
+from ..common.backbones import load_pretrained, max_input_tokens
+from ..common.batches import ReaderBatch, move_to_device, pad
+from ..common.errors import InputError, check_finite
+from ..common.inputs import check_edge_types, optional_text
 from ..common.processing_reader import Example, ReaderProcessor
 from ..layers.scan_graph import check_edges
+from ..text.languages import unknown_language
 from ..text.words import ENTITY_MARKER, fold, is_content_word
 from .configuration_mage import PLACEHOLDER_ID, SPECIAL_WORDS, UNKNOWN_ID, MageConfig
-from .mage_choices import Choices, best_answer, choice_mask, find_choices, right_choices
+from .mage_choices import Choice, Choices, best_answer, choice_mask, find_choices
 from .mage_embeddings import TOKEN_FEATURES
 from .mage_gaps import find_gap
+from .mage_labels import LabelCheck, cause_of_missing_label, right_choices, widens_to_answer
 from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
 from .mage_windows import WindowMaker
-from .structure_mage import DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
+from .structure_mage import ANSWER_OF_SEVERAL_WORDS, DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
 
 # With its padding. A larger batch is read in parts, so that many questions on a book take the memory of one.
 MAX_TOKENS_AT_ONCE = 100_000
+
+_TEXT_FIELDS = ("context", "context_tokens", "query", "question", "query_tokens", "answer")
 
 
 class MageProcessor(ReaderProcessor):
@@ -49,6 +54,19 @@ class MageProcessor(ReaderProcessor):
     options: ClassVar[tuple[str, ...]] = ("evidence", "handle_impossible_answer")
     add_structure = staticmethod(add_structure)
 
+    def __call__(
+        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
+    ) -> ReaderBatch:
+        """Make the model's inputs, as every reader's processor does.
+
+        Given lists, as a Trainer's collator is, it also reports the examples that the reader cannot learn from. It
+        refuses to go on if it has seen no others.
+        """
+        batch = super().__call__(examples, return_tensors)
+        if "labels" in batch and not isinstance(examples, Mapping):
+            self._count_unlearnable(examples, batch["labels"].any(-1).tolist())
+        return batch
+
     @classmethod
     def from_config(cls, config: MageConfig) -> Self:
         """The processor for a model of this config.
@@ -62,7 +80,7 @@ class MageProcessor(ReaderProcessor):
         if config.backbone_name_or_path:
             is_saved_whole = Path(config.name_or_path, PROCESSOR_NAME).is_file() and bool(config.name_or_path)
             source = config.name_or_path if is_saved_whole else config.backbone_name_or_path
-            return cls(config, AutoTokenizer.from_pretrained(source, trust_remote_code=False))
+            return cls(config, load_pretrained(AutoTokenizer, source, config, trust_remote_code=False))
         if config.vocab_size == len(SPECIAL_WORDS):
             return cls(config, _word_level_tokenizer(SPECIAL_WORDS))
         if config.name_or_path:
@@ -82,7 +100,8 @@ class MageProcessor(ReaderProcessor):
             min_count: The number of examples that a word must stand in.
 
         Returns:
-            A processor whose `config` has the vocabulary's size and the answers. Make the model from that config.
+            A processor whose `config` has the vocabulary's size and the answers. Make the model from that config,
+            or give it to `grown` of a model that exists.
         """
         if config.backbone_name_or_path:
             return cls.from_config(config).extended(examples)
@@ -125,6 +144,17 @@ class MageProcessor(ReaderProcessor):
         config = self.config.updated(vocab_size=len(words), **settings)
         return type(self)(config, _word_level_tokenizer(words))
 
+    def why_unlearnable(self, example: Mapping[str, Any]) -> str | None:
+        """Why a labelled example would add nothing to the loss, with the remedy. None if it can be learnt from."""
+        example = add_structure(example, self.config)
+        _, labels = self._choices_and_labels(example, [fold(token) for token in example["tokens"]])
+        return None if labels or not example["answer"] else cause_of_missing_label(example, self.config)
+
+    @cached_property
+    def label_check(self) -> LabelCheck | None:
+        """The count of the examples that cannot be learnt from. Whoever has counted them already sets this to None."""
+        return LabelCheck()
+
     @cached_property
     def word_ids(self) -> dict[str, int]:
         """Each word's row in the embeddings."""
@@ -141,7 +171,11 @@ class MageProcessor(ReaderProcessor):
 
     @torch.no_grad()
     def predict(
-        self, model: Any, examples: Sequence[Example], evidence: bool = False, handle_impossible_answer: bool = False
+        self,
+        model: Any,
+        examples: Sequence[Example],
+        evidence: bool = False,
+        handle_impossible_answer: bool | None = None,
     ) -> list[dict[str, Any]]:
         """Answer a batch of queries.
 
@@ -149,53 +183,67 @@ class MageProcessor(ReaderProcessor):
             model: A `MageGruForCloze`.
             examples: Raw or built examples.
             evidence: Also give the `tokens`, their `attention` and the coreference `chains`.
-            handle_impossible_answer: Answer "" where the passages probably do not hold the answer.
+            handle_impossible_answer: Answer "" where the passages probably do not hold the answer. False asks for a
+                guess. By default a reader declines if it has learnt to, which its config's `can_abstain` says.
 
         Returns:
             For each example an `answer` and its `score`, with `passage`, `start` and `end` where it was pointed at.
-            A reader that can abstain adds `no_answer_score`.
+            A reader that can abstain adds `no_answer_score`. Text in a language that the reader does not know gets a
+            score of 0 and a `note`, and no answer unless a guess is asked for.
         """
-        if handle_impossible_answer and not self.config.can_abstain:
-            raise InputError("handle_impossible_answer needs a reader that was trained with can_abstain")
         results = []
         for part in _parts_of_bounded_size(add_structure(example, self.config) for example in examples):
-            results.extend(self._predict_part(model, part, evidence))
-        if handle_impossible_answer:
-            results = [_declined_if_unanswerable(result) for result in results]
+            inputs, choices = self._encode_with_choices(part)
+            inputs.pop("labels", None)
+            outputs = model(**move_to_device(inputs, model.device), return_dict=True)
+            results.extend(self._decode(part, choices, outputs.logits, evidence, handle_impossible_answer))
         return results
 
     @torch.no_grad()
-    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+    def predict_with_loss(
+        self, model: Any, examples: Sequence[Example], handle_impossible_answer: bool | None = None
+    ) -> tuple[Tensor, list[dict[str, Any]]]:
         """The loss on labelled examples and the results of `predict`, from one pass of the model."""
         examples = [add_structure(example, self.config) for example in examples]
         inputs, choices = self._encode_with_choices(examples)
         outputs = model(**move_to_device(inputs, model.device), return_dict=True)
-        return outputs.loss, self._decode(examples, choices, outputs.logits, evidence=False)
+        return outputs.loss, self._decode(examples, choices, outputs.logits, False, handle_impossible_answer)
 
-    def _predict_part(self, model: Any, examples: Sequence[Example], evidence: bool) -> list[dict[str, Any]]:
-        inputs, choices = self._encode_with_choices(examples)
-        inputs.pop("labels", None)
-        outputs = model(**move_to_device(inputs, model.device), return_dict=True)
-        return self._decode(examples, choices, outputs.logits, evidence)
+    def _count_unlearnable(self, examples: Sequence[Mapping[str, Any]], has_label: list[bool]) -> None:
+        check = self.label_check
+        if check is None:
+            return
+        unlearnable = set()
+        for example, is_learnable in zip(examples, has_label, strict=True):
+            if not is_learnable and optional_text(example, "answer"):
+                unlearnable.add(hash(repr([example.get(field) for field in _TEXT_FIELDS])))
+                check.cause = check.cause or self.why_unlearnable(example) or ""
+        check.count(sum(has_label) + len(unlearnable), unlearnable, any(has_label))
 
     def _needs_answer_class(self, example: Example) -> bool:
         if not example["answer"] or self.config.answer_mode == "extractive":
             return False
-        return self.config.answer_mode == "classification" or not can_point_at_answer(example, self.config)
+        if self.config.answer_mode == "classification" or not can_point_at_answer(example, self.config):
+            return True
+        return ANSWER_OF_SEVERAL_WORDS in example["notes"] and not widens_to_answer(example, self.config)
+
+    def _choices_and_labels(self, example: Example, words: list[str]) -> tuple[Choices, list[Choice]]:
+        """The answers that an example allows, and the right ones among them. `words` are its folded tokens."""
+        may_point = self.config.answer_mode != "classification"
+        passage_words = words[: example["sequence_starts"][-1]] if may_point else []
+        choices = find_choices(example, passage_words, _answer_indices(self.config.answer_classes), self.config)
+        return choices, right_choices(example, choices, passage_words, self.config)
 
     def _encode_with_choices(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], list[Choices]]:
-        answer_indices = {answer_key(answer): index for index, answer in enumerate(self.config.answer_classes)}
-        may_point = self.config.answer_mode != "classification"
         rows = []
         choices = []
         labels = []
         for example in examples:
             words = [fold(token) for token in example["tokens"]]
-            query_start = example["sequence_starts"][-1]
             rows.append(self._encode_tokens(example, words))
-            passage_words = words[:query_start] if may_point else []
-            choices.append(find_choices(example, passage_words, answer_indices, self.config))
-            labels.append(right_choices(example, choices[-1], passage_words, self.config))
+            example_choices, example_labels = self._choices_and_labels(example, words)
+            choices.append(example_choices)
+            labels.append(example_labels)
 
         inputs: dict[str, Any] = {}
         for name in ("input_ids", "word_ids", "chain_ids"):
@@ -210,7 +258,7 @@ class MageProcessor(ReaderProcessor):
             check_edges(inputs["edges"], lengths, len(self.config.edge_types))  # On a GPU a fault could not be named.
         if self.config.backbone:
             window = min(self.config.window, max_input_tokens(self.config.backbone))
-            inputs["backbone_inputs"] = self._window_maker(examples, window)
+            inputs["backbone_inputs"] = self._window_maker(examples, window, self.config.known_languages)
 
         num_tokens = inputs["input_ids"].shape[1]
         num_answers = len(self.config.answer_classes)
@@ -267,19 +315,30 @@ class MageProcessor(ReaderProcessor):
     def _encode_edges(self, example: Example) -> NDArray[Any]:
         edges = example["edges"]
         edge_types = self.config.edge_types
-        unknown_types = set(edges["type"]) - set(edge_types)
-        if unknown_types:
-            known = ", ".join(edge_types)
-            raise InputError(f"edge type {min(unknown_types)!r} is not among the config's edge_types: {known}")
+        check_edge_types(edges["type"], edge_types)
         type_ids = [edge_types.index(name) for name in edges["type"]]
         return np.column_stack([edges["source"], edges["target"], type_ids])
 
     def _decode(
-        self, examples: Sequence[Example], choices: list[Choices], logits: Tensor, evidence: bool
+        self,
+        examples: Sequence[Example],
+        choices: list[Choices],
+        logits: Tensor,
+        evidence: bool,
+        handle_impossible_answer: bool | None,
     ) -> list[dict[str, Any]]:
+        if handle_impossible_answer and not self.config.can_abstain:
+            raise InputError("handle_impossible_answer needs a reader that was trained with can_abstain")
+        wants_guess = handle_impossible_answer is not None and not handle_impossible_answer
+        all_probabilities = logits.softmax(-1)
+        check_finite(all_probabilities)
         results = []
-        for example, example_choices, probabilities in zip(examples, choices, logits.softmax(-1).tolist(), strict=True):
+        for example, example_choices, probabilities in zip(examples, choices, all_probabilities.tolist(), strict=True):
             result = best_answer(example, example_choices, probabilities, self.config)
+            if note := _note_on_language(example, self.config):
+                result = (result if wants_guess else _without_answer(result)) | {"score": 0.0, "note": note}
+            elif not wants_guess and result.get("no_answer_score", 0.0) > result["score"]:
+                result = _without_answer(result) | {"score": result["no_answer_score"]}
             if evidence:
                 length = example["length"]
                 result["tokens"] = example["tokens"]
@@ -304,12 +363,23 @@ def _parts_of_bounded_size(examples: Iterable[Example]) -> Iterator[list[Example
         yield part
 
 
-def _declined_if_unanswerable(result: dict[str, Any]) -> dict[str, Any]:
-    """No answer is given where that is likelier to be right than the best one."""
-    if result["no_answer_score"] <= result["score"]:
-        return result
-    kept = {key: value for key, value in result.items() if key not in ("passage", "start", "end")}
-    return kept | {"answer": "", "score": result["no_answer_score"]}
+@lru_cache(maxsize=4)
+def _answer_indices(answer_classes: tuple[str, ...]) -> dict[str, int]:
+    return {answer_key(answer): index for index, answer in enumerate(answer_classes)}
+
+
+def _note_on_language(example: Example, config: MageConfig) -> str | None:
+    """What to say of an example that the reader cannot judge, since it is in a language that the reader lacks."""
+    if not config.known_languages:
+        return None
+    for name, text in (("context", "\n".join(example["context"])), ("query", example["query"])):
+        if language := unknown_language(text, config.known_languages):
+            return f"the {name} is in {language}, which this reader does not know"
+    return None
+
+
+def _without_answer(result: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in result.items() if key not in ("passage", "start", "end")} | {"answer": ""}
 
 
 def _word_level_tokenizer(words: Sequence[str]) -> Any:

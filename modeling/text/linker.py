@@ -12,6 +12,7 @@ from functools import cache
 import numpy as np
 
 from .coreference import Span
+from .linker_capitals import in_ordinary_case
 from .linker_features import RankerFeatures
 from .linker_lexicon import PLURAL
 from .linker_names import NameLinker
@@ -44,7 +45,17 @@ def link_by_ranking(tokens: Sequence[str]) -> list[list[Span]]:
         >>> link_by_ranking("Tom dropped the old lamp and he left".split())
         [[(0, 1), (6, 7)], [(2, 5)]]
     """
-    return _shipped_linker()(tokens)
+    return _shipped_linker()(as_prose(tokens))
+
+
+def as_prose(tokens: Sequence[str]) -> list[str]:
+    """The tokens, with what is set in capitals in its ordinary case.
+
+    Example:
+        >>> as_prose(["SHE", "MET", "OMAR", "."])
+        ['She', 'met', 'Omar', '.']
+    """
+    return in_ordinary_case(tokens, _shipped_linker().tagger)
 
 
 def parts_of_speech(tokens: Sequence[str]) -> list[str]:

@@ -21,9 +21,10 @@ _WORD = regex.compile(
     | [\p{Han}\p{Hiragana}]\p{M}*                # scripts without spaces
     | \d+(?:[.,:]\d+)+                           # 3.14, 1,000 and 12:30
     | \w+?(?=(?i:n['’]t)\b)                      # the "do" of "don't"
-    | [\w--[\p{Han}\p{Hiragana}]]+               # any other word
+    | [\w--[\p{Han}\p{Hiragana}]]+               # any other word, through its soft hyphens and the like
+      (?: \p{Cf}++ [\w--[\p{Han}\p{Hiragana}\p{Line_Break=Complex_Context}]]+ )*
     | `` | '' | \.\.\. | --                      # marks of several characters
-    | (?=\S)\X                                   # any other character, with its accents
+    | (?![\s\p{Cf}])\X                           # any other visible character, with its accents
     """,
     regex.VERBOSE | regex.V1,
 )
@@ -32,6 +33,7 @@ _WRITTEN_WORD = regex.compile(
     (?(DEFINE)
         (?<letter> [\w--[\p{Han}\p{Hiragana}\p{Line_Break=Complex_Context}]] )  # not of a script without spaces
         (?<letters> (?&letter) (?: \p{Cf}*+ (?&letter) )*+ )                    # with soft hyphens and the like
+        (?<name> [\p{Han}\p{Hiragana}\p{Katakana}ー]{2,6}+ (?!\w) )
         (?<joint>
             [-‐‑‒/⁄&@]                           # twenty-five, 15/03/2024, AT&T
             | ['’](?!(?i:s|d|m|ll|re|ve)\b)      # O'Brien, though "Ana's" may be answered with "Ana"
@@ -43,6 +45,7 @@ _WRITTEN_WORD = regex.compile(
     )
     [A-Za-z]++://[^\s<>"]*[\w/]                  # an address on the web
     | (?&letters)(?:[-+.'](?&letters))*+@(?&letters)(?:[-.](?&letters))*+  # an e-mail address
+    | (?<=[a-z][ ]) (?&name) | (?<!\w) (?&name) (?=[ ][a-z])  # a Chinese or Japanese name among Latin words
     | (?:\p{L}\.){2,}+(?!\w)                     # U.S. and p.m.
     | (?: (?<![\w\p{Pd}.)%]) (?: [-+−–±]?\p{Sc}?[-−]?\.?(?=\d) | [@\#] ) | \p{Lu}{1,3}\p{Sc}(?=\d) )?  # -12, US$5
       (?&letters) (?: \p{Cf}*+ (?&joint) \p{Cf}*+ (?&letters) )*+
@@ -52,6 +55,7 @@ _WRITTEN_WORD = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _LONGEST_WRITTEN_WORD = 256  # Characters. This bounds the search in text that has no spaces.
+_INVISIBLE = regex.compile(r"[\p{Cf}--\p{Join_Control}]", regex.V1)  # Joiners are part of Persian and Indic spelling.
 _STRAIGHT_QUOTES = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _TREEBANK_QUOTES = ("``", "''")
 
@@ -122,16 +126,23 @@ def widen_to_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _written_word_at(text: str, index: int) -> tuple[int, int]:
     earliest = max(0, index - _LONGEST_WRITTEN_WORD)
-    after_space = max(earliest, text.rfind(" ", earliest, index) + 1)
-    words = _WRITTEN_WORD.finditer(text, after_space, index + _LONGEST_WRITTEN_WORD)
+    last_space = max(earliest, text.rfind(" ", earliest, index))
+    words = _WRITTEN_WORD.finditer(text, last_space, index + _LONGEST_WRITTEN_WORD)
     return next((word.span() for word in words if word.end() > index), (index, index + 1))
+
+
+def as_displayed(text: str) -> str:
+    """What a person reads: the text with its accents composed, and without soft hyphens or other invisible marks."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text) or text)
 
 
 def fold_text(text: str) -> str:
     """One spelling in any case, with composed or decomposed accents, and with curly or straight quotes."""
     if text.isascii():
         return text.lower()
-    composed = unicodedata.normalize("NFKC", text)
+    composed = unicodedata.normalize("NFKC", as_displayed(text))
     return composed.casefold().translate(_STRAIGHT_QUOTES)
 
 

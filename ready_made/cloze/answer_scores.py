@@ -23,7 +23,7 @@ def is_right(row: Row, answer: str) -> bool:
 def scores_of(rows: Sequence[Row], results: Sequence[Mapping[str, Any]]) -> dict[str, float]:
     """`accuracy` is that of the best guess, which is wrong wherever the passage lacks the answer.
 
-    `right_or_declined` is with `handle_impossible_answer`, where declining is right for just those rows.
+    `right_or_declined` is what the pipeline gives by default, where declining is right for just those rows.
     """
     right = []
     right_or_declined = []

@@ -49,10 +49,10 @@ def run(model: Any, batch: Batch) -> Any:
 
 
 def predict(model: Any, rows: Sequence[Row], cache: StateCache) -> list[dict[str, Any]]:
-    """The pipeline's results."""
+    """The pipeline's best guesses. `scores_of` works out from them where it would decline."""
     processor = MageProcessor.from_config(model.config)
     cache.encode(rows)  # All at once, so that rows of one length are encoded together.
     results = []
     for group in in_groups(rows):
-        results += processor.predict(_WithVectors(model, cache.encode(group)), group)
+        results += processor.predict(_WithVectors(model, cache.encode(group)), group, handle_impossible_answer=False)
     return results

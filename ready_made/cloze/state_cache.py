@@ -51,7 +51,7 @@ class StateCache:
 
         for start in range(0, len(rows), EXAMPLES_IN_A_FILE):
             batch = rows[start : start + EXAMPLES_IN_A_FILE]
-            padded = backbone(**move_to_device(make_windows(batch, WINDOW), DEVICE))
+            padded = backbone(**move_to_device(make_windows(batch, WINDOW, ["en"]), DEVICE))
             vectors = {}
             for row, row_vectors in zip(batch, padded, strict=True):
                 vectors[_key(row)] = row_vectors[: row["length"]].to("cpu", torch.float16)

@@ -110,10 +110,10 @@ def test_it_learns_and_abstains_while_the_backbone_stays_as_it_was(masked_model)
     before = copy.deepcopy(model.mage.backbone.state_dict())
     tiny.fit(model, [processor(examples)] * 40, 1e-2)
     torch.testing.assert_close(model.mage.backbone.state_dict(), before, atol=0, rtol=0)
-    results = processor.predict(model, examples, handle_impossible_answer=True)
+    results = processor.predict(model, examples)
     assert [result["answer"] for result in results] == ["the old mill", "Ana Roca", ""]
     assert min(result["score"] for result in results) > 0.8 and "start" not in results[2]
-    assert processor.predict(model, examples[2:])[0]["score"] < 0.2
+    assert processor.predict(model, examples[2:], handle_impossible_answer=False)[0]["score"] < 0.2
 
 
 def test_kept_vectors_stand_for_the_backbone(masked_model):
@@ -167,3 +167,29 @@ def test_bad_queries_are_explained(masked_model, query, message):
 def test_an_encoder_without_its_prediction_head_is_refused(tmp_path):
     with pytest.raises(InputError, match="is not a masked language model"):
         MageGruForCloze.from_backbone(tiny.save_backbone(tmp_path, "bert"))
+
+
+def test_what_the_tokenizer_lacks_is_told_apart(masked_model):
+    _, processor = reader(masked_model("bert"), window=256)
+    seen = [
+        windows_of(processor, {"context": f"It is {text}.", "query": "___"})[0] for text in ("张", "敏", "✅", "❌")
+    ]
+    assert len(set(seen)) == 4
+
+
+def test_capitals_and_soft_hyphens_reach_the_backbone_as_plain_prose(masked_model):
+    _, processor = reader(masked_model("bert"), window=128)
+    example = {"context": "SHE TOOK THE LAD\u00adDER.", "query": "SHE HAS THE XXXXX."}
+    assert windows_of(processor, example) == ["She took the ladder. She has the[MASK]."]
+
+
+def test_a_reader_over_a_backbone_takes_on_new_answers(masked_model):
+    model, _ = reader(masked_model("bert"))
+    examples = [SHORT | {"answer": "yes"}, LONG | {"answer": "no"}]
+    processor = MageProcessor.from_examples(examples, model.config)
+    with pytest.raises(InputError, match=r"the processor has 2 answers .* the model has 0"):
+        model(**processor(examples))
+    grown = model.grown(processor.config)
+    torch.testing.assert_close(grown.mage.state_dict(), model.mage.state_dict(), atol=0, rtol=0)
+    tiny.fit(grown, [processor(examples)] * 30, 1e-2)
+    assert [result["answer"] for result in processor.predict(grown.eval(), examples)] == ["yes", "no"]

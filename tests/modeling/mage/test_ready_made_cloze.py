@@ -10,7 +10,7 @@ STORY = "Ines Varga inherited an old mill from her uncle. She hired Tomas to men
 
 @pytest.mark.downloads
 def test_it_answers_with_whole_mentions_or_declines():
-    read = pipeline("cloze", handle_impossible_answer=True)
+    read = pipeline("cloze")
     answers = {
         "When the work was done, Tomas sent his bill to ___.": "Ines Varga",
         "What did Ines inherit?": "an old mill",
@@ -23,6 +23,15 @@ def test_it_answers_with_whole_mentions_or_declines():
 
     chosen = read({"context": STORY, "query": "___ brought a ladder.", "candidates": ["Ines Varga", "Tomas"]})
     assert chosen["answer"] == "Tomas"
+
+    awkward = {
+        ("The fair opens on 2031-04-09 in Bergen.", "When does the fair open?"): "2031-04-09",
+        ("LENA OWNS A FARM. SHE PAID RENÉ TO PLOUGH IT.", "Who was paid?"): "RENÉ",
+        ("Lena hired 张敏 to mend the roof.", "Who was hired?"): "张敏",
+        ("Mira lade nyckeln i lådan. Sedan gick hon hem.", "Var är nyckeln?"): "",
+    }
+    results = read([{"context": context, "query": query} for context, query in awkward])
+    assert [result["answer"] for result in results] == list(awkward.values())
 
 
 def test_with_no_network_and_no_cache_one_message_names_the_download():

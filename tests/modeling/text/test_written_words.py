@@ -19,6 +19,12 @@ def test_any_part_of_a_written_word_widens_to_all_of_it(word, before, after):
     assert {widen_to_words(text, index, index + 1) for index in range(*whole)} == {whole}
 
 
+@pytest.mark.parametrize("text", ["张敏 was there.", "It was sent by 张敏.", "They thanked 张敏 for it."])
+def test_a_chinese_name_among_latin_words_is_one_word(text):
+    start = text.index("张")
+    assert widen_to_words(text, start, start + 1) == widen_to_words(text, start + 1, start + 2) == (start, start + 2)
+
+
 @pytest.mark.parametrize(
     ("text", "part"),
     [
