@@ -55,7 +55,6 @@ class BuildOptions(ReadingOptions):
 
     skip_invalid: bool = False
     num_proc: int = 1
-    asked_settings: tuple[str, ...] = ()
     is_cached: bool = True
     keeps_paths: bool = False
 
@@ -279,7 +278,7 @@ class _Ids:
 
     def add(self, row: Example) -> bool:
         """Whether the row's id is free."""
-        key = (row["id"], row["split"] or next((n for n in row["notes"] if n.startswith("from_split_")), None))
+        key = (row["id"], row["split"])
         layout = format_named(row["source"])
         may_have_a_twin = layout is not None and layout.has_unanswerable_twins
         if key not in self.seen:

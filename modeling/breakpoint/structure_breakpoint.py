@@ -134,7 +134,7 @@ def _digests(row: Mapping[str, Any]) -> dict[str, str]:
 
 def _up_to_date(row: dict[str, Any], config: BreakpointConfig) -> dict[str, Any]:
     """A built row, checked as a raw one is if it was edited or is of another language."""
-    edits = find_edits(row, _digests(row))
+    edits = find_edits(row, _digests(row), settings=("language",))
     given_fields = {name: row[name] for name in _STORY_FIELDS if row.get(name) is not None}
     if edits.is_intact and row.get("language") == config.language and not given_fields:
         for story in row["stories"]:
@@ -168,10 +168,13 @@ def _raw_story(story: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _restore_split(
-    story: dict[str, Any], separators: list[str] | None, row: Mapping[str, Any], edits: Edits, config: BreakpointConfig
+    story: dict[str, Any], given_separators: object, row: Mapping[str, Any], edits: Edits, config: BreakpointConfig
 ) -> None:
     """Split a story that came as one text in the config's language, in place. Edited sentences count as given split."""
-    if separators is None or edits.touch("sentences") or len(separators) != len(story["sentences"]) - 1:
+    if given_separators is None or edits.touch("sentences"):
+        return
+    separators = as_texts(given_separators, "separators", allow_blank=True)
+    if len(separators) != len(story["sentences"]) - 1:
         return
     story["separators"] = separators
     if row.get("language") == config.language:
@@ -249,7 +252,7 @@ def _given_propositions(example: Mapping[str, Any]) -> list[Any]:
 
 def _split_sentences(text: str, language: str) -> tuple[list[str], list[str]]:
     """The sentences, and the white space between each and the next."""
-    spans = sentence_spans(text, language)
+    spans = sentence_spans(text, language, whole_messages=True)
     separators = [text[end:next_start] for (_, end), (next_start, _) in pairwise(spans)]
     return [text[start:end] for start, end in spans], separators
 

@@ -7,7 +7,7 @@ changed part, and keeps what the user brought.
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -38,11 +38,20 @@ def digest(*values: object) -> str:
     return hashlib.blake2b(_encode(values).encode(), digest_size=_DIGEST_BYTES).hexdigest()
 
 
-def find_edits(row: Mapping[str, Any], digests: Mapping[str, object]) -> Edits:
-    """Compare the digests that a row recorded with those of its parts as they are now."""
+def find_edits(row: Mapping[str, Any], digests: Mapping[str, object], settings: Iterable[str]) -> Edits:
+    """Compare the digests that a row recorded with those of its parts as they are now.
+
+    Args:
+        row: A built row.
+        digests: Those of its parts now.
+        settings: The columns that say how it was built. Without them its structure would pass for the user's own.
+    """
     recorded = row.get("digests")
     if not isinstance(recorded, Mapping):
         return Edits(frozenset(), are_known=False)
+    for name in settings:
+        if name not in row:
+            raise InputError(f"field {name!r} of a built dataset is missing")
     return Edits(frozenset(part for part in digests if digests[part] != recorded.get(part)), are_known=True)
 
 

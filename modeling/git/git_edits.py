@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
-from ..common.inputs import as_index, as_list, as_mapping, optional_list
+from ..common.inputs import as_index, as_list, as_mapping, as_text, optional_list
 from ..common.row_edits import Edits, cannot_rebuild, digest, reading_column
+from ..text.words import fold_text
 from .configuration_git import GITConfig
 from .git_edge_types import EDGE_TYPES_BY_BUILDER
 from .git_graph import QUESTION_PART, TITLE_PART, Edge, Graph, Node, builder_of, read_node, read_stored_edge
-from .git_paragraphs import Paragraph, title_of
+from .git_paragraphs import Paragraph, subject_of, title_of
 
 # Each entry of `texts` is of one paragraph, so that a paragraph can be found again where it has moved.
 DIGEST_COLUMNS = {
@@ -48,7 +49,7 @@ def is_built_paragraph(item: object) -> bool:
 
 def keeps_its_sentences(paragraph: Paragraph, row: Mapping[str, Any], edits: Edits, config: GITConfig) -> bool:
     """Whether a built paragraph's `sentence_spans` still hold. Those that the user gave hold in any language."""
-    text = paragraph["text"]
+    text = as_text(paragraph["text"], "context.text", allow_blank=True)
     with reading_column("sentence_spans"):
         spans = [(as_index(start, "start"), as_index(end, "end")) for start, end in paragraph["sentence_spans"]]
     end = 0
@@ -59,7 +60,7 @@ def keeps_its_sentences(paragraph: Paragraph, row: Mapping[str, Any], edits: Edi
     if text[end:].strip():
         return False
 
-    is_known_text = not edits.touch("texts") or digest(text) in (row["digests"].get("texts") or ())
+    is_known_text = not edits.touch("texts") or digest(text) in optional_list(row["digests"], "texts")
     if paragraph.get("came_split"):
         # Sentences that came split were joined with white space, so in other text their starts would cut words.
         return is_known_text or all(_is_at_white_space(text, start) for start, _ in spans[1:])
@@ -72,7 +73,10 @@ def _is_at_white_space(text: str, position: int) -> bool:
 
 def check_support_still_fits(old: Paragraph, new: Paragraph, field: str) -> None:
     """Supporting sentences go by number, so a paragraph that was split again must number them as it did."""
-    num_needed = max(optional_list(old, "supporting_sentences"), default=-1) + 1
+    supporting = [as_index(number, "supporting_sentences") for number in optional_list(old, "supporting_sentences")]
+    if not supporting:
+        return
+    num_needed = max(supporting) + 1
     old_spans = [tuple(span) for span in old["sentence_spans"]]
     if len(old_spans) != len(new["sentence_spans"]) and old_spans[:num_needed] != new["sentence_spans"][:num_needed]:
         raise cannot_rebuild(
@@ -91,11 +95,12 @@ class Support(NamedTuple):
 def support_of(row: Mapping[str, Any], items: list[Any], edits: Edits) -> Support:
     """A row has its support twice, as `supporting_facts` and as marks on its paragraphs. The edited one counts."""
     facts = optional_list(row, "supporting_facts")
-    marks = {index: item for index, item in enumerate(items) if is_built_paragraph(item)}
+    marks = {index: {"title": None, **item} for index, item in enumerate(items) if is_built_paragraph(item)}
     marked_facts = []
     for index, paragraph in marks.items():
         for sentence in optional_list(paragraph, "supporting_sentences") if paragraph.get("is_supporting") else ():
-            marked_facts.append({"paragraph": index, "title": title_of(paragraph, index), "sent_id": sentence})
+            sent_id = as_index(sentence, "supporting_sentences")
+            marked_facts.append({"paragraph": index, "title": title_of(paragraph, index), "sent_id": sent_id})
     is_supporting = [bool(marks.get(index, {}).get("is_supporting")) for index in range(len(items))]
 
     unmarked_facts = None if edits.touch("facts") else _facts_without_a_sentence(facts, marks)
@@ -160,15 +165,17 @@ class StoredGraph:
         return [*is_found, False].index(False)
 
     def fits_the_text(self) -> bool:
-        """For a row without digests: whether the builder's nodes are those of the text that the row has now."""
-        if self.builder == "sae":
-            sentences = []
-            for index, paragraph in enumerate(self.paragraphs):
-                spans = paragraph["sentence_spans"]
-                sentences += [(index, start, end) for start, end in spans if paragraph["text"][start:end].strip()]
-            places = [(node.get("paragraph"), node.get("start"), node.get("end")) for node in self.nodes]
-            return places[: len(sentences)] == sentences and all(map(self._is_in_the_text, self.nodes))
-        return all(map(self._is_in_the_text, self.nodes))
+        """For a row without digests: whether the builder's nodes and entities are those of the row's text now."""
+        if not all(map(self._is_in_the_text, self.nodes)) or not all(map(self._names_its_entity, self.edges)):
+            return False
+        if self.builder != "sae":
+            return True
+        sentences = []
+        for index, paragraph in enumerate(self.paragraphs):
+            spans = paragraph["sentence_spans"]
+            sentences += [(index, start, end) for start, end in spans if paragraph["text"][start:end].strip()]
+        places = [(node.get("paragraph"), node.get("start"), node.get("end")) for node in self.nodes]
+        return places[: len(sentences)] == sentences
 
     def kept(self) -> dict[str, Any]:
         """The same graph, as columns. The user's own nodes follow their paragraphs."""
@@ -204,7 +211,7 @@ class StoredGraph:
         return placed
 
     def _new_index(self, old_index: int, field: str) -> int:
-        old_texts = self.row["digests"].get("texts") or []
+        old_texts = optional_list(self.row["digests"], "texts")
         if old_index >= len(old_texts):  # The node came with a paragraph that was added.
             return old_index
         new_texts = self._text_digests
@@ -217,6 +224,18 @@ class StoredGraph:
     @cached_property
     def _text_digests(self) -> list[str]:
         return [digest(paragraph["text"]) for paragraph in self.paragraphs]
+
+    def _names_its_entity(self, edge: Edge) -> bool:
+        words = str(edge["entity"] or "").split()
+        for number in edge["nodes"] if words else ():
+            node = self.nodes[number]
+            if node.get("part") is None:
+                paragraph = self.paragraphs[node["paragraph"]]
+                span = paragraph["text"][node.get("start") : node.get("end")]
+                text = fold_text(f"{subject_of(paragraph['title'])} {span}")
+                if not all(word in text for word in words):
+                    return False
+        return True
 
     def _is_in_the_text(self, node: Mapping[str, Any]) -> bool:
         if node.get("part") == QUESTION_PART:

@@ -66,7 +66,7 @@ def _span_of(node: Node) -> tuple[Any, ...]:
 def builder_of(example: Mapping[str, Any]) -> str | None:
     """What found a built example's graph. None if the example brought its own."""
     builder: str | None = example.get("graph_builder")
-    if builder is not None and builder not in EDGE_TYPES_BY_BUILDER:
+    if builder is not None and str(builder) not in EDGE_TYPES_BY_BUILDER:
         raise InputError(f"field 'graph_builder' of a built dataset is damaged: got {describe(builder)}")
     return builder
 

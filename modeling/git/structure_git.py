@@ -125,12 +125,10 @@ def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: 
 
 def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> dict[str, Any]:
     """A built row, with all that depends on an edited part or on other settings found again."""
-    edits = find_edits(row, digests_of(row))
-    has_same_language = row.get("language") == config.language
-    found_by = (builder_of(row), row.get("entity_finder"))
-    has_same_builder = builder_of(row) is None or found_by == (config.graph_builder, config.entity_finder)
+    edits = find_edits(row, digests_of(row), settings=("graph_builder", "entity_finder", "language"))
+    config.check_limit("max_edges", _count_own_edges(row, edits), "edges")
     is_impossible = as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer")
-    if edits.is_intact and has_same_language and has_same_builder and not is_impossible:
+    if edits.is_intact and _has_settings_of(config, row) and not is_impossible:
         _check_paragraphs(row["context"], config)
         return row
 
@@ -138,30 +136,44 @@ def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> 
     context = require(row, "context")
     items = [context] if isinstance(context, str) else as_list(context, "context")
     paragraphs, was_split_again = _paragraphs_of_row(items, row, edits, config, keep_metadata)
-    support = support_of(row, items, edits)
-    for paragraph, item, is_supporting in zip(paragraphs, items, support.is_supporting, strict=True):
-        if is_built_paragraph(item):
-            paragraph["is_supporting"] = is_supporting
-    labels = {
-        "answer": row.get("answer"),
-        "answer_aliases": row.get("answer_aliases"),
-        "is_impossible": is_impossible or row.get("answer") == "",
-        "supporting_facts": support.facts,
-    }
-    stale_notes = (*_LABEL_NOTES, _NO_PARAGRAPHS) if paragraphs else _LABEL_NOTES
-    notes = [note for note in as_texts(optional_list(row, "notes"), "notes") if note not in stale_notes]
-    columns = {"question": question, "context": paragraphs, **_label_columns(labels, question, paragraphs, notes)}
+    columns = {"question": question, "context": paragraphs, "language": config.language}
+    columns |= _aligned_again(row | {"answer": ""} if is_impossible else row, items, edits, question, paragraphs)
 
     stored = StoredGraph(row, edits, paragraphs)
     has_same_text = not was_split_again and not edits.touch("question", "paragraphs", "texts")
     if not edits.are_known:
         has_same_text = has_same_text and columns["length"] == row.get("length") and stored.fits_the_text()
-    if builder_of(row) is None or (has_same_text and has_same_language and has_same_builder):
+    if builder_of(row) is None or (has_same_text and _has_settings_of(config, row)):
         columns |= stored.kept()
     else:
         columns |= stored.added_to(find_graph(question, paragraphs, config))
-    row = {**row, **columns, "language": config.language}
+    row = row | columns
     return {**row, "digests": digests_of(row)}
+
+
+def _has_settings_of(config: GITConfig, row: Mapping[str, Any]) -> bool:
+    """A graph that the user brought holds for any builder and entity finder."""
+    names = ("language",) if builder_of(row) is None else ("language", "graph_builder", "entity_finder")
+    return all(row.get(name) == getattr(config, name) for name in names)
+
+
+def _count_own_edges(row: Mapping[str, Any], edits: Edits) -> int:
+    num_found = row.get("num_found_edges")
+    return len(row["edges"]) - num_found if edits.are_known and isinstance(num_found, int) else 0
+
+
+def _aligned_again(
+    row: Mapping[str, Any], items: list[Any], edits: Edits, question: str, paragraphs: list[Paragraph]
+) -> dict[str, Any]:
+    """A built row's labels, in the `paragraphs` that were made from the `items` of its context."""
+    support = support_of(row, items, edits)
+    for paragraph, item, is_supporting in zip(paragraphs, items, support.is_supporting, strict=True):
+        if is_built_paragraph(item):
+            paragraph["is_supporting"] = is_supporting
+    labels = {**row, "is_impossible": row.get("answer") == "", "supporting_facts": support.facts}
+    stale_notes = (*_LABEL_NOTES, _NO_PARAGRAPHS) if paragraphs else _LABEL_NOTES
+    notes = [note for note in as_texts(optional_list(row, "notes"), "notes") if note not in stale_notes]
+    return _label_columns(labels, question, paragraphs, notes)
 
 
 def _paragraphs_of_row(
@@ -178,7 +190,8 @@ def _paragraphs_of_row(
             paragraphs.append(_split(given, config, keep_metadata))
             was_split_again = True
             continue
-        paragraph = {"origin": None, "came_split": False, **item, "title": given.title, "supporting_sentences": []}
+        paragraph = {"origin": None, "came_split": False, **item}
+        paragraph |= {"title": given.title, "text": given.body, "supporting_sentences": []}
         if not isinstance(given.body, str) or not keeps_its_sentences(item, row, edits, config):
             paragraph |= split_paragraph(given, config.language)
             was_split_again = True
@@ -200,11 +213,13 @@ def _split(given: GivenParagraph, config: GITConfig, keep_metadata: bool) -> Par
 
 def _check_paragraphs(paragraphs: list[Paragraph], config: GITConfig) -> None:
     texts = [paragraph["text"] for paragraph in paragraphs]
-    titles = [paragraph["title"] for paragraph in paragraphs]
+    titles = [paragraph.get("title") for paragraph in paragraphs]
     config.check_limit("max_paragraphs", len(paragraphs), "paragraphs")
     as_phrase(max(filter(None, titles), key=len, default=""), "context.title", allow_blank=True)
     config.check_limit("max_characters", count_characters(titles), "characters of titles")
-    num_joining_spaces = sum(len(paragraph["sentence_spans"]) for paragraph in paragraphs if paragraph["came_split"])
+    num_joining_spaces = sum(
+        len(paragraph["sentence_spans"]) for paragraph in paragraphs if paragraph.get("came_split")
+    )
     config.check_limit("max_characters", count_characters(texts) - num_joining_spaces, "characters")
     if paragraphs and not any(text.strip() for text in texts):
         raise InputError("field 'context' has no text")

@@ -9,6 +9,7 @@ from ..common.configuration_reader import FORMAT_VERSION
 from ..common.errors import InputError
 from ..common.inputs import (
     as_flag,
+    as_index,
     as_texts,
     builder_notes,
     describe,
@@ -114,7 +115,7 @@ def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
 
 def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
     """A built row, with all that depends on an edited part or on another linker found again."""
-    edits = find_edits(row, _digests(row))
+    edits = find_edits(row, _digests(row), settings=("linker", "num_found_edges"))
     if edits.is_intact and row.get("linker") in (None, config.linker) and not has_clusters(row):
         return row
 
@@ -151,7 +152,8 @@ def _text_of(row: Mapping[str, Any], edits: Edits) -> dict[str, Any]:
     """A built row's text as a raw example. Tokens that still spell it are kept, since they may be the user's own."""
     context = [row["context"]] if isinstance(row["context"], str) else row["context"]
     text = {"context": context, "query": row["query"]}
-    bounds = list(pairwise([*row["sequence_starts"], len(row["tokens"])]))
+    sequence_starts = [as_index(start, "sequence_starts") for start in row["sequence_starts"]]
+    bounds = list(pairwise([*sequence_starts, len(row["tokens"])]))
     query_start, _ = bounds[-1]
     if _tokens_spell(context, bounds[:-1], row):
         text["context_tokens"] = row["tokens"][:query_start]

@@ -1,12 +1,15 @@
 """A built row gives what its text, labels and settings say now, whatever it was built from."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import tiny
 from datasets import ClassLabel, Dataset, load_dataset
+from transformers import pipeline
 
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.modeling import (
@@ -134,6 +137,53 @@ def test_the_processor_and_the_builder_follow_edits_and_settings():
     assert (row["tokens"][-2:], row["edges"]["source"], row["linker"]) == (["kite", "?"], [], "none")
 
 
+@pytest.mark.parametrize(
+    ("method", "edit", "settings"),
+    [
+        ("mage", {"query": "What did Kofi sell?"}, "linker=none"),
+        ("git", {"question": "Who sells kites in Graz?"}, "language=de"),
+        ("breakpoint", {"propositions": ["Kofi sleeps"]}, "language=de"),
+    ],
+)
+def test_the_pipeline_and_the_commands_read_an_edited_row_as_raw_text(
+    method, edit, settings, checkpoint, run, tmp_path
+):
+    raw = EXAMPLES[method] | edit | {"id": "a"}
+    [row] = build_dataset(method, [EXAMPLES[method] | {"id": "a"}]).map(lambda _: edit)
+    read = pipeline(CONFIGS[method].task, model=checkpoint(method))
+    assert read(row) == read(raw)
+    predict = ["predict", checkpoint(method), "--config_overrides", settings]
+    outputs = [run(*predict, tiny.write_jsonl(tmp_path / name, [each])).out for name, each in (("a", row), ("b", raw))]
+    assert outputs[0] == outputs[1]
+
+
+def test_a_models_processor_refuses_edges_that_it_would_not_follow(checkpoint):
+    processor = GITProcessor.from_pretrained(checkpoint("git"))
+    row = structure("git", QUESTION)
+    row["edges"].append({"type": "same_paragraph", "nodes": [0, 2]})
+    with pytest.raises(InputError, match=r"'same_paragraph' is not among .* did you mean 'same-paragraph'"):
+        processor(row)
+    with pytest.raises(InputError, match="give the example its own 'nodes' and 'edges'"):
+        processor.with_config(processor.config.updated(edge_types=["cites"]))(QUESTION)
+
+
+def test_each_line_of_a_chat_is_one_sentence_of_a_story():
+    lines = ["[09:01] Vera: Hello. The gate is shut", "[09:02] Kofi: thanks", "[09:03] Vera: bye"]
+    assert structure("breakpoint", {"story": "\n".join(lines), "propositions": []})["stories"][0]["sentences"] == lines
+
+
+@pytest.mark.parametrize("method", EXAMPLES)
+def test_a_damaged_row_is_refused_by_a_message(method):
+    row = structure(method, EXAMPLES[method])
+    for version in (row, as_version_1(row)):
+        for name in version:
+            others = {key: value for key, value in version.items() if key != name}
+            for damage in ({}, *({name: value} for value in (None, 3, "x", [], [3], [None], [[3]], {}, [{}]))):
+                with suppress(InputError):  # Any other error fails the test.
+                    rebuilt = structure(method, others | damage)
+                    assert structure(method, rebuilt) == rebuilt
+
+
 @pytest.mark.parametrize("method", EXAMPLES)
 def test_a_stored_row_is_not_built_again(method, monkeypatch):
     rows = build_dataset(method, [EXAMPLES[method]], config=CONFIGS[method])
@@ -204,6 +254,10 @@ def test_paragraphs_that_are_edited_moved_or_dropped_take_their_labels_along(sto
     row = stored("git", QUESTION)
     longer = VERA | {"text": "Vera Lund, a playwright, grew up in Tartu. She works in Graz."}
     assert structure("git", with_paragraph(row, 1, **longer)) == structure("git", with_paragraph(QUESTION, 1, **longer))
+    as_long = GLASS | {"text": GLASS["text"].replace("Vera Lund", "Imre Toth")}
+    assert structure("git", with_paragraph(row, 0, **as_long)) == structure(
+        "git", with_paragraph(QUESTION, 0, **as_long)
+    )
     for order in ([2, 1, 0], [0, 1], [1, 2]):
         edited, raw = (each | {"context": [each["context"][index] for index in order]} for each in (row, QUESTION))
         assert structure("git", edited) == structure("git", raw)
@@ -217,6 +271,13 @@ def test_edited_marks_and_titles_give_the_facts():
     assert remarked["supporting_facts"][1] == {"title": "Vera Lund", "sent_id": 1}
     retitled = structure("git", with_paragraph(row, 1, title="V. Lund"))
     assert [fact["title"] for fact in retitled["supporting_facts"]] == ["Green Glass", "V. Lund"]
+
+
+def test_a_row_whose_titles_are_taken_away_keeps_its_support():
+    row = structure("git", QUESTION)
+    context = [{name: value for name, value in each.items() if name != "title"} for each in row["context"]]
+    untitled = {"context": [each["text"] for each in context], "supporting_facts": [["0", 1], ["1", 0]]}
+    assert structure("git", row | {"context": context}) == structure("git", QUESTION | untitled)
 
 
 def test_sentences_that_came_split_stay_so_until_their_text_changes():

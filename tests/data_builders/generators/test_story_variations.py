@@ -70,6 +70,8 @@ def test_a_shuffled_row_is_what_its_text_would_be_built_into():
         rebuilt = add_structure({**EXAMPLE, "context": shuffled["context"]}, EXACT)
         contexts.add(tuple(shuffled["context"]))
         for built in (shuffled, rebuilt):
+            assert add_structure(built, EXACT) == built
+            del built["digests"]
             built["chains"].sort()
             built["edges"] = sorted(zip(*built["edges"].values(), strict=True))
         assert shuffled == rebuilt
