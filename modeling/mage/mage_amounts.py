@@ -16,8 +16,10 @@ _UNIT = """(?:
     second|minute|hour|day|week|fortnight|month|year|decade|century|inch|foot|yard|mile|(?:kilo)?met(?:re|er)|kilo
     |(?:kilo)?gram|ounce|pound|ton|tonne|lit(?:re|er)|pint|gallon|acre|cent|penny|dollar|euro|third|quarter
 )"""
+_TELEPHONE = r"(?: \+\d{1,3} (?:\ \(\d{1,4}\))? | \(\d{3}\) | 0\d{2,4} ) (?:[-\ ]\d{2,8}\b){2,}"
 _NUMBER = rf"""(?:
-    (?: [-+−]?\p{{Sc}}?\d[\d.,:/]*\b (?:\ \d+/\d+)? | {_NUMBER_WORD} (?:[-\ ]{_NUMBER_WORD})? | a(?=\ {_SCALE}) )
+    (?: {_TELEPHONE} | [-+−]?\p{{Sc}}? (?:\d{{1,3}}(?:\ \d{{3}}\b)+|\d) [\d.,:/]*\b (?:\ \d+/\d+)?
+    | {_NUMBER_WORD} (?:[-\ ]{_NUMBER_WORD})? | a(?=\ {_SCALE}) )
     (?: \s{_SCALE} (?: \s(?:and\s)? {_NUMBER_WORD} (?:[-\ ]{_NUMBER_WORD})? \b )? )*
     (?: \sand\sa\shalf )? \b (?: \s?[ap]\.m\. | \s?[ap]m\b )?
     | (?:half\s)? an?\s{_UNIT}\b | half\b

@@ -35,15 +35,16 @@ _WRITTEN_WORD = regex.compile(
         (?<letters> (?&letter) (?: \p{Cf}*+ (?&letter) )*+ )                    # with soft hyphens and the like
         (?<name> [\p{Han}\p{Hiragana}\p{Katakana}ー]{2,6}+ (?!\w) )
         (?<joint>
-            [-‐‑‒/⁄&@]                           # twenty-five, 15/03/2024, AT&T
-            | ['’](?!(?i:s|d|m|ll|re|ve)\b)      # O'Brien, though "Ana's" may be answered with "Ana"
-            | (?<=\d)[,:^](?=\d)                 # 1,000 and 12:30
+            [-‐‑‒/⁄\\&@·]                        # twenty-five, 15/03/2024, AT&T
+            | ['’´](?!(?i:s|d|m|ll|re|ve)\b)     # O'Brien, though "Ana's" may be answered with "Ana"
+            | (?<=\d)[,:^×](?=\d)                # 1,000 and 12:30
+            | (?<=\b\d{1,3})–(?=\d) | –(?=\d\d–\d)  # 2–3 and 2031–04–09, but either year of 1921–1988 may be asked for
             | (?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)  # thousands, set apart by a space that does not break
             | (?<=\d[eE]|:\d\d)\+(?=\d)          # 1e+6, and a time's zone
             | \.(?!\p{Lu}\p{Ll})                 # 3.14 and notes.txt, but not a sentence that lacks its space
         )
     )
-    [A-Za-z]++://[^\s<>"]*[\w/]                  # an address on the web
+    (?:[A-Za-z]++://|www\.)[^\s<>"]*[\w/]        # an address on the web
     | (?&letters)(?:[-+.'](?&letters))*+@(?&letters)(?:[-.](?&letters))*+  # an e-mail address
     | (?<=[a-z][ ]) (?&name) | (?<!\w) (?&name) (?=[ ][a-z])  # a Chinese or Japanese name among Latin words
     | (?:\p{L}\.){2,}+(?!\w)                     # U.S. and p.m.

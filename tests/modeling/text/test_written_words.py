@@ -7,7 +7,7 @@ WHOLE = [
     "+3", ".25", "5/8", "1,250,000", "1\u202f250", "07:45:10", "2031-04-09T07:45+02:00", "$40", "-€4.50", "US$9", "12%",
     "21°C", "6e+3", "Mira.Holt+news@mail.example.org", "https://example.org/a?b=1", "notes.txt", "p.m.", "R&D", "C++",
     "cup\u00adboard", "cup\u200bboard", "cup\u2060board", "Rene\u0301e", "well-\u00adknown", "didn't", "#42", "किताब",
-    "👩\u200d🚀",
+    "2–3", "2031–04–09", "3×4", "www.Example.org", "d´Arc", "👩\u200d🚀",
 ]  # fmt: skip
 
 
