@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification
 from transformers.modeling_outputs import BaseModelOutput
 
-from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, freeze
+from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, freeze, load_pretrained
 from ..common.errors import InputError
 from ..layers.graph_attention import EarlyExit, MaskOverride, allowed_pairs, as_mask, install_hooks, overriding_masks
 from .breakpoint_cache import Encode, HostRows, StateCache, row_groups
@@ -81,9 +81,9 @@ class BreakpointEncoder(nn.Module):
         return self.backbone.base_model
 
     @torch.no_grad()
-    def load_backbone(self, name_or_path: str) -> None:
-        """Take a pretrained model's weights. The breakpoint starts as an average token."""
-        copy_weights(self.auto_class.from_pretrained(name_or_path), self.backbone)
+    def load_backbone(self, config: BreakpointConfig) -> None:
+        """Take the pretrained model's weights. The breakpoint starts as an average token."""
+        copy_weights(load_pretrained(self.auto_class, config.backbone_name_or_path, config), self.backbone)
         self.breakpoint.weight.copy_(self.backbone.get_input_embeddings().weight.mean(0))
 
     def apply_freezing(self) -> None:

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
+from ..common.compat import missing_from_library
+
 
 def with_idle_weights(loss: Tensor, model: nn.Module) -> Tensor:
     """The same loss, which also gives a gradient of zero to unused weights, where training would fail without one.
@@ -21,6 +23,8 @@ def with_idle_weights(loss: Tensor, model: nn.Module) -> Tensor:
 
 @torch.compiler.disable
 def _waits_for_every_weight() -> bool:
+    if not hasattr(DistributedDataParallel, "_get_active_ddp_module"):
+        raise missing_from_library("torch", "DistributedDataParallel._get_active_ddp_module")
     wrapper = DistributedDataParallel._get_active_ddp_module()
     return wrapper is not None and not wrapper.find_unused_parameters
 

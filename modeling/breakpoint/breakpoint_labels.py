@@ -84,8 +84,9 @@ def belief_index(examples: Sequence[Example]) -> Tensor:
 
 
 def example_labels(belief_table: Tensor, index: Tensor) -> dict[str, Tensor]:
-    """The labels of [B, T, P] in the layout of `belief_index`."""
-    return {"beliefs": belief_table.flatten()[index].masked_fill(index < 0, TRAINER_PADDING)}
+    """The labels of [B, T, P] in the layout of `belief_index`, with -100 in the padding and where there is none."""
+    labels = belief_table.flatten()[index]
+    return {"beliefs": labels.masked_fill((index < 0) | (labels == NO_LABEL), TRAINER_PADDING)}
 
 
 def _answered_questions(story: Story) -> list[Mapping[str, Any]]:

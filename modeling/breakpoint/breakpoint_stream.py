@@ -12,6 +12,7 @@ from transformers import DynamicCache
 
 from ..common.backbones import get_layers
 from ..common.batches import move_to_device
+from ..common.errors import check_finite
 from ..layers.graph_attention import as_mask
 from .breakpoint_encoder import BreakpointEncoder, WordStates, average_words
 from .breakpoint_short_rows import first_position
@@ -151,4 +152,6 @@ class StreamEncoder:
 
 def as_probabilities(logits: Tensor) -> Tensor:
     """In float32, as the model's logits are."""
-    return logits.float().softmax(-1)
+    probabilities = logits.float().softmax(-1)
+    check_finite(probabilities)
+    return probabilities

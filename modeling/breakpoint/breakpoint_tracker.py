@@ -7,10 +7,20 @@ from functools import cached_property
 from typing import Any, NoReturn, Self
 
 import torch
+from torch import Tensor
 
 from ..common.errors import InputError
 from ..common.inputs import as_text, as_texts
+from ..text.sentences import sentence_spans
 from .breakpoint_beliefs import Belief, BeliefRow, belief_rows
+from .breakpoint_languages import (
+    UNREAD,
+    check_proposition_languages,
+    check_story_language,
+    readable_sentences,
+    unread_indices,
+    with_doubt,
+)
 from .breakpoint_stream import BeliefStream
 from .breakpoint_tracker_file import TrackerState, describe_model, read_state, write_state
 
@@ -42,18 +52,25 @@ class BeliefTracker:
         self._tokenizer = processor.tokenizer
         self._evidence = evidence
         self._sentences: list[str] = []
+        self._readable: list[str] = []  # The sentences as the model is given them.
         self._propositions: list[str] = []
         self._num_characters = 0
         self._row = BeliefRow.before_the_story(0)
         self._weights = list(model.parameters())
         self._num_weight_updates = self._count_weight_updates()
+        self._head_inputs = processor.head_inputs()
         with self._inference():
-            self._stream: BeliefStream = processor.head_inputs().start_stream(model)
+            self._stream: BeliefStream = self._head_inputs.start_stream(model)
 
     @property
     def sentences(self) -> list[str]:
         """The story so far. A belief's `since` is an index into it."""
         return list(self._sentences)
+
+    @property
+    def unread(self) -> list[int]:
+        """The indices of the sentences that were passed over, since the reader does not know their language."""
+        return unread_indices(self._readable)
 
     @property
     def propositions(self) -> list[str]:
@@ -69,22 +86,31 @@ class BeliefTracker:
         """Read the story's next sentence.
 
         Args:
-            sentence: Taken as one sentence, as an item of a `story` given as a list is. It is never split.
+            sentence: One line is taken as one sentence, as an item of a `story` given as a list is. Several lines are
+                split as a `story` given as text is, so each line of a log or a chat is a sentence.
 
         Returns:
-            For each proposition: `proposition`, `label`, `score` and `since`.
+            For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`.
 
         Example:
             >>> tracker.add("Ana went to the yard.")
             [{'proposition': 'Ana is in the barn', 'label': 'false', 'score': 0.99, 'since': 2}]
         """
-        sentence = as_text(sentence, "sentence")
-        self._check_limits(new_sentences=[sentence])
+        sentences = self._split(as_text(sentence, "sentence"))
+        self._check_limits(new_sentences=sentences)
+        known_languages = self._model.config.known_languages
+        readable = readable_sentences(sentences, known_languages)
+        check_story_language(
+            self._sentences + sentences, self._readable + readable, self._propositions, known_languages
+        )
+
         with self._inference():
-            probabilities = self._stream.read(sentence)
-        self._row = self._row.after(len(self._sentences), probabilities.cpu())
-        self._sentences.append(sentence)
-        self._num_characters += len(sentence)
+            probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
+        for index, row_probabilities in enumerate(probabilities, start=len(self._sentences)):
+            self._row = self._row.after(index, row_probabilities)
+        self._sentences += sentences
+        self._readable += readable
+        self._num_characters += sum(map(len, sentences))
         return self.beliefs
 
     def add_propositions(self, propositions: Sequence[str]) -> list[list[Belief]]:
@@ -105,8 +131,10 @@ class BeliefTracker:
         if not propositions:
             return [[] for _ in self._sentences]
         self._check_limits(new_propositions=propositions)
+        check_proposition_languages(propositions, self._model.config.known_languages)
         with self._inference():
-            history = belief_rows(self._stream.add_propositions(propositions, self.sentences))
+            probabilities = self._stream.add_propositions(propositions, list(self._readable))
+        history = belief_rows(with_doubt(probabilities, self._readable))
         latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
         self._row = self._row.joined(latest_row)
         self._propositions += propositions
@@ -117,7 +145,7 @@ class BeliefTracker:
         """Write the tracker's state, which includes the story and the propositions, and none of the model's weights.
 
         Args:
-            path: The safetensors file to write or replace.
+            path: The safetensors file to write. An earlier tracker there is replaced, and any other file is refused.
 
         Example:
             >>> tracker.save("ticket.safetensors")
@@ -127,7 +155,7 @@ class BeliefTracker:
         with self._inference():
             for name, tensor in self._stream.state_dict().items():
                 tensors[STREAM_PREFIX + name] = tensor
-        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors)
+        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors, self.unread)
         write_state(path, state, self._model_description)
 
     @classmethod
@@ -139,8 +167,10 @@ class BeliefTracker:
         for name, tensor in state.tensors.items():
             if name.startswith(STREAM_PREFIX):
                 stream_tensors[name.removeprefix(STREAM_PREFIX)] = tensor.to(model.device)
+        unread = set(state.unread)
+        tracker._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
         with tracker._inference():
-            tracker._stream.load_state_dict(stream_tensors, state.sentences, state.propositions)
+            tracker._stream.load_state_dict(stream_tensors, tracker._readable, state.propositions)
 
         tracker._evidence = state.evidence
         tracker._sentences = state.sentences
@@ -160,6 +190,24 @@ class BeliefTracker:
     def _model_description(self) -> dict[str, Any]:
         """It takes a pass over all the weights, so a tracker that is saved after each sentence finds it once."""
         return describe_model(self._model, self._tokenizer)
+
+    def _split(self, text: str) -> list[str]:
+        if len(text.strip().splitlines()) == 1:
+            return [text]
+        self._check_limits(new_sentences=[text])  # Before splitting, so that a huge input is refused quickly.
+        spans = sentence_spans(text, self._model.config.language, whole_messages=True)
+        return [text[start:end] for start, end in spans]
+
+    def _read_all_or_none(self, sentences: Sequence[str]) -> Tensor:
+        """The probabilities [T, P, 3]. Several sentences go to a copy of the stream, since a later one may fail."""
+        stream = self._stream
+        if len(sentences) > 1:
+            tensors = {name: tensor.clone() for name, tensor in stream.state_dict().items()}
+            stream = self._head_inputs.start_stream(self._model)
+            stream.load_state_dict(tensors, self._readable, self._propositions)
+        probabilities = torch.stack([stream.read(sentence) for sentence in sentences])
+        self._stream = stream
+        return probabilities
 
     def _check_limits(self, new_sentences: Sequence[str] = (), new_propositions: Sequence[str] = ()) -> None:
         config = self._model.config

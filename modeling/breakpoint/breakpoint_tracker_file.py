@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ _IGNORED_SETTINGS = frozenset({
     "train_propositions", "true_weight", "proposition_loss_weight", "constraint_loss_weight", "answer_loss_weight",
     "generation_loss_weight", "max_answer_tokens", "max_sentences", "max_paired_sentences", "max_characters",
     "max_propositions", "max_names", "max_beliefs", "labels_per_sentence", "regenerated_sentences", "freeze_words",
+    "backbone_revisions", "known_languages",
 })  # fmt: skip
 
 
@@ -32,6 +34,7 @@ class TrackerState(NamedTuple):
     propositions: list[str]
     evidence: bool
     tensors: dict[str, Tensor]
+    unread: Sequence[int] = ()  # A file has this only if there are any.
 
 
 def describe_model(model: Any, tokenizer: Any) -> dict[str, Any]:
@@ -49,13 +52,21 @@ def describe_model(model: Any, tokenizer: Any) -> dict[str, Any]:
 
 
 def write_state(path: str | os.PathLike[str], state: TrackerState, model_description: dict[str, Any]) -> None:
-    """An earlier file at `path` is replaced only by a whole new one."""
+    """Only an earlier tracker at `path` is replaced, and only by a whole new one."""
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder; a tracker is saved as one file, such as {path / 'tracker.safetensors'}")
+    if path.exists() and not _is_replaceable(path):
+        raise InputError(f"{path} is not a saved tracker, so it is not replaced; choose another name, or delete it")
     # Copies, since safetensors refuses tensors that share memory.
     tensors = {name: tensor.cpu().contiguous().clone() for name, tensor in state.tensors.items()}
-    content = {"sentences": state.sentences, "propositions": state.propositions, "evidence": state.evidence}
+    content: dict[str, Any] = {
+        "sentences": state.sentences,
+        "propositions": state.propositions,
+        "evidence": state.evidence,
+    }
+    if state.unread:
+        content["unread"] = list(state.unread)
     header = {
         "version": FILE_VERSION,
         "model": model_description,
@@ -87,6 +98,17 @@ def read_state(path: str | os.PathLike[str], model_description: dict[str, Any]) 
     except (SafetensorError, json.JSONDecodeError, KeyError):
         raise InputError(f"{path} is not a saved tracker, or is damaged") from None
     return TrackerState(**header["content"], tensors=tensors)
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Whether the file is a tracker's, or an empty one, such as `tempfile` makes."""
+    if not path.is_file():
+        return False
+    try:
+        with safe_open(path, framework="pt") as file:
+            return METADATA_KEY in (file.metadata() or {})
+    except SafetensorError:
+        return path.stat().st_size == 0
 
 
 def _plain_weights(model: Any) -> dict[str, Tensor]:

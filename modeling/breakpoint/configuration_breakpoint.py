@@ -1,6 +1,7 @@
 """The settings of the Breakpoint Transformer, and its three labels."""
 
-from typing import Any, ClassVar, Literal
+from collections.abc import Iterable
+from typing import Any, ClassVar, Literal, Self
 
 from ..common.configuration_reader import ReaderConfig
 from ..common.errors import InputError
@@ -8,6 +9,14 @@ from ..common.errors import InputError
 LABELS = ("false", "unknown", "true")
 FALSE, UNKNOWN, TRUE = range(len(LABELS))
 NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
+
+_ENTAILMENT_SETTINGS = ("context_tokens", "separate_layers", "skip_threshold", "change_threshold")
+# The settings that each head never reads. For the others, those are the entailment head's own.
+_IDLE_SETTINGS = {
+    "entailment": (),
+    "relations": (*_ENTAILMENT_SETTINGS, "train_propositions"),
+    "locations": (*_ENTAILMENT_SETTINGS, "train_propositions", "true_weight", "constraint_loss_weight"),
+}
 
 
 class BreakpointConfig(ReaderConfig):
@@ -39,11 +48,11 @@ class BreakpointConfig(ReaderConfig):
         multi_pass: The baseline, which encodes the story again up to each breakpoint.
         window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
             sentences, and the head carries its state across them.
-        language: The language for splitting sentences.
+        language: The two-letter code of the language in which sentences are split.
         conflict_evidence: What finds the two conflicting sentences when stories come in pairs: the `"breakpoints"`,
             clashing `"beliefs"`, and `"entailment"`, which reads the two sentences together with an NLI head.
         train_propositions: Train on a random this many of each story's propositions at each step. The relations
-            head encodes none, so it takes them all.
+            and locations heads take them all, and refuse it.
         labels_per_sentence: Train on a random this many of each sentence's labels at each step, first those that the
             sentence has made true. The authors take 5.
         true_weight: Weight of true labels in the loss, since they are few.
@@ -137,6 +146,19 @@ class BreakpointConfig(ReaderConfig):
     def validate_locations_head(self) -> None:
         if self.head == "locations" and self.labels_per_sentence:
             raise InputError("the locations head learns whole histories, so it does not take labels_per_sentence")
+
+    def updated(self, **settings: Any) -> Self:
+        """A checked copy with other values for some settings, which must be ones that its head reads."""
+        config = super().updated(**settings)
+        config.refuse_idle_settings(name for name in settings if getattr(config, name) != getattr(self, name))
+        return config
+
+    def refuse_idle_settings(self, names: Iterable[str]) -> None:
+        """Refuse those of `names` that are set and would do nothing. Loading never asks, so a checkpoint opens."""
+        idle_settings = _IDLE_SETTINGS.get(self.head, _ENTAILMENT_SETTINGS)
+        for name in names:
+            if name in idle_settings and getattr(self, name) != getattr(BreakpointConfig, name):
+                raise InputError(f"the {self.head} head does not take {name}; leave it unset, or use another head")
 
     @property
     def has_decoder(self) -> bool:

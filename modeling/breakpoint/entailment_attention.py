@@ -5,19 +5,28 @@ This runs the same weights and equations (He et al., 2021) on packed tokens, wit
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
-from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+from torch import Tensor, nn
 
+from ..common.compat import missing_from_library, private_name
 from .breakpoint_host import Array, upload, upload_indices
 
 # A score has three terms: content to content, content to position, and position to content.
 NUM_SCORE_TERMS = 3
+
+# What the head takes from inside DeBERTa's encoder and its layers, none of which transformers promises to keep.
+_ENCODER_PARTS = ("layer", "get_rel_embedding", "rel_embeddings", "position_buckets", "max_relative_positions")
+_LAYER_PARTS = (
+    "attention.self.query_proj", "attention.self.key_proj", "attention.self.value_proj", "attention.self.dropout",
+    "attention.self.pos_dropout", "attention.self.num_attention_heads", "attention.self.attention_head_size",
+    "attention.output", "intermediate", "output", "gradient_checkpointing",
+)  # fmt: skip
 
 
 class Block(NamedTuple):
@@ -56,6 +65,26 @@ class Packing(NamedTuple):
     story_tokens: Tensor
 
 
+def check_deberta_parts(backbone: Any) -> None:
+    """Name the first private part of DeBERTa that the installed transformers lacks, before a story is read."""
+    _log_bucket_function()
+    _check_parts(backbone, ["pooler", "dropout", "classifier", "base_model.embeddings", "base_model.encoder"])
+    _check_parts(backbone.base_model.encoder, _ENCODER_PARTS)
+    _check_parts(backbone.base_model.encoder.layer[0], _LAYER_PARTS)
+
+
+def _check_parts(module: nn.Module, paths: Sequence[str]) -> None:
+    for path in paths:
+        try:
+            attrgetter(path)(module)
+        except AttributeError as error:
+            raise missing_from_library("transformers", f"{type(module).__name__}.{path}") from error
+
+
+def _log_bucket_function() -> Any:
+    return private_name("transformers.models.deberta_v2.modeling_deberta_v2", "make_log_bucket_position")
+
+
 def make_block(stack: Any, text_lengths: Sequence[int], context: slice) -> Block:
     """Place each text as if its [CLS] opened the context, and its other tokens followed the context.
 
@@ -82,7 +111,7 @@ def _rows_by_distance(num_buckets: int, max_distance: int, table_size: int) -> A
     """The row of the table of relative positions for each distance, with 0 in the middle. Farther ones add no row."""
     distances = torch.arange(-2 * max_distance, 2 * max_distance + 1, device="cpu")
     if num_buckets > 0:
-        distances = make_log_bucket_position(distances, num_buckets, max_distance).long()
+        distances = _log_bucket_function()(distances, num_buckets, max_distance).long()
     return (distances + table_size // 2).clamp(0, table_size - 1).numpy()
 
 
@@ -116,7 +145,8 @@ def run_layer(
     attention = layer.attention.self
     num_heads = attention.num_attention_heads
     # Positions share the projections of the content, so one product serves both.
-    tokens_and_positions = torch.cat([hidden_states, packing.position_embeddings.to(hidden_states.dtype)])
+    position_embeddings = attention.pos_dropout(packing.position_embeddings.to(hidden_states.dtype))
+    tokens_and_positions = torch.cat([hidden_states, position_embeddings])
     sizes = [len(hidden_states), len(packing.position_embeddings)]
     queries, position_queries = _split_heads(attention.query_proj(tokens_and_positions), num_heads).split(sizes, dim=1)
     keys, position_keys = _split_heads(attention.key_proj(tokens_and_positions), num_heads).split(sizes, dim=1)
@@ -126,7 +156,9 @@ def run_layer(
     with torch.autocast(hidden_states.device.type, enabled=False):
         keys_and_values = torch.cat([keys, values], dim=-1)
         story = torch.cat([memory, keys_and_values.index_select(1, packing.story_tokens)], dim=1)
-        attended = _attend(queries, keys_and_values, story, position_queries, position_keys, packing.blocks)
+        attended = _attend(
+            queries, keys_and_values, story, position_queries, position_keys, packing.blocks, attention.dropout
+        )
     attended = attended.transpose(0, 1).flatten(1).to(hidden_states.dtype)  # [N, D]
 
     if output_tokens is not None:
@@ -149,6 +181,7 @@ def _attend(
     position_queries: Tensor,
     position_keys: Tensor,
     blocks: Sequence[PlacedBlock],
+    dropout: Callable[[Tensor], Tensor],
 ) -> Tensor:
     """[H, N, d]: disentangled attention, a block at a time."""
     num_heads, num_positions, head_size = position_keys.shape
@@ -171,5 +204,6 @@ def _attend(
         distances = block.distances.expand(num_heads, -1, -1)
         position_scores = query_scores.gather(2, distances) + key_scores.mT.gather(1, distances)
         scores = torch.baddbmm(position_scores, query, key.mT, alpha=scale)  # [H, Q, C + Q]
-        outputs.append(scores.masked_fill_(block.is_hidden, -torch.inf).softmax(-1) @ value)
+        weights = scores.masked_fill_(block.is_hidden, -torch.inf).softmax(-1)
+        outputs.append(dropout(weights) @ value)
     return torch.cat(outputs, dim=1)

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from ..common.backbones import build_backbone, check_supported, copy_weights, freeze
+from ..common.backbones import build_backbone, check_supported, copy_weights, freeze, load_pretrained
 from ..common.errors import InputError
 from .breakpoint_host import upload_indices
 from .configuration_breakpoint import BreakpointConfig
-from .entailment_attention import Block, Packing, make_block, make_packing, run_layer
+from .entailment_attention import Block, Packing, check_deberta_parts, make_block, make_packing, run_layer
 
 # An entailment model's labels, in the order of our false, unknown and true.
 ENTAILMENT_LABELS = ("contradiction", "neutral", "entailment")
@@ -58,6 +58,7 @@ class EntailmentEncoder(nn.Module):
             dropout=config.dropout,
         )
         _check_attention(self.backbone.config)
+        check_deberta_parts(self.backbone)
         if not 0 <= config.separate_layers < len(self.stack.layer):
             raise InputError(
                 f"separate_layers must be from 0 to {len(self.stack.layer) - 1}, which leaves one to judge"
@@ -75,9 +76,10 @@ class EntailmentEncoder(nn.Module):
         """The backbone's layers and relative positions."""
         return self.backbone.base_model.encoder
 
-    def load_backbone(self, name_or_path: str) -> None:
-        """Take a pretrained model's weights."""
-        copy_weights(AutoModelForSequenceClassification.from_pretrained(name_or_path), self.backbone)
+    def load_backbone(self, config: BreakpointConfig) -> None:
+        """Take the pretrained model's weights."""
+        pretrained = load_pretrained(AutoModelForSequenceClassification, config.backbone_name_or_path, config)
+        copy_weights(pretrained, self.backbone)
 
     def apply_freezing(self) -> None:
         freeze(self.backbone, self.frozen_layers)

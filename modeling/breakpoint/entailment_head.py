@@ -19,6 +19,7 @@ from .entailment_update import BeliefUpdate, initial_beliefs
 # These bound the memory of one pass, whatever the length of the story and the number of propositions.
 PASS_TOKENS = 1024
 GATE_PAIRS = 1024
+NUM_FRAME_TOKENS = 2  # [CLS] and [SEP]
 
 
 class Progress(NamedTuple):
@@ -92,6 +93,7 @@ class EntailmentHead(BeliefHead):
         """Read one or more sentences, each given as ids with [CLS] and [SEP]."""
         contexts = story_contexts(progress.context_ids, sentences)
         is_judged = self._select_pairs(encoder, contexts[:-1], sentences, propositions.ids)
+        is_judged[[len(ids) == NUM_FRAME_TOKENS for ids in sentences]] = False  # An empty sentence says nothing.
 
         memory = progress.memory
         pass_logits = []

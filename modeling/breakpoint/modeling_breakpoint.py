@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import GenerationMixin
 from transformers.utils import ModelOutput, can_return_tuple
 
-from ..common.backbones import backbone_settings
+from ..common.backbones import with_pretrained
 from ..common.errors import InputError
 from ..common.modeling_reader import TRAINER_PADDING, ReaderPreTrainedModel, labels_not_gathered
 from .breakpoint_conflicts import ConflictHead
@@ -104,10 +104,10 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel, GenerationMixin):
             >>> model = BreakpointForPropositionCls.from_backbone("google-t5/t5-small", head="published")
             >>> processor = BreakpointProcessor.from_config(model.config)
         """
-        backbone = backbone_settings(name_or_path)
-        config = config or BreakpointConfig()
-        model = cls(config.updated(**settings, backbone_name_or_path=str(name_or_path), backbone=backbone))
-        model.encoder.load_backbone(name_or_path)
+        config = with_pretrained((config or BreakpointConfig()).updated(**settings), "backbone", name_or_path)
+        config.refuse_idle_settings(config.settings())
+        model = cls(config)
+        model.encoder.load_backbone(config)
         model.eval()
         return model
 
@@ -215,6 +215,8 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel, GenerationMixin):
 
         if loss is not None:
             loss = with_idle_weights(loss, self)
+        elif example_labels is not None and not self.training:
+            loss = judgement.logits.new_zeros(())  # A Trainer demands a loss of each batch whose labels it gathers.
 
         example_logits = None
         if belief_index is not None and not self.training:

@@ -8,15 +8,24 @@ import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
-from ..common.batches import move_to_device
-from ..common.errors import InputError
+from ..common.backbones import load_pretrained
+from ..common.batches import ReaderBatch, move_to_device
+from ..common.errors import InputError, check_finite
+from ..common.modeling_reader import TRAINER_PADDING
 from ..common.processing_reader import Example, ReaderProcessor
-from ..common.subwords import SubwordTokenizer
+from ..common.spelling import SpellingTokenizer
 from .breakpoint_beliefs import belief_rows
 from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
 from .breakpoint_host import HostArray
 from .breakpoint_inputs import HeadInputs, MemoryInputs, PaperInputs, RelationInputs, Story
 from .breakpoint_labels import batch_labels, belief_index, example_labels, is_labelled
+from .breakpoint_languages import (
+    check_proposition_languages,
+    check_story_language,
+    readable_sentences,
+    unread_indices,
+    with_doubt,
+)
 from .breakpoint_padding import MAX_PADDING_FACTOR, groups_of_like_shape
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import BreakpointConfig
@@ -70,7 +79,20 @@ class BreakpointProcessor(ReaderProcessor):
         Example:
             >>> processor = BreakpointProcessor.from_config(model.config)
         """
-        return cls(config, AutoTokenizer.from_pretrained(config.backbone_name_or_path))
+        return cls(config, load_pretrained(AutoTokenizer, config.backbone_name_or_path, config))
+
+    def __call__(
+        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
+    ) -> ReaderBatch:
+        """Make the model's inputs, as every reader's processor does.
+
+        A list of examples always gets `example_labels`, with -100 where it has no label. A Trainer would otherwise
+        leave that batch out of its `label_ids`, and pair each later label with another example's prediction.
+        """
+        batch = super().__call__(examples, return_tensors)
+        if not isinstance(examples, Mapping) and "example_labels" not in batch:
+            batch["example_labels"] = {"beliefs": 0 * batch["belief_index"] + TRAINER_PADDING}
+        return batch
 
     def head_inputs(self) -> HeadInputs:
         """The part of the processor that depends on the config's head."""
@@ -112,8 +134,9 @@ class BreakpointProcessor(ReaderProcessor):
 
         Returns:
             For a story: `sentences`; `beliefs`, with `proposition`, `label`, `score` and `since` for each sentence
-            and proposition; `windows`; and `answers` if it has questions. For a pair: `plausible`, `conflict`,
-            `score`, and such a result for each of its `stories`.
+            and proposition; `windows`; `answers` if it has questions; and `unread`, the indices of any sentences in a
+            language that the reader does not know. For a pair: `plausible`, `conflict`, `score`, and
+            such a result for each of its `stories`.
 
         Example:
             >>> [result] = processor.predict(model, [{"story": "Ana left.", "propositions": ["Ana is here"]}])
@@ -144,7 +167,7 @@ class BreakpointProcessor(ReaderProcessor):
 
     @cached_property
     def _text(self) -> TextEncoder:
-        return TextEncoder(SubwordTokenizer(self.tokenizer))
+        return TextEncoder(SpellingTokenizer(self.tokenizer))
 
     def _groups_of_like_shape(self, examples: Sequence[Example]) -> list[list[int]]:
         head_inputs = self.head_inputs()
@@ -172,7 +195,7 @@ class BreakpointProcessor(ReaderProcessor):
         return inputs
 
     def _unlabelled_inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
-        stories = [story for example in examples for story in example["stories"]]
+        stories = [self._readable_story(story) for example in examples for story in example["stories"]]
         head_inputs = self.head_inputs()
         inputs = head_inputs.batch(stories)
         inputs["propositions"]["host_index"] = HostArray(inputs["proposition_index"].numpy())
@@ -182,6 +205,14 @@ class BreakpointProcessor(ReaderProcessor):
                 raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
             inputs["conflict_inputs"] = conflict_inputs(examples, self._text, head_inputs.window, self.config)
         return inputs
+
+    def _readable_story(self, story: Story) -> Story:
+        """The story as the model is given it, without any lone foreign sentence."""
+        known_languages = self.config.known_languages
+        readable = readable_sentences(story["sentences"], known_languages)
+        check_story_language(story["sentences"], readable, story["propositions"], known_languages)
+        check_proposition_languages(story["propositions"], known_languages)
+        return {**story, "sentences": readable}
 
     def _decode(self, model: Any, examples: Sequence[Example], outputs: Any, evidence: bool) -> list[dict[str, Any]]:
         probabilities_by_story = iter(outputs.logits.softmax(-1).cpu())
@@ -201,6 +232,7 @@ class BreakpointProcessor(ReaderProcessor):
             candidates = candidates_of(example["stories"])
             conflict_logits = outputs.conflict_logits[num_earlier_candidates:][: len(candidates)]
             num_earlier_candidates += len(candidates)
+            check_finite(conflict_logits)
             pair_result = _pair_result(candidates, conflict_logits.softmax(0).tolist())
             results.append(pair_result | {"stories": story_results})
         return results
@@ -208,12 +240,16 @@ class BreakpointProcessor(ReaderProcessor):
     def _story_result(self, model: Any, story: Story, padded_probabilities: Tensor, evidence: bool) -> dict[str, Any]:
         sentences = list(story["sentences"])
         propositions = story["propositions"]
-        probabilities = padded_probabilities[: len(sentences), : len(propositions)]
+        readable = readable_sentences(sentences, self.config.known_languages)
+        probabilities = with_doubt(padded_probabilities[: len(sentences), : len(propositions)], readable)
+        check_finite(probabilities)
         result = {
             "sentences": sentences,
             "beliefs": [row.as_beliefs(propositions, evidence) for row in belief_rows(probabilities)],
-            "windows": self.head_inputs().count_windows(sentences),
+            "windows": self.head_inputs().count_windows(readable),
         }
+        if unread := unread_indices(readable):
+            result["unread"] = unread
         if story["questions"] and self.config.generates_answers:
             result["answers"] = self._generate_answers(model, story)
         elif story["questions"]:
