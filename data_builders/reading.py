@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -18,10 +18,11 @@ from .formats.columns import (
     rows_of_frame,
     unflattened,
 )
-from .formats.format import Example, Format, listed_fields, with_note
+from .formats.format import Example, Format, listed_fields
 from .formats.id_aliases import IdAliases, aliases_beside
-from .formats.splits import SPLIT_NOTE, split_in_path, split_note, splits_in_folder
+from .formats.splits import split_in_folder, split_in_path, usual_split
 from .io.csv_files import column_name
+from .io.decoding import known_encoding
 from .io.json_files import is_json
 from .io.records import Record
 from .io.sources import MAX_RECORD_SIZE, PathLike, Source, find_files, open_sources
@@ -46,6 +47,7 @@ class ReadingOptions:
         format: Overrides the format that the content suggests.
         columns: Our names for a table's fields.
         aliases: 2Wiki's `id_aliases.json`. By default, the one beside the files.
+        encoding: For text files that are not Unicode.
         max_record_size: The most characters in one record of a file.
         name: What messages call the data, in place of its files' names.
     """
@@ -53,12 +55,17 @@ class ReadingOptions:
     format: str | None = None
     columns: Columns = field(default_factory=dict)
     aliases: PathLike | None = None
+    encoding: str | None = None
     max_record_size: int = MAX_RECORD_SIZE
     name: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            known_encoding(self.encoding)
+
 
 class DataFile(NamedTuple):
-    """A file, and its split if it is one of several in a folder."""
+    """A file, and its split if the files are named for several."""
 
     path: Path
     split: str | None = None
@@ -66,17 +73,29 @@ class DataFile(NamedTuple):
 
 def find_data_files(paths: Iterable[PathLike]) -> list[DataFile]:
     """As `find_files`, with each file's split. A folder's `id_aliases.json` belongs to its other files."""
-    data_files = []
+    found = []
+    is_set_apart = False
     for path in paths:
         files = find_files([path])
-        splits = {}
         folder = Path(path).expanduser()
         if folder.is_dir():
             aliases = aliases_beside(files[:1])
-            files = [file for file in files if file != aliases]
-            splits = splits_in_folder(folder, files)
-        data_files += [DataFile(file, splits.get(file)) for file in files]
-    return data_files
+            in_folder = [DataFile(file, split_in_folder(folder, file)) for file in files if file != aliases]
+            is_set_apart |= _sets_a_split_apart(folder, in_folder)
+            found += in_folder
+        else:
+            # The folder counts last, since it may be a project's own `test`.
+            splits = [split_in_path(PurePath(file.name)) or usual_split(file.parent.name) for file in files]
+            found += map(DataFile, files, splits)
+    # Names tell splits only where they tell files apart. One file that is called test.jsonl is just the data.
+    has_several = len({file.split for file in found} - {None}) > 1
+    return found if has_several or is_set_apart else [DataFile(file.path) for file in found]
+
+
+def _sets_a_split_apart(folder: Path, files: Sequence[DataFile]) -> bool:
+    """Whether something like test.jsonl or dev/ lies beside files of no split."""
+    names = {file.path.relative_to(folder).parts[0].partition(".")[0] for file in files}
+    return any(usual_split(name) in ("validation", "test") for name in names) and not all(file.split for file in files)
 
 
 def aliases_file(files: Sequence[DataFile], options: ReadingOptions) -> Path | None:
@@ -93,6 +112,8 @@ def refuse(error: DataError) -> None:
 class ExampleReader:
     """Reads one method's examples, in whichever format each file has.
 
+    An example without an id gets `example-N`. Invalid records count too, so N does not depend on what is skipped.
+
     Args:
         method: The method's name.
         formats: Those to try, in order.
@@ -100,6 +121,7 @@ class ExampleReader:
         on_invalid: Gets the error of each record or file that cannot be used. If it returns, reading goes on.
 
     Example:
+        >>> from edgewise.data_builders.formats.catalogue import FORMATS
         >>> reader = ExampleReader("mage", FORMATS, ReadingOptions(columns={"query": "gap"}))
         >>> next(reader.read_rows([{"context": "Ana ran.", "gap": "Who ran?"}])).example["source"]
         'cloze'
@@ -113,19 +135,21 @@ class ExampleReader:
         self.recogniser = Recogniser(method, formats, options.format, options.columns)
         self.aliases = IdAliases(aliases_file([], options))
         self.warnings: list[str] = []
+        self._numbers = count()
 
     def read_files(self, files: Sequence[DataFile]) -> Iterator[PlacedExample]:
         self.aliases = IdAliases(aliases_file(files, self.options))
         for path, split_of_file in files:
-            for source in open_sources([path], self.options.max_record_size, self.options.name):
+            for source in open_sources([path], self.options.max_record_size, self.options.name, self.options.encoding):
                 try:
                     examples = self._read_source(source)
                 except UnusableFileError as error:
                     self.on_invalid(error)
                     continue
-                split = split_of_file or split_in_path(PurePath(source.member_path))
+                split = split_in_path(PurePath(source.member_path)) or split_of_file
                 for place, example in examples:
-                    yield PlacedExample(place, _in_split(example, split) if split else example)
+                    # A split that the file's own content names comes first.
+                    yield PlacedExample(place, example if example.get("split") else example | {"split": split})
 
     def read_rows(self, rows: Iterable[Any]) -> Iterator[PlacedExample]:
         prefix = f"{self.options.name}, " if self.options.name else ""
@@ -181,6 +205,7 @@ class ExampleReader:
         for outer_record in records:
             is_built_row = not outer_record.fault and outer_record.get("format_version") is not None
             if is_built_row:
+                next(self._numbers)
                 yield PlacedExample(outer_record.place, outer_record.value)
                 continue
             layout = self.recogniser.record_format(outer_record, file_format)
@@ -188,10 +213,18 @@ class ExampleReader:
                 try:
                     examples = self._examples_of(record, layout)
                 except ValueError as error:
+                    next(self._numbers)
                     self.on_invalid(placed(record.place, error))
                     continue
                 for example in examples:
-                    yield PlacedExample(record.place, example)
+                    yield PlacedExample(record.place, self._with_id_and_split(example))
+
+    def _with_id_and_split(self, example: Example) -> Example:
+        """A column `split` may also hold folds or topics, which are no splits here."""
+        number = next(self._numbers)
+        has_id = example.get("id") is not None and str(example["id"]).strip()
+        identifier = example["id"] if has_id else f"example-{number}"
+        return example | {"id": identifier, "split": usual_split(example.get("split"))}
 
     def _examples_of(self, record: Record, layout: Format) -> list[Example]:
         if record.fault:
@@ -200,15 +233,6 @@ class ExampleReader:
         if layout.evaluation == "2wiki":
             return [self.aliases.add_to(example) for example in examples]
         return examples
-
-
-def _in_split(example: Example, split: str) -> Example:
-    """A split that the file's own content names comes first."""
-    if example.get("format_version") is not None:
-        notes = example.get("notes")
-        return example | {"notes": [*notes, split_note(split)]} if isinstance(notes, list) else example
-    names_its_split = SPLIT_NOTE in str(example.get("builder_notes"))
-    return example if names_its_split else with_note(example, split_note(split))
 
 
 def _with_user_columns(records: Iterator[Record], columns: Columns) -> Iterator[Record]:

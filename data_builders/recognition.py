@@ -7,7 +7,8 @@ from typing import Any
 from .errors import DataError, UnusableFileError, excerpt
 from .formats.columns import EACH, Columns, has_path, root_of, roots_of
 from .formats.format import Format, listed_fields
-from .formats.multihop import TEXT_FIELDS, longest_text_field
+from .formats.multihop import longest_text_field
+from .io.cells import TEXT_FIELDS
 from .io.csv_files import column_name
 from .io.records import Record
 from .io.sources import Source

@@ -62,6 +62,7 @@ class ReadingArguments(ConfigArguments):
         "for a layout of your own, its field for each of ours", metavar="question=query,context=docs.text"
     )
     aliases: str | None = option("2Wiki's id_aliases.json, if it does not lie beside the data")
+    encoding: str | None = option("of text files that are not Unicode, such as cp1252")
     skip_invalid: bool = switch("report records that cannot be used, and go on")
     num_proc: int = count("processes that build the data", 1)
     max_record_size: int = count("the most characters in one record", MAX_RECORD_SIZE)
@@ -102,12 +103,15 @@ class InferenceArguments(ModelArguments, DatasetArguments):
         "of --dataset_name, or of a file or folder that holds several", aliases=["--dataset_split"]
     )
     batch_size: int = count("examples that run together", 16)
-    handle_impossible_answer: bool = switch("multi-hop-qa: answer nothing where the paragraphs seem to lack an answer")
+    guess: bool = switch("always answer, even where the text seems to lack the answer")
+    handle_impossible_answer: bool = switch('answer "" there, even with a reader that never learnt to decline')
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.files and self.dataset_name:
             raise UsageError("give files or --dataset_name, not both")
+        if self.guess and self.handle_impossible_answer:
+            raise UsageError("give --guess or --handle_impossible_answer, not both")
 
     @property
     def has_data(self) -> bool:
@@ -115,22 +119,38 @@ class InferenceArguments(ModelArguments, DatasetArguments):
 
     def pipeline_options(self) -> dict[str, Any]:
         """Only those that are set, since a pipeline refuses an option that it does not have."""
-        return {"handle_impossible_answer": True} if self.handle_impossible_answer else {}
+        is_set = self.guess or self.handle_impossible_answer
+        return {"handle_impossible_answer": self.handle_impossible_answer} if is_set else {}
 
 
 @dataclass(kw_only=True)
 class ExampleArguments(InferenceArguments):
-    """In place of files, one example typed on the command line."""
+    """One example typed on the command line. Beside a question or a proposition, files are its text."""
 
     context: list[str] | None = option("in place of files: a passage or a paragraph; may be repeated", action="append")
-    question: str | None = option("a question on --context or on --story", aliases=["--query"])
+    question: str | None = option(
+        "a question on --context, on --story, or on the text of the files", aliases=["--query"]
+    )
     story: str | None = option("in place of files: a story")
     propositions: list[str] | None = option(
-        "a statement to follow through --story; may be repeated", action="append", aliases=["--proposition"]
+        "a statement to follow through --story or a file; may be repeated", action="append", aliases=["--proposition"]
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        has_text = self.context is not None or self.story is not None
+        if has_text == self.has_data or (self.is_typed and self.dataset_name):
+            raise UsageError(
+                "give files, - for standard input, --dataset_name, or one example in flags such as --context"
+            )
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether the flags spell out an example, or the part of one that files of text lack."""
+        return any(flag is not None for flag in (self.context, self.story, self.question, self.propositions))
+
     def typed_example(self) -> Example:
-        """The example that the flags spell out, which is empty if there is none."""
+        """The example that the flags spell out."""
         fields: Example = {"context": self.context, "story": self.story, "propositions": self.propositions}
         if self.story and self.question:
             fields["questions"] = [self.question]

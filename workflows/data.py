@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,11 @@ from datasets import Dataset, load_dataset
 
 from edgewise.data_builders.building import BuildOptions, build_rows, count_notes, stream_rows
 from edgewise.data_builders.formats.columns import parse_columns
-from edgewise.data_builders.formats.splits import SPLIT_NOTE, choose_splits, split_name
+from edgewise.data_builders.formats.splits import choose_splits, split_name
+from edgewise.data_builders.io.decoding import known_encoding
+from edgewise.data_builders.io.json_files import is_json
+from edgewise.data_builders.io.sources import find_files, open_sources
+from edgewise.modeling.common.processing_reader import ReaderProcessor
 
 from .arguments import STANDARD_INPUT, DatasetArguments, InferenceArguments, ReadingArguments
 from .errors import UsageError, first_line, naming
@@ -77,33 +82,35 @@ class HubDataset:
             raise UsageError(f"--dataset_name {name}: cannot be loaded: {first_line(error)}") from None
 
 
-def read_inference_rows(arguments: InferenceArguments, config: Any) -> tuple[Dataset, str]:
+def read_inference_rows(arguments: InferenceArguments, config: Any, is_scored: bool = False) -> tuple[Dataset, str]:
     """The rows of the files, of standard input or of the Hub's data set, and what messages call their origin."""
     if arguments.dataset_name:
         source = HubDataset(arguments).source(arguments.split, "--split")
-        return read_rows(source, config, arguments), source.name
+        return read_rows(source, config, arguments, keeps_paths=True), source.name
     with _files_or_standard_input(arguments.files) as source:
-        rows = read_rows(source, config, arguments)
+        rows = read_rows(source, config, arguments, keeps_paths=True)
     with naming(source.name):
-        return of_split(rows, arguments.split), source.name
+        return of_split(rows, arguments.split, is_scored), source.name
 
 
-def read_rows(source: DataSource, config: Any, arguments: ReadingArguments) -> Dataset:
-    """Build the dataset for the config's method, and log what the builder noted."""
+def read_rows(source: DataSource, config: Any, arguments: ReadingArguments, keeps_paths: bool = False) -> Dataset:
+    """Build the dataset for the config's method, and log what the builder noted. `keeps_paths` is for citations."""
     has_file_names = isinstance(source.data, list) and not source.is_private
     options = BuildOptions(
         format=arguments.format,
         columns=parse_columns(arguments.columns) if arguments.columns else {},
         aliases=arguments.aliases,
+        encoding=arguments.encoding,
         max_record_size=arguments.max_record_size,
         name=None if has_file_names else source.name,
         skip_invalid=arguments.skip_invalid,
         num_proc=arguments.num_proc,
-        asked_settings=tuple(name for name in config.structure_settings if name in arguments.config_overrides),
+        keeps_paths=keeps_paths,
         is_cached=not source.is_private,
     )
     rows = build_rows(config.method, source.data, config, options)
     counts = [f"examples: {len(rows):,}"]
+    counts += [f"split {name}: {count:,}" for name, count in Counter(rows["split"][:]).items() if name]
     for note, count in sorted(count_notes(rows).items()):
         counts.append(f"{note.replace('_', ' ')}: {count:,}")
     logger.info("%s: %s", source.name, "; ".join(counts))
@@ -133,15 +140,37 @@ def labelled_rows(rows: Dataset, origin: str, missing_label: MissingLabel, skip_
     return rows.select([index for index in range(len(rows)) if index not in faults])
 
 
+def scoring_options(rows: Dataset, processor: ReaderProcessor) -> dict[str, bool]:
+    """The pipeline's options for labelled rows. Where each has an answer, declining can only lose, so it guesses."""
+    can_guess = "handle_impossible_answer" in processor.options
+    return {"handle_impossible_answer": False} if can_guess and "" not in rows["answer"][:] else {}
+
+
+def read_texts(arguments: InferenceArguments) -> list[str]:
+    """The whole text of each file, or of standard input."""
+    texts = []
+    with _files_or_standard_input(arguments.files) as data:
+        paths, name = ([data.data], data.name) if data.is_private else (find_files(data.data), None)
+        encoding = arguments.encoding and known_encoding(arguments.encoding)
+        for source in open_sources(paths, arguments.max_record_size, name, encoding):
+            if source.is_columnar or is_json(source):
+                raise UsageError(f"{source.name} holds records, which take no --question or --proposition beside them")
+            with source.open_text() as stream:
+                texts.append(stream.read(source.max_record_size + 1))
+            source.check_size(len(texts[-1]), line_number=1)
+    return texts
+
+
 def split_names(rows: Dataset) -> list[str]:
     """The splits that the rows came from, if their file, folder or archive named any."""
-    return [note.removeprefix(SPLIT_NOTE) for note in count_notes(rows) if note.startswith(SPLIT_NOTE)]
+    return [name for name in dict.fromkeys(rows["split"][:]) if name]
 
 
-def of_split(rows: Dataset, split: str | None) -> Dataset:
-    """The rows of one split, for a file or a folder that holds several. For None, all but those read on request."""
-    is_wanted = choose_splits(split_names(rows), split)
-    indices = [index for index, notes in enumerate(rows["notes"]) if is_wanted(notes)]
+def of_split(rows: Dataset, split: str | None, is_scored: bool = False) -> Dataset:
+    """The rows of one split, for data that holds several. The arguments are as for `choose_splits`."""
+    splits = rows["split"][:]
+    wanted = choose_splits(splits, split, is_scored)
+    indices = [index for index, name in enumerate(splits) if name in wanted]
     chosen = rows if len(indices) == len(rows) else rows.select(indices)
     if split is None and len(split_names(chosen)) > 1 and len(set(chosen["id"])) < len(chosen):
         raise UsageError("the data's splits use the same ids; choose one with --split")

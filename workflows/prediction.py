@@ -3,24 +3,26 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from datasets import Dataset
 
-from edgewise.data_builders.building import count_notes
+from edgewise.data_builders.formats.catalogue import format_named
 from edgewise.data_builders.formats.id_aliases import aliases_beside
 from edgewise.data_builders.io.sources import find_files
 
 from .arguments import STANDARD_INPUT, ExampleArguments, InferenceArguments
 from .batching import predict_rows
-from .data import DataSource, labelled_rows, read_inference_rows, read_rows
+from .data import DataSource, labelled_rows, read_inference_rows, read_rows, read_texts, scoring_options
 from .errors import UsageError, naming
 from .explanation import report_on
 from .loading import checkpoint_inputs, load_pipeline, precision
 from .methods.registry import METHODS
+from .official.registry import EVALUATIONS
 from .outputs import check_output_file, output_stream, write_for_terminal, write_json_lines
-from .typedefs import Predictions, Scores
+from .typedefs import Example, Predictions, Scores
 
 logger = logging.getLogger(__name__)
 
@@ -34,53 +36,69 @@ def evaluate_checkpoint(arguments: InferenceArguments) -> Scores:
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     config = pipeline.model.config
     method = METHODS[config.method]
-    rows, origin = read_inference_rows(arguments, config)
+    rows, origin = read_inference_rows(arguments, config, is_scored=True)
     rows = labelled_rows(rows, origin, method.missing_label, arguments.skip_invalid)
-    if "unanswerable" in count_notes(rows) and not arguments.handle_impossible_answer:
-        logger.warning("some questions have no answer, which the reader says only with --handle_impossible_answer")
-    with naming(origin), _predicting(pipeline, rows, arguments) as predictions:
+    options = scoring_options(rows, pipeline.processor)
+    with naming(origin), _predicting(pipeline, rows, arguments, **options) as predictions:
         scores = method.score(predictions)
     return {**scores, "examples": len(rows)}
 
 
 def write_predictions(arguments: ExampleArguments, output: str | None, *, as_json_lines: bool) -> None:
     """Write for a person on a terminal; otherwise the data's official file, or a line of JSON for each example."""
-    _check_input(arguments, output)
+    _check_output(arguments, output)
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     method = METHODS[pipeline.model.config.method]
     rows, origin = _read_examples(arguments, pipeline.model.config)
-    with naming(origin), output_stream(output) as stream, _predicting(pipeline, rows, arguments) as predictions:
-        if stream.isatty() and not as_json_lines:
-            for row, result in predictions:
-                write_for_terminal(method.as_text(row, result), stream)
-        elif as_json_lines or not arguments.has_data:
-            write_json_lines(predictions, stream)
-        else:
-            method.write_predictions(predictions, set(rows["source"]), stream)
+    with naming(origin), output_stream(output) as stream:
+        is_for_reading = stream.isatty() and not as_json_lines
+        is_official = not (is_for_reading or as_json_lines or arguments.is_typed)
+        options = _submission_options(rows, pipeline, arguments) if is_official else {}
+        with _predicting(pipeline, rows, arguments, **options) as predictions:
+            if is_official:
+                method.write_predictions(predictions, set(rows["source"]), stream)
+            elif is_for_reading:
+                for row, result in predictions:
+                    write_for_terminal(method.as_text(row, result), stream)
+            else:
+                write_json_lines(predictions, stream)
 
 
-def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: int) -> None:
+def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: int, show_uncited: bool) -> None:
     """Write one HTML page for the first `max_examples`."""
-    _check_input(arguments, output)
+    _check_output(arguments, output)
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     rows, origin = _read_examples(arguments, pipeline.model.config)
     shown_rows = rows.select(range(min(len(rows), max_examples)))
     with naming(origin), output_stream(output) as stream:
         with _predicting(pipeline, shown_rows, arguments, evidence=True) as predictions:
-            report = report_on(pipeline.model.config, predictions, len(rows))
+            report = report_on(pipeline.model.config, predictions, len(rows), show_uncited)
         stream.write(report.html)
 
 
 @contextmanager
 def _predicting(pipeline: Any, rows: Dataset, arguments: InferenceArguments, **options: Any) -> Iterator[Predictions]:
-    options = arguments.pipeline_options() | options
+    options |= arguments.pipeline_options()
     with precision(pipeline, arguments), predict_rows(pipeline, rows, arguments.batch_size, **options) as predictions:
         yield predictions
 
 
-def _check_input(arguments: ExampleArguments, output: str | None) -> None:
-    if bool(arguments.typed_example()) == arguments.has_data:
-        raise UsageError("give files, - for standard input, --dataset_name, or one example in flags such as --context")
+def _submission_options(rows: Dataset, pipeline: Any, arguments: InferenceArguments) -> dict[str, bool]:
+    """A benchmark in which every question has an answer gets guesses, as in `evaluate`."""
+    layouts = [format_named(source) for source in set(rows["source"])]
+    evaluations = [EVALUATIONS[layout.evaluation] for layout in layouts if layout and layout.evaluation]
+    options = scoring_options(rows, pipeline.processor)
+    if len(evaluations) < len(layouts) or not options or arguments.pipeline_options():
+        return {}
+    if None in rows["answer"][:]:
+        has_unanswerable_twins = len(set(rows["id"])) < len(rows)
+        if has_unanswerable_twins or any(evaluation.may_lack_answers for evaluation in evaluations):
+            return {}
+    logger.info("every question of this benchmark has an answer, so the reader guesses where it would decline")
+    return options
+
+
+def _check_output(arguments: ExampleArguments, output: str | None) -> None:
     if output:
         check_output_file(output, _inputs_of(arguments))
 
@@ -103,7 +121,18 @@ def _inputs_of(arguments: InferenceArguments) -> Iterator[Path | int]:
 
 def _read_examples(arguments: ExampleArguments, config: Any) -> tuple[Dataset, str]:
     """The rows, and what messages call their origin."""
-    if arguments.has_data:
+    if not arguments.is_typed:
         return read_inference_rows(arguments, config)
-    source = DataSource([arguments.typed_example()], "the flags", is_private=True)
+    name = ", ".join(arguments.files) or "the flags"
+    source = DataSource(_typed_examples(arguments, config), name, is_private=True)
     return read_rows(source, config, arguments), source.name
+
+
+def _typed_examples(arguments: ExampleArguments, config: Any) -> list[Example]:
+    """Each file is a story of its own, or one of the passages that a question is asked of."""
+    if not arguments.files:
+        return [arguments.typed_example()]
+    texts = read_texts(arguments)
+    if config.task == "belief-tracking":
+        return [replace(arguments, files=(), story=text).typed_example() for text in texts]
+    return [replace(arguments, files=(), context=texts).typed_example()]

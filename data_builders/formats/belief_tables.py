@@ -1,6 +1,7 @@
 """Stories with propositions: users' own, as records or as rows of a sheet, and the layout of the paper's authors."""
 
 from collections.abc import Iterator
+from itertools import chain, groupby
 from typing import Any
 
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
@@ -8,7 +9,7 @@ from edgewise.modeling.breakpoint.structure_breakpoint import as_label
 from edgewise.modeling.common.inputs import as_list, as_text, as_texts, describe, require
 
 from ..errors import DataError
-from ..io.cells import list_cell, split_at_bars, text_or_list_cell
+from ..io.cells import list_cell, passages_cell, split_at_bars
 from ..io.records import Record, join_rows
 from .format import Example, Format, digest, merge_shared_fields, with_lists
 
@@ -47,7 +48,7 @@ def _parse_beliefs(record: Record) -> Iterator[Example]:
     for name in example.keys() & _LIST_FIELDS:
         example[name] = list_cell(example[name], name)
     for name in example.keys() & {"story", "sentences"}:
-        story = text_or_list_cell(example[name], name)
+        story = passages_cell(example[name], name, record.is_sheet_row)
         has_bars = record.is_sheet_row and isinstance(story, str) and "|" in story
         example[name] = split_at_bars(story) if has_bars else story
     if example.get("group") in (None, ""):
@@ -57,7 +58,7 @@ def _parse_beliefs(record: Record) -> Iterator[Example]:
 
 def _parse_sentence_rows(record: Record) -> Iterator[Example]:
     """A row with a sentence starts the story's next one, unless it repeats the last with another proposition."""
-    rows: list[Record] = record.value
+    rows = _in_order_of_sentences(record.value)
     sentences: list[str] = []
     labels_by_sentence: list[SentenceLabels] = []
     questions = []
@@ -79,6 +80,25 @@ def _parse_sentence_rows(record: Record) -> Iterator[Example]:
                 questions.append(question | {"sentence": len(sentences) - 1})
     story = story_example(sentences, labels_by_sentence)
     yield story | merge_shared_fields(rows, ("id", "group")) | {"questions": questions}
+
+
+def _in_order_of_sentences(rows: list[Record]) -> list[Record]:
+    """A sheet may go through the whole story for one proposition, and then through it again for the next."""
+    runs = [list(run) for _, run in groupby(rows, key=lambda row: row.get("proposition"))]
+    has_one_run_each = len({str(run[0].get("proposition")) for run in runs}) == len(runs)
+    if len(runs) < 2 or not has_one_run_each or len(rows) < 2 * len(runs) - 1:
+        return rows
+    stories = [[row.get("sentence") for row in run] for run in runs]
+    if all(story == stories[0] for story in stories):
+        return list(chain.from_iterable(zip(*runs, strict=True)))
+
+    sentences = [str(sentence) for sentence, _ in groupby(chain.from_iterable(stories)) if sentence is not None]
+    if len(set(sentences)) < len(sentences):
+        raise DataError(
+            "the rows seem to go through the story once for each proposition, but not with the same sentences; "
+            "give each proposition a row for every sentence, with a blank label where it has none"
+        )
+    return rows
 
 
 def _parse_authors_layout(record: Record) -> Iterator[Example]:

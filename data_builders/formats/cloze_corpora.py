@@ -12,12 +12,10 @@ from ..io.records import Record
 from ..io.sources import PlacedLine, Source
 from .babi import split_stories, unnumbered_lines
 from .format import Credit, Example, Format, digest
-from .splits import split_note
 
 _ENTITY = re.compile(r"@entity\d+")
 _ENTITY_WITH_NAME = re.compile(rf"({_ENTITY.pattern}):")
 _FEWEST_LINES = 5  # URL, passage, query, answer, and one entity's name
-_SPLIT_FOLDERS = ("train", "training", "validation", "test")
 _CBT_PLACEHOLDER = "XXXXX"
 
 
@@ -57,7 +55,7 @@ def _parse_cnn(record: Record) -> Iterator[Example]:
         "answer": answer.text,
         "candidates": list(dict.fromkeys(entities)),
         "group": digest(url.text),
-        "builder_notes": [split_note(file.folder_name)] if file.folder_name in _SPLIT_FOLDERS else [],
+        "split": file.folder_name,
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from edgewise.modeling.common.inputs import as_index, as_text, as_texts
 
 from ..errors import DataError
-from ..io.cells import list_cell, text_or_list_cell
+from ..io.cells import list_cell, passages_cell
 from ..io.records import Record
 from .answers import ANSWER_FIELDS, with_one_answer
 from .cloze_corpora import CBT, cbt_example
@@ -24,7 +24,7 @@ def _cloze_example(record: Record) -> Example:
     for name in example.keys() & _LIST_FIELDS:
         example[name] = list_cell(example[name], name)
     if "context" in example:
-        example["context"] = text_or_list_cell(example["context"], "context")
+        example["context"] = passages_cell(example["context"], "context", record.is_sheet_row)
     return example
 
 

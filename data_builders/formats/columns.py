@@ -58,12 +58,12 @@ def roots_of(path: str) -> list[str]:
 
 
 def has_path(fields: Mapping[str, Any], path: str) -> bool:
-    """Whether the path exists, if only with a blank. A damaged cell counts, so that reading it names the damage."""
+    """Whether the path exists, if only with a blank. A damaged cell that mentions it counts, and fails when read."""
     for alternative in path.split("|"):
         try:
             value = _follow(fields, alternative.split("."), alternative)
         except DataError:
-            return True
+            value = None if alternative.rpartition(".")[2] in str(list(fields.values())) else _ABSENT
         if value is not _ABSENT and value is not _NO_ITEMS:
             return True
     return False

@@ -9,15 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import DataError, excerpt
-from ..io.cells import list_cell, text_or_list_cell
+from ..io.cells import TEXT_FIELDS, list_cell, passages_cell
 from ..io.records import Record, join_rows
 from .answers import ANSWER_FIELDS, with_one_answer
 from .columns import objects_in
 from .format import Credit, Example, Format, listed_fields, merge_shared_fields, whole_number, with_note
 
 NO_EVIDENCE_NOTE = "no_evidence_triples"
-# Where the pipeline finds a paragraph's text. The last two are LangChain's and Haystack's.
-TEXT_FIELDS = ("text", "sentences", "page_content", "content")
 
 _HOTPOTQA_CREDIT = Credit(
     "HotpotQA", "Yang, Qi, Zhang, Bengio, Cohen, Salakhutdinov and Manning (2018)", "cc-by-sa-4.0"
@@ -41,7 +39,7 @@ def question_example(record: Record) -> Example:
     if example.get("answerable") is not None:
         example["is_impossible"] = _is_unanswerable(example["answerable"])
 
-    context = text_or_list_cell(example.get("context"), "context")
+    context = passages_cell(example.get("context"), "context", record.is_sheet_row)
     if isinstance(context, dict) and isinstance(context.get("title"), list):
         context = objects_in(context, "context")
     if isinstance(context, list):
@@ -55,7 +53,7 @@ def _with_list_of_sentences(paragraph: Any) -> Any:
     """No Arrow type holds [title, sentences], so a table may have the sentences as the text of a list."""
     if not isinstance(paragraph, list) or len(paragraph) != 2:
         return paragraph
-    sentences = text_or_list_cell(paragraph[1], "context")
+    sentences = passages_cell(paragraph[1], "context", is_sheet_row=False)
     return [paragraph[0], sentences] if isinstance(sentences, list) else paragraph
 
 
@@ -139,7 +137,7 @@ def _parse_paragraph_rows(record: Record) -> Iterator[Example]:
         with row.placing() as fields:
             paragraph = {name: fields.get(name) for name in _PARAGRAPH_FIELDS}
             for name in ("text", "sentences"):
-                paragraph[name] = text_or_list_cell(paragraph[name], name)
+                paragraph[name] = passages_cell(paragraph[name], name, row.is_sheet_row)
             paragraphs.append(paragraph)
             for sentence_index in _supporting_sentences(fields):
                 facts.append({"paragraph": paragraph_index, "sent_id": sentence_index})

@@ -1,15 +1,14 @@
-"""The splits of a file or a folder that holds several. An example has its own among its notes."""
+"""The splits of data that holds several: how they are named, and which of them a command reads."""
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection
 from pathlib import Path, PurePath
 
 from ..errors import DataError
 
 logger = logging.getLogger(__name__)
 
-SPLIT_NOTE = "from_split_"
 # Starts the splits of TRIP's Order set. Published figures are on its Cloze set, so this one is read only on request.
 ON_REQUEST = "order_"
 
@@ -23,7 +22,8 @@ _SYNONYMS = {
 _USUAL_SPLITS = ("train", "validation", "test")
 # The Hub's copy of TRIP has ClozeDev, OrderTest and so on.
 _SET_AND_SPLIT = re.compile(r"(?:cloze_?|(?P<order>order_?))?(?P<split>.+)", re.DOTALL)
-_HUB_SHARD = re.compile(r"(?P<split>\w+)-\d{5}-of-\d{5}")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_HUB_SHARD = re.compile(r"(?!data-)(?P<split>\w+)-\d{5}-of-\d{5}")  # `save_to_disk` calls each of its own "data".
 
 
 def split_name(given: str) -> str:
@@ -40,49 +40,57 @@ def split_name(given: str) -> str:
     return ON_REQUEST + split if match["order"] else split
 
 
-def split_note(split: str) -> str:
-    """The note that marks an example as belonging to a split, such as `from_split_validation` for `dev`."""
-    return SPLIT_NOTE + split_name(split)
+def usual_split(name: object) -> str | None:
+    """The split that this is a usual name of, if any."""
+    split = split_name(str(name).strip())
+    return split if split.removeprefix(ON_REQUEST) in _USUAL_SPLITS else None
 
 
-def choose_splits(names: Sequence[str], wanted: str | None) -> Callable[[Iterable[str]], bool]:
-    """A test of whether an example is to be read, from its notes.
+def choose_splits(splits: Collection[str | None], wanted: str | None, is_scored: bool = False) -> set[str | None]:
+    """The splits to read.
 
     Args:
-        names: The splits that the data has.
-        wanted: One of them. None is all, with a warning, but for those that are read only on request.
+        splits: Those that the data has. None stands for examples without one.
+        wanted: One of them, or several as `train+test`. None is all, but for those that are read only on request.
+        is_scored: Refuse to take several unasked, since a score over training and test data means nothing.
     """
+    names = [name for name in dict.fromkeys(splits) if name is not None]
     if wanted is not None:
-        if split_name(wanted) not in names:
-            raise DataError(f"the data has no split named {wanted!r}; it names {', '.join(names) or 'none'}")
-        return lambda notes: split_note(wanted) in notes
+        for part in wanted.split("+"):
+            if split_name(part) not in names:
+                raise DataError(f"the data has no split named {part!r}; it names {', '.join(names) or 'none'}")
+        return {split_name(part) for part in wanted.split("+")}
 
-    usual_names = [name for name in names if not name.startswith(ON_REQUEST)] or list(names)
+    usual_names = [name for name in names if not name.startswith(ON_REQUEST)] or names
+    if is_scored and len(usual_names) + (None in splits) > 1:
+        others = " and examples of none" if None in splits else ""
+        raise DataError(f"the data has the splits {', '.join(names)}{others}; choose one with --split")
     left_out = [name for name in names if name not in usual_names]
     if left_out:
         logger.warning("TRIP's Order set is left out; --split chooses one of %s", ", ".join(left_out))
-    if len(usual_names) > 1:
-        logger.warning("all of the splits %s are read together; choose one with --split", ", ".join(usual_names))
-    return {SPLIT_NOTE + name for name in left_out}.isdisjoint
+    return {*usual_names, None}
 
 
-def splits_in_folder(folder: Path, files: Sequence[Path]) -> dict[Path, str]:
-    """Each file's split, if every file's name or folder tells one and there are several. Otherwise nothing."""
-    splits = {}
-    is_dataset_dict = (folder / "dataset_dict.json").is_file()
-    for file in files:
-        path = file.relative_to(folder)
-        split = split_name(path.parts[0]) if is_dataset_dict else split_in_path(path)
-        if split is None:
-            return {}
-        splits[file] = split
-    return splits if len(set(splits.values())) > 1 else {}
+def split_in_folder(folder: Path, file: Path) -> str | None:
+    """The split that a file in this folder is named for, or that the folder itself is."""
+    path = file.relative_to(folder)
+    if (folder / "dataset_dict.json").is_file():
+        return split_name(path.parts[0])
+    return split_in_path(path) or usual_split(folder.name)
 
 
 def split_in_path(path: PurePath) -> str | None:
-    """The split that a file is named for, or its folder is. The path starts within a folder or an archive."""
-    for name in (path.parent.name, path.name.partition(".")[0]):
-        if split_name(name).removeprefix(ON_REQUEST) in _USUAL_SPLITS:
-            return split_name(name)
+    """The split that a file is named for, or a folder above it is. The path starts within a folder or an archive.
+
+    Example:
+        >>> [split_in_path(PurePath(path)) for path in ("dev/a.json", "qa1_train.txt", "train_and_dev.csv")]
+        ['validation', 'train', None]
+    """
     shard = _HUB_SHARD.match(path.name)
-    return split_name(shard["split"]) if shard else None
+    for name in (path.parent.name, path.name.partition(".")[0], *reversed(path.parent.parts)):
+        if usual_split(name):
+            return usual_split(name)
+    if shard:
+        return split_name(shard["split"])
+    splits = set(map(usual_split, _WORD.findall(path.name))) - {None}
+    return splits.pop() if len(splits) == 1 else None

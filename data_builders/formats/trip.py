@@ -8,7 +8,6 @@ from edgewise.modeling.breakpoint.structure_breakpoint import PERSISTS
 
 from ..io.records import Record
 from .format import Credit, Example, Format
-from .splits import split_note
 from .trip_files import Story, pair_records, read_pair
 from .trip_states import ATTRIBUTES, EFFECT, PRECONDITION, Claim, claims_about, label_of
 
@@ -28,14 +27,13 @@ def _parse(record: Record) -> Iterator[Example]:
         notes += _story_notes(story)
     if pair.plausible is not None and not pair.conflict:
         notes.append("conflict_not_given")
-    if pair.split:
-        notes.append(split_note(pair.split))
     yield {
         "id": pair.identifier,
         "group": pair.identifier.partition("-")[0],  # Such pairs share their plausible story.
         "stories": [_story_example(story) for story in pair.stories],
         "plausible": pair.plausible,
         "conflict": pair.conflict,
+        "split": pair.split,
         "builder_notes": notes,
     }
 

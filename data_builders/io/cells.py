@@ -9,6 +9,9 @@ from typing import Any
 from ..errors import DataError, excerpt
 from .json_files import parse_json
 
+# Where the pipeline finds a paragraph's text. The last two are LangChain's and Haystack's.
+TEXT_FIELDS = ("text", "sentences", "page_content", "content")
+
 # Prose may start with a bracket too, as in "[1] It rained".
 _STARTS_AS_A_LIST = re.compile(
     r"""
@@ -21,6 +24,8 @@ _STARTS_AS_A_LIST = re.compile(
 )
 # Where one item ends and the next begins.
 _BETWEEN_ITEMS = re.compile(r"""["'][\])}]*(?:,\s*|:\s*|\s+)[\[{(]*["']|\w\(\w+=["']""")
+# After a list's last bracket, words show that it was only the start of a sentence.
+_PROSE_FOLLOWS = re.compile(r"""\W*\w""")
 _TOKEN = re.compile(
     r"""
     (?P<text> '(?:[^'\\]++|\\.)*+' | "(?:[^"\\]++|\\.)*+" )
@@ -61,14 +66,47 @@ def text_or_list_cell(value: Any, field: str) -> Any:
     try:
         return _parse(value, field)
     except DataError:
-        is_damaged_list = _BETWEEN_ITEMS.search(value) and not value.lstrip().startswith("(")
-        if is_damaged_list:
+        if _is_damaged_list(value):
             raise
         return value
 
 
+def passages_cell(value: Any, field: str, is_sheet_row: bool) -> Any:
+    """Read a user's own text, which a table may hold as the text of a list of passages. Anything else stays text.
+
+    Only a sheet cuts a cell short, so only there is a broken list refused.
+
+    Example:
+        >>> passages_cell("['It rained.']", "context", True), passages_cell('{"status": "ok"}', "context", True)
+        (['It rained.'], '{"status": "ok"}')
+    """
+    try:
+        parsed = text_or_list_cell(value, field)
+    except DataError:
+        if is_sheet_row:
+            raise
+        return value
+    if isinstance(parsed, dict):
+        has_passages = not parsed.keys().isdisjoint(TEXT_FIELDS)
+    else:
+        has_passages = isinstance(parsed, list) and (is_sheet_row or not any(isinstance(item, int) for item in parsed))
+    return parsed if has_passages else value
+
+
 def split_at_bars(text: str) -> list[str]:
     return [item.strip() for item in text.split("|") if item.strip()]
+
+
+def _is_damaged_list(text: str) -> bool:
+    """Whether it has several items, and no prose after the bracket that closes them."""
+    if text.lstrip().startswith("(") or not _BETWEEN_ITEMS.search(text):
+        return False
+    depth = 0
+    for token in _TOKEN.finditer(text):
+        depth += (token.lastgroup in ("wrapper", "opening")) - (token.lastgroup == "closing")
+        if depth == 0:
+            return not _PROSE_FOLLOWS.match(text, token.end())
+    return True
 
 
 def _parse(text: str, field: str) -> Any:

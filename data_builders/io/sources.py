@@ -6,14 +6,14 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, NamedTuple
 
 from ..errors import DataError, UnusableFileError
 from .archives import decompressed, is_tar, is_zip, naming_read_errors, tar_members, zip_members
-from .decoding import find_encoding
+from .decoding import encoding_of, undecodable
 
 PathLike = str | os.PathLike[str]
 
@@ -50,6 +50,7 @@ class Source:
         open_stored: Opens the bytes as they are stored, which may be compressed.
         max_record_size: The most characters in one line or record.
         member_path: Its path in the archive, if it is in one.
+        encoding: For text that is not Unicode.
 
     Example:
         >>> next(file_source(Path("examples/data/cloze.csv")).lines())[0]
@@ -60,6 +61,7 @@ class Source:
     open_stored: Callable[[], IO[bytes]]
     max_record_size: int = MAX_RECORD_SIZE
     member_path: str = ""
+    encoding: str | None = None
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
@@ -70,15 +72,12 @@ class Source:
     @contextmanager
     def open_text(self, newline: str | None = None) -> Iterator[IO[str]]:
         """Open the decoded text. `newline` is as in `open`."""
-        encoding = "utf-8"
+        encoding = encoding_of(self.first_bytes, self.encoding)
         try:
-            encoding = self.encoding
             with self.open_bytes() as stream:
                 yield io.TextIOWrapper(stream, encoding, newline=newline)
         except UnicodeError:
-            place = self.place(self._first_undecodable_line(encoding))
-            name = encoding.upper().removesuffix("-SIG")
-            raise DataError(f"{place}: the file is {name} elsewhere but not here; save it as UTF-8") from None
+            raise undecodable(self.place(self._first_undecodable_line(encoding)), encoding) from None
 
     def lines(self, newline: str | None = None) -> Iterator[tuple[int, str]]:
         """Each line with its number from 1, and with its line end."""
@@ -130,11 +129,6 @@ class Source:
                     return (chunk + stream.read(_HEAD_SIZE)).lstrip()
         raise UnusableFileError(f"{self.name}: the file is empty")
 
-    @cached_property
-    def encoding(self) -> str:
-        with self.open_bytes() as stream:
-            return find_encoding(stream, self.name)
-
     def _bounded_lines(self, stream: IO[str]) -> Iterator[str]:
         """A line that is over the limit is cut one character past it, so it is never in memory whole."""
         return iter(partial(stream.readline, self.max_record_size + 1), "")
@@ -155,7 +149,7 @@ def file_source(path: Path, max_record_size: int = MAX_RECORD_SIZE, name: str | 
 
 
 def open_sources(
-    files: Iterable[Path], max_record_size: int = MAX_RECORD_SIZE, name: str | None = None
+    files: Iterable[Path], max_record_size: int = MAX_RECORD_SIZE, name: str | None = None, encoding: str | None = None
 ) -> Iterator[Source]:
     """A source for each file, or for each member where the file is a zip or tar archive.
 
@@ -163,6 +157,7 @@ def open_sources(
         files: Regular files, as `find_files` gives them.
         max_record_size: The most characters in one line or record.
         name: What messages call the files, where they are only a copy of the user's data.
+        encoding: For text that is not Unicode.
 
     Returns:
         The sources. A member can be read until the next source is asked for.
@@ -170,7 +165,7 @@ def open_sources(
     for path in files:
         for source in _sources_in(file_source(path, max_record_size, name)):
             if not _is_state_of_saved_dataset(source):
-                yield source
+                yield replace(source, encoding=encoding) if encoding else source
 
 
 def _sources_in(file: Source) -> Iterator[Source]:

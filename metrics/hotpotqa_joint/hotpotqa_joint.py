@@ -1,20 +1,25 @@
 """HotpotQA's official scores, for `evaluate.load`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import Any
+from typing import Any, get_args
 
 import datasets
 import evaluate
+import pandas
 
 # `evaluate.load` copies only the files that this one imports.
+from .hotpotqa_layouts import plain_reference, rules_of, scored_part
 from .hotpotqa_matching import Match as Match
-from .hotpotqa_paragraphs import outline
-from .hotpotqa_records import REFERENCE_FIELDS, submission_records
-from .hotpotqa_scoring import hotpotqa_scores
+from .hotpotqa_pairing import submission_records
+from .hotpotqa_paragraphs import Paragraphs as Paragraphs
+from .hotpotqa_records import EntryReader, Rules, ScoringError
+from .hotpotqa_scoring import scores_against
 
 _INPUTS = """
+References in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue or SQuAD are scored by that data set's rules. Others are
+scored by those of the `config_name`: "hotpotqa" (the default), "2wiki", "musique" or "squad".
 Args:
     predictions: The official {"answer": {id: text}, "sp": {id: facts}}, or records like the references.
     references: Records with `id` or `_id`, `answer` and `supporting_facts`. Facts are [title, number] pairs,
@@ -33,6 +38,8 @@ Example:
 
 class HotpotqaJoint(evaluate.Metric):
     def _info(self) -> Any:
+        if self.config_name not in ("default", *get_args(Rules)):
+            raise ScoringError(f"config_name must be one of {', '.join(get_args(Rules))}; got {self.config_name!r}")
         return evaluate.MetricInfo(
             description="Answer, supporting-fact and joint scores of multi-hop question answering.",
             citation="Yang et al. (2018). HotpotQA: A Dataset for Diverse, Explainable Multi-hop Question Answering.",
@@ -51,18 +58,23 @@ class HotpotqaJoint(evaluate.Metric):
         """Add some questions."""
         if isinstance(predictions, Mapping):
             predictions = submission_records(predictions)
-        references = [_without_text(reference) for reference in references]
-        super().add_batch(predictions=[json.dumps(list(predictions))], references=[json.dumps(references)])
+        records = json.loads(_as_json(references, "references"))
+        if not all(isinstance(record, dict) for record in records):
+            raise ScoringError("references: expected objects with id, answer and supporting_facts")
+        default_rules = "hotpotqa" if self.config_name == "default" else self.config_name
+        labels = [(scored_part(plain_reference(record)), rules_of(record, default_rules)) for record in records]
+        super().add_batch(predictions=[_as_json(predictions, "predictions")], references=[json.dumps(labels)])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        predicted_records = chain.from_iterable(json.loads(batch) for batch in predictions)
-        reference_records = chain.from_iterable(json.loads(batch) for batch in references)
-        return hotpotqa_scores(predicted_records, reference_records)
+        reader = EntryReader()
+        labels = chain.from_iterable(map(json.loads, references))
+        gold = [reader.read_reference(record, rules, number) for number, (record, rules) in enumerate(labels)]
+        return scores_against(chain.from_iterable(map(json.loads, predictions)), gold, reader)
 
 
-def _without_text(reference: Any) -> Any:
-    """Only the scored fields are stored. What is no record is left for the scorer to refuse."""
-    if not isinstance(reference, Mapping):
-        return reference
-    scored_fields = {name: reference[name] for name in REFERENCE_FIELDS if name in reference}
-    return scored_fields | {"context": outline(reference.get("context"))}
+def _as_json(rows: Any, side: str) -> str:
+    """pandas also writes NumPy's values, and NaN as null."""
+    if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
+        raise ScoringError(f"{side}: expected a list; got {type(rows).__name__}")
+    table = rows if isinstance(rows, pandas.DataFrame) else pandas.Series(list(rows), dtype=object)
+    return str(table.to_json(orient="records", default_handler=dict))

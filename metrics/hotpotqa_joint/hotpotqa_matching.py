@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -83,8 +84,13 @@ def normalize_answer(text: str) -> str:
     return " ".join(_ARTICLES.sub(" ", _normalize_name(text)).split())
 
 
+def composed(text: str) -> str:
+    """An accent is the same whether it is stored with its letter or after it."""
+    return unicodedata.normalize("NFC", text)
+
+
 def _normalize_name(text: str) -> str:
-    return " ".join(text.lower().translate(_DELETE_PUNCTUATION).split())
+    return " ".join(composed(text).lower().translate(_DELETE_PUNCTUATION).split())
 
 
 def _token_overlap(prediction: str, reference: str) -> Match:

@@ -1,6 +1,7 @@
 """What scoring needs of a reference's paragraphs: the name that each is cited by, and which are marked."""
 
 import hashlib
+import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -67,7 +68,9 @@ def outline(context: Any) -> list[dict[str, Any]]:
 
 
 def as_label_text(value: Any) -> str | None:
-    """Spreadsheets and JSON writers turn ids, titles and years into numbers."""
+    """Spreadsheets and JSON writers turn ids, titles and years into numbers, and a blank into NaN."""
+    if isinstance(value, float) and math.isnan(value):
+        return None
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return None if value is None else str(value)

@@ -1,7 +1,6 @@
 """Predictions and references for multi-hop scores, checked and read from any of their usual layouts."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -14,10 +13,9 @@ Triple = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 Rules = Literal["hotpotqa", "2wiki", "musique", "squad"]
 
 _WHOLE_NUMBER = re.compile(r"\s*(-?\d{1,9})(\.0*)?\s*")
-_ID_FIELDS = ("_id", "id", "qid", "question_id")
+ID_FIELDS = ("_id", "id", "qid", "question_id")
 # All that is read of a reference, beside its `context`.
-REFERENCE_FIELDS = (*_ID_FIELDS, "answer", "answer_aliases", "is_impossible", "supporting_facts", "sp", "evidences")
-_SUBMISSION_PARTS = ("answer", "sp", "evidence")
+REFERENCE_FIELDS = (*ID_FIELDS, "answer", "answer_aliases", "is_impossible", "supporting_facts", "sp", "evidences")
 
 
 class ScoringError(ValueError):
@@ -38,80 +36,19 @@ class Entry(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """`retitled` leads from a title as the labels have it to the paragraph's own."""
+    """`retitled` leads from a title as the labels have it to the paragraph's own. `fields` has each single value."""
 
     id: str | None
     rules: Rules
     gold: Entry
     context: Paragraphs
     retitled: dict[str, str]
-
-
-def submission_records(submission: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """From HotpotQA's `{"answer": {id: text}, "sp": {id: facts}}`, or SQuAD's `{id: text}`, to a record a question."""
-    if submission.keys().isdisjoint(_SUBMISSION_PARTS):
-        return [{"id": key, "answer": answer} for key, answer in submission.items()]
-    parts = {name: submission.get(name, {}) for name in _SUBMISSION_PARTS}
-    if not all(isinstance(part, Mapping) for part in parts.values()):
-        raise ScoringError("predictions: expected 'answer' and 'sp', each an object from ids to predictions")
-    records = []
-    for key in dict.fromkeys(key for part in parts.values() for key in part):
-        records.append({"id": key} | {name: part.get(key) for name, part in parts.items()})
-    return records
+    fields: dict[str, str]
 
 
 def id_of(record: Mapping[str, Any]) -> str | None:
-    identifier = as_label_text(_first_of(record, *_ID_FIELDS)) or ""
+    identifier = as_label_text(_first_of(record, *ID_FIELDS)) or ""
     return identifier.strip() or None
-
-
-def pair_up(predictions: Any, references: list[Reference]) -> tuple[list[Mapping[str, Any] | None], int]:
-    """Each reference's predicted record, or None; and the number of predictions that are left over.
-
-    A pipeline's results have no ids, and go with the references in order. So do those of one id in MuSiQue-Full.
-    """
-    records = submission_records(predictions) if isinstance(predictions, Mapping) else list(predictions)
-    for number, record in enumerate(records):
-        if not isinstance(record, Mapping):
-            raise ScoringError(f"prediction {number}: expected an object with id, answer and supporting_facts")
-    if not any(map(id_of, records)):
-        if len(records) != len(references):
-            raise ScoringError(
-                f"{len(records)} predictions without ids cannot be paired with {len(references)} references"
-            )
-        return list(records), 0
-
-    positions = _positions_by_id(references)
-    paired: list[Mapping[str, Any] | None] = [None] * len(references)
-    times_seen: Counter[str] = Counter()
-    for number, record in enumerate(records):
-        key = id_of(record) or str(number)
-        if times_seen[key] >= len(positions.get(key, [None])):
-            raise ScoringError(f"prediction {number}: the id {key!r} stands twice")
-        if key in positions:
-            paired[positions[key][times_seen[key]]] = record
-        times_seen[key] += 1
-    num_paired = len(paired) - paired.count(None)
-    if not num_paired:
-        first_id = next(iter(positions))
-        raise ScoringError(f"no prediction has the id of any reference; the references start with {first_id!r}")
-    return paired, len(records) - num_paired
-
-
-def _positions_by_id(references: list[Reference]) -> dict[str, list[int]]:
-    """A reference without an id goes by the one that `edgewise predict` gives it, and by its number."""
-    positions: dict[str, list[int]] = {}
-    for number, reference in enumerate(references):
-        key = reference.id or f"example-{number}"
-        twins = [references[earlier].gold.is_answerable for earlier in positions.get(key, [])]
-        is_unanswerable_twin = reference.rules == "musique" and twins == [not reference.gold.is_answerable]
-        if twins and not is_unanswerable_twin:
-            raise ScoringError(f"reference {number}: the id {key!r} stands twice")
-        positions.setdefault(key, []).append(number)
-    for number, reference in enumerate(references):
-        if reference.id is None:
-            positions.setdefault(str(number), [number])
-    return positions
 
 
 class EntryReader:
@@ -121,10 +58,8 @@ class EntryReader:
         self.num_retyped = 0
         self.num_ambiguous = 0
 
-    def read_reference(self, record: Any, rules: Rules, number: int = 0) -> Reference:
+    def read_reference(self, record: Mapping[str, Any], rules: Rules, number: int = 0) -> Reference:
         """`number` is its place among the references, for messages."""
-        if not isinstance(record, Mapping):
-            raise ScoringError(f"reference {number}: expected an object with id, answer and supporting_facts")
         place = f"reference {id_of(record) or number}"
         is_answerable = not is_true(record.get("is_impossible"))
         answer = (_read_gold_answer(record.get("answer"), place) or "").strip()
@@ -151,14 +86,15 @@ class EntryReader:
             evidence=_read_evidence(record.get("evidences"), place) if rules == "2wiki" else None,
             is_answerable=is_answerable,
         )
-        return Reference(id_of(record), rules, gold, context, retitled)
+        fields = {name: str(value) for name, value in record.items() if isinstance(value, str | int)}
+        return Reference(id_of(record), rules, gold, context, retitled, fields)
 
     def read_prediction(self, record: Mapping[str, Any] | None, reference: Reference) -> Entry:
         """Its facts come to name the paragraphs as the reference's do."""
         if record is None:
             return Entry(answer=None, facts=None)
         place = f"prediction {id_of(record) or reference.id or 'without an id'}"
-        answer = _read_answer(_first_of(record, "predicted_answer", "prediction_text", "answer"), place)
+        answer = _read_answer(record.get("answer"), place)
         facts = None
         given_facts = _first_of(record, "supporting_facts", "sp")
         if given_facts is not None:

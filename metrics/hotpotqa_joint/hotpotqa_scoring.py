@@ -6,13 +6,16 @@ A question gets the scores that its labels allow. Each score is a mean over the 
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
-from .hotpotqa_matching import Match, best_match, evidence_match, joint_match, normalize_answer, squad_match
+from .hotpotqa_layouts import plain_reference, rules_of
+from .hotpotqa_matching import Match, best_match, composed, evidence_match, joint_match, normalize_answer, squad_match
 from .hotpotqa_matching import answer_match as answer_match
 from .hotpotqa_matching import set_match as set_match
+from .hotpotqa_pairing import pair_up, predicted_records, refuse_copied_gold
 from .hotpotqa_records import Entry as Entry
-from .hotpotqa_records import EntryReader, Fact, Reference, Rules, ScoringError, pair_up
+from .hotpotqa_records import EntryReader, Fact, Reference, Rules, ScoringError
 
 logger = logging.getLogger("edgewise.metrics")
 
@@ -40,13 +43,14 @@ class Measurement(NamedTuple):
     has_wordless_answer: bool
 
 
-def hotpotqa_scores(predictions: Any, references: Iterable[Any]) -> dict[str, float]:
+def hotpotqa_scores(predictions: Any, references: Iterable[Any], rules: Rules = "hotpotqa") -> dict[str, float]:
     """Score a set of questions as the official script does. A missing prediction scores 0, with a warning.
 
     Args:
         predictions: The official `{"answer": {id: text}, "sp": {id: facts}}`, or records like the references.
         references: Records with `id` or `_id`, `answer` and `supporting_facts`, in the official or the Hub's layout.
             The best of their `answer_aliases` counts. Their `context` tells apart chunks that share a title.
+        rules: For references that are not laid out as one of the public data sets, which have their own.
 
     Returns:
         `em`, `f1`, `prec` and `recall` for the answer, the same with `sp_` for the facts, and with `joint_` for both.
@@ -57,7 +61,11 @@ def hotpotqa_scores(predictions: Any, references: Iterable[Any]) -> dict[str, fl
         0.5
     """
     reader = EntryReader()
-    gold = [reader.read_reference(record, "hotpotqa", number) for number, record in enumerate(references)]
+    gold = []
+    for number, record in enumerate(references):
+        if not isinstance(record, Mapping):
+            raise ScoringError(f"reference {number}: expected an object with id, answer and supporting_facts")
+        gold.append(reader.read_reference(plain_reference(record), rules_of(record, rules), number))
     return scores_against(predictions, gold, reader)
 
 
@@ -65,24 +73,22 @@ def scores_against(predictions: Any, references: list[Reference], reader: EntryR
     """As `hotpotqa_scores`, for references that `reader` has read, each with its own rules."""
     if not references:
         raise ScoringError("there are no references")
-    records, num_left_over = pair_up(predictions, references)
-    measurements = []
-    missing: Counter[str] = Counter()
-    for record, reference in zip(records, references, strict=True):
-        prediction = reader.read_prediction(record, reference)
-        measurements.append(measure(prediction, reference))
-        missing.update(_missing_parts(prediction, reference.gold))
+    paired = pair_up(predicted_records(predictions), references)
+    entries = [reader.read_prediction(record, reference) for record, reference in zip(paired, references, strict=True)]
+    pairs = [(entry, reference.gold) for entry, reference in zip(entries, references, strict=True)]
+    refuse_copied_gold(list(filter(None, paired)), [pair for pair, record in zip(pairs, paired, strict=True) if record])
 
+    missing = Counter(part for pair in pairs for part in _missing_parts(*pair))
     warnings = {f"references without {part}, scored as 0": missing[part] for part in sorted(missing)}
+    warnings |= Counter(chain.from_iterable(map(_departures_from_official, entries, references)))
     warnings |= {
-        "predictions whose id is in no reference, left out": num_left_over,
         "sentence numbers not typed as integers, which the official script may score otherwise": reader.num_retyped,
         "facts with a title that chunks share, scored as wrong; cite one as 'title [number]'": reader.num_ambiguous,
     }
     for message, count in warnings.items():
         if count:
             logger.warning("%s: %d", message, count)
-    return pooled_scores(measurements)
+    return pooled_scores(list(map(measure, entries, references)))
 
 
 def measure(prediction: Entry, reference: Reference) -> Measurement:
@@ -111,10 +117,8 @@ def question_scores(prediction: Entry, reference: Entry, rules: Rules = "hotpotq
         return scores
 
     facts = Match()
-    if prediction.facts is not None and rules == "2wiki":
-        facts = set_match(_in_lower_case(prediction.facts), _in_lower_case(reference.facts))
-    elif prediction.facts is not None:
-        facts = set_match(prediction.facts, reference.facts)
+    if prediction.facts is not None:
+        facts = set_match(_compared_facts(prediction.facts, rules), _compared_facts(reference.facts, rules))
     scores |= _named_scores("sp_", facts)
     joint = joint_match(answer, facts)
     if reference.evidence is None:
@@ -242,6 +246,23 @@ def _missing_parts(prediction: Entry, gold: Entry) -> list[str]:
     return [part for part in is_missing if is_missing[part]]
 
 
+def _departures_from_official(prediction: Entry, reference: Reference) -> list[str]:
+    """Where the official script takes one thing for two, and these scores do not."""
+    sides = (prediction, reference.gold)
+    texts = {text for side in sides for text in [side.answer or "", *(name for name, _ in side.facts or ())]}
+    words = {word for text in texts for word in text.lower().split()}
+    facts = [side.facts for side in sides if side.facts and reference.rules == "2wiki"]
+    has_departure = {
+        "answers or titles with accents in two Unicode forms, equal here and not in the official script": (
+            len(set(map(composed, words))) < len(words)
+        ),
+        "questions with a fact repeated in another case, counted once here and twice in 2Wiki's script": any(
+            len(_compared_facts(each, "2wiki")) < len(each) for each in facts
+        ),
+    }
+    return [message for message in has_departure if has_departure[message]]
+
+
 def _named_scores(prefix: str, match: Match) -> dict[str, float]:
     return {
         f"{prefix}em": match.em,
@@ -251,5 +272,5 @@ def _named_scores(prefix: str, match: Match) -> dict[str, float]:
     }
 
 
-def _in_lower_case(facts: Iterable[Fact]) -> set[Fact]:
-    return {(name.lower(), sentence) for name, sentence in facts}
+def _compared_facts(facts: Iterable[Fact], rules: Rules) -> set[Fact]:
+    return {(composed(name.lower() if rules == "2wiki" else name), sentence) for name, sentence in facts}

@@ -1,13 +1,15 @@
 """ProPara's document-level scores, for `evaluate.load`."""
 
 import json
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
 
 import datasets
 import evaluate
+import pandas
 
-from .propara_actions import read_action
+from .propara_actions import ScoringError, read_action
 from .propara_scoring import propara_scores
 
 _INPUTS = """
@@ -42,11 +44,19 @@ class Propara(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add some rows."""
-        predicted_actions = [read_action(row) for row in predictions]
-        reference_actions = [read_action(row) for row in references]
+        predicted_actions = [read_action(row) for row in json.loads(_as_json(predictions, "predictions"))]
+        reference_actions = [read_action(row) for row in json.loads(_as_json(references, "references"))]
         super().add_batch(predictions=[json.dumps(predicted_actions)], references=[json.dumps(reference_actions)])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
         predicted_rows = chain.from_iterable(json.loads(batch) for batch in predictions)
         reference_rows = chain.from_iterable(json.loads(batch) for batch in references)
         return propara_scores(predicted_rows, reference_rows)
+
+
+def _as_json(rows: Any, side: str) -> str:
+    """pandas also writes NumPy's values, and NaN as null."""
+    if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
+        raise ScoringError(f"{side}: expected a list; got {type(rows).__name__}")
+    table = rows if isinstance(rows, pandas.DataFrame) else pandas.Series(list(rows), dtype=object)
+    return str(table.to_json(orient="records", default_handler=dict))

@@ -51,6 +51,9 @@ def read_action(row: Any) -> Action:
     if isinstance(row, str):
         row = row.rstrip("\r\n").split("\t")
     elif isinstance(row, Mapping):
+        unread = [name for name in row if "pred" in str(name).lower()]
+        if unread:
+            raise ScoringError(f"the field {unread[0]!r} is not read; a prediction goes in {', '.join(COLUMNS[3:])}")
         row = [row.get(name) for name in COLUMNS]
     has_six_values = isinstance(row, list | tuple) and len(row) == len(COLUMNS)
     if not has_six_values or not all(isinstance(value, str | int) for value in row):

@@ -54,8 +54,8 @@ class PropositionTally:
         self.num_stories += 1
 
     def scores(self) -> dict[str, float]:
-        """Accuracy, F1 by class, their mean over the classes that occur, and the share of broken constraints."""
-        violations = {"constraint_violations": self.num_violations / max(self.num_checks, 1)}
+        """Accuracy, F1 by class and their mean, if there were labels; the share of broken constraints, if any."""
+        violations = {"constraint_violations": self.num_violations / self.num_checks} if self.num_checks else {}
         if not self.confusion:
             return violations
 

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 logger = logging.getLogger("edgewise.metrics")
@@ -10,6 +10,7 @@ logger = logging.getLogger("edgewise.metrics")
 _UNKNOWN = 0
 _TRUE = 2
 _TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
+_ID_FIELDS = ("example_id", "id")
 _ORDER_ID = re.compile(r"\d+-O\d+")  # A pair of the Cloze set has a C there.
 
 
@@ -56,9 +57,16 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
         >>> trip_scores([{"story_pred": 0, "conflict_pred": [0, 2], "story_label": 0, "conflict_label": [1, 2]}])
         {'accuracy': 1.0, 'consistency': 0.0}
     """
-    records = list(predictions)
-    predicted = _read_verdicts(records, "pred")
-    gold = _read_verdicts(records if references is None else references, "label")
+    predicted_records = _as_records(predictions)
+    gold_records = predicted_records if references is None else _as_records(references)
+    gold_keys = _keys_of(gold_records)
+    has_ids = any(_id_of(record) for record in predicted_records)
+    if not has_ids:
+        _check_order(predicted_records, gold_records)
+    predicted = _read_verdicts(predicted_records, _keys_of(predicted_records) if has_ids else gold_keys, "pred")
+    gold = _read_verdicts(gold_records, gold_keys, "label")
+    if has_ids and not predicted.keys() <= gold.keys() and not any(map(_id_of, gold_records)):
+        raise ScoringError("the predictions have ids and the references have none; give both an example_id")
     _check_ids(set(predicted), set(gold))
 
     order_gold = {key: gold[key] for key in gold if _ORDER_ID.fullmatch(key)}
@@ -116,15 +124,64 @@ def _states_explain_conflict(prediction: _Verdict, reference: _Verdict) -> bool:
     return bool(reasons) and reasons <= reference.states
 
 
-def _read_verdicts(records: Iterable[Any], suffix: str) -> dict[str, _Verdict]:
-    verdicts = {}
+def _as_records(rows: Iterable[Any]) -> list[Mapping[str, Any]]:
+    records = list(rows)
+    if not records:
+        raise ScoringError("there are no pairs")
     for number, record in enumerate(records):
         if not isinstance(record, Mapping):
             raise ScoringError(f"record {number}: expected an object in TRIP's results layout")
-        key = str(record.get("example_id", number))
+    return records
+
+
+def _id_of(record: Mapping[str, Any]) -> str | None:
+    """A table may have written the id 7 as 7.0."""
+    identifier = next((record[name] for name in _ID_FIELDS if record.get(name) is not None), None)
+    return None if identifier is None else str(identifier).removesuffix(".0" if isinstance(identifier, float) else "")
+
+
+def _keys_of(records: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The ids, or where there are none the records' numbers."""
+    ids = [_id_of(record) for record in records]
+    if any(ids) and not all(ids):
+        raise ScoringError(f"record {[bool(each) for each in ids].index(False)} has no example_id, though others do")
+    return [identifier or str(number) for number, identifier in enumerate(ids)]
+
+
+def _check_order(predicted: Sequence[Mapping[str, Any]], gold: Sequence[Mapping[str, Any]]) -> None:
+    """Any field may be an id under another name. It is one if it has the values of one of the references' fields."""
+    if len(predicted) != len(gold):
+        raise ScoringError(f"{len(predicted)} predictions without an example_id cannot go with {len(gold)} references")
+    identifying = [[str(record.get(name)) for record in gold] for name in gold[0] if not name.endswith("_label")]
+    for name in predicted[0]:
+        values = [str(record.get(name)) for record in predicted]
+        may_be_id = len(set(values)) == len(values) and not name.endswith(("_pred", "_label"))
+        if may_be_id and values not in identifying and set(values) in map(set, identifying):
+            raise ScoringError(
+                f"the predictions have no example_id, and their field {name!r} shows another order than the "
+                "references'; give each its reference's example_id"
+            )
+    if len(gold) > 1 and any(map(_id_of, gold)):
+        logger.warning("the predictions have no example_id, so they are paired with the references in order")
+
+
+def _read_verdicts(records: Sequence[Mapping[str, Any]], keys: Sequence[str], suffix: str) -> dict[str, _Verdict]:
+    verdicts = {}
+    num_reordered = 0
+    for number, (key, record) in enumerate(zip(keys, records, strict=True)):
         if key in verdicts:
             raise ScoringError(f"record {number}: the example_id {key!r} stands twice")
-        verdicts[key] = _read_verdict(record, suffix, f"record {number} ({key})")
+        verdict = _read_verdict(record, suffix, f"record {number} ({key})")
+        if verdict.story not in (0, 1):
+            raise ScoringError(f"record {number} ({key}): story_{suffix} must be 0 or 1; got {verdict.story}")
+        verdicts[key] = verdict._replace(conflict=sorted(verdict.conflict))
+        num_reordered += verdicts[key].conflict != verdict.conflict
+    if num_reordered:
+        logger.warning(
+            "conflict_%s with the later sentence first, put in order here and not by the official script: %d",
+            suffix,
+            num_reordered,
+        )
     return verdicts
 
 

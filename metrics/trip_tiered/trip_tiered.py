@@ -1,18 +1,20 @@
 """TRIP's tiers, for `evaluate.load`."""
 
 import json
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
 
 import datasets
 import evaluate
+import pandas
 
-from .trip_scoring import trip_scores
+from .trip_scoring import ScoringError, trip_scores
 
 _INPUTS = """
 Args:
     predictions: A record a pair in the official results layout, with example_id, story_pred, conflict_pred,
-        preconditions_pred and effects_pred.
+        preconditions_pred and effects_pred. Stories and sentences are numbered from 0.
     references: Records with the same fields in _label. Without them, the predictions must have those too.
 Returns:
     accuracy, consistency, verifiability and state_f1, from 0 to 1. Each is over the pairs that have its labels, and
@@ -36,14 +38,23 @@ class TripTiered(evaluate.Metric):
 
     def add(self, *, prediction: Any = None, reference: Any = None) -> None:
         """Add one pair."""
-        self.add_batch(predictions=[prediction], references=[reference or prediction])
+        self.add_batch(predictions=[prediction], references=None if reference is None else [reference])
 
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add some pairs."""
-        gold = predictions if references is None else references
-        super().add_batch(predictions=[json.dumps(list(predictions))], references=[json.dumps(list(gold))])
+        predicted = _as_json(predictions, "predictions")
+        gold = predicted if references is None else _as_json(references, "references")
+        super().add_batch(predictions=[predicted], references=[gold])
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
         predicted_records = chain.from_iterable(json.loads(batch) for batch in predictions)
         reference_records = chain.from_iterable(json.loads(batch) for batch in references)
         return trip_scores(predicted_records, reference_records)
+
+
+def _as_json(rows: Any, side: str) -> str:
+    """pandas also writes NumPy's values, and NaN as null."""
+    if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
+        raise ScoringError(f"{side}: expected a list; got {type(rows).__name__}")
+    table = rows if isinstance(rows, pandas.DataFrame) else pandas.Series(list(rows), dtype=object)
+    return str(table.to_json(orient="records", default_handler=dict))

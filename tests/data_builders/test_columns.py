@@ -237,7 +237,7 @@ def test_what_save_to_disk_wrote_is_read_with_its_splits(checkpoint, run, tmp_pa
     Dataset.load_from_disk(saved / "train").map(dict)  # It leaves a cache file beside the rows.
     assert build_dataset("mage", saved / "train").to_list() == build_dataset("mage", rows).to_list()
     assert run("evaluate", checkpoint("mage"), saved, "--split", "held_out").json()["examples"] == 2
-    assert "splits use the same ids" in run("evaluate", checkpoint("mage"), saved, status=2).err
+    assert "splits use the same ids" in run("predict", checkpoint("mage"), saved, status=2).err
 
     [file] = (saved / "held_out").glob("*.arrow")
     file.write_bytes(file.read_bytes()[:-8])

@@ -1,6 +1,7 @@
 """Every public data file loads with its known counts, and the metrics agree with the official scripts."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -24,7 +25,7 @@ BELIEF_TASKS = [1, 2, 3, *range(5, 14)]
         ("breakpoint", "clutrr/hub_layout", 1146, {}),
         ("breakpoint", "trip/dev.jsonl.gz", 322, {}),
         ("breakpoint", "trip/test.jsonl.gz", 351, {"story_with_states_for_another_number_of_sentences": 5}),
-        ("breakpoint", "trip/official_layout_sample.json.gz", 60, {"from_split_test": 10, "from_split_order_test": 10}),
+        ("breakpoint", "trip/official_layout_sample.json.gz", 60, {"test": 10, "order_test": 10}),
         ("breakpoint", "clutrr-noisy", 301, {"edge_without_a_type": 402}),
         ("git", "squad2", 6078, {"unanswerable": 3168}),
         ("git", "hotpotqa-fullwiki", 18, {}),
@@ -37,13 +38,13 @@ BELIEF_TASKS = [1, 2, 3, *range(5, 14)]
         ("mage", "lambada/*development*", 4869, {}),
         ("mage", "lambada/*test_plain*", 5153, {}),
         ("mage", "lambada/*.jsonl.gz", 5153, {}),
-        ("mage", "cnn", 789, {"from_split_train": 650, "from_split_validation": 69, "from_split_test": 70}),
+        ("mage", "cnn", 789, {"train": 650, "validation": 69, "test": 70}),
         ("mage", "cbt", 2000, {}),
     ],
 )
 def test_counts(method, pattern, count, notes, real_data):
     rows = build_dataset(method, real_data / pattern)
-    assert len(rows) == count and notes.items() <= count_notes(rows).items()
+    assert len(rows) == count and notes.items() <= (count_notes(rows) | Counter(rows["split"])).items()
 
 
 def test_litbank(real_data):

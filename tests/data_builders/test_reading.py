@@ -34,7 +34,6 @@ SAVED_AS = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "no last newline": lambda text: text.rstrip("\n").encode(),
@@ -147,7 +146,7 @@ OTHER = ROW.replace('"a"', '"b"')
     [
         ("mage", "", ": the file is empty"),
         ("mage", "[]", ": there are no records"),
-        ("mage", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ": expected text, Parquet or an archive"),
+        ("mage", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ", line 1: this is not UTF-8 text"),
         ("mage", gzip.compress(ROW.encode(), mtime=0)[:-12], ": cannot be read"),
         ("mage", "Dear reader,\nhello.", ", line 1: expected JSON, JSON Lines, Parquet, CSV"),
         ("mage", f"[\n{ROW},{OTHER[:30]}", ", line 3: not valid JSON: the file seems to be cut short"),
@@ -162,7 +161,7 @@ OTHER = ROW.replace('"a"', '"b"')
         ),
         ("mage", ROW + '{"context": ' + "[" * 100_000, ", line 2: not valid JSON: nested too deeply"),
         ("mage", ROW + OTHER.replace("Who?", "\\ud83d"), ", line 2: field 'query' has half of a surrogate pair"),
-        ("mage", ROW.replace("Ana", "Zoë").encode() + "é".encode("cp1252"), ", line 2: the file is UTF-8 elsewhere"),
+        ("mage", ROW.replace("Ana", "Zoë").encode() + "é".encode("cp1252"), ", line 2: this is not UTF-8 text"),
         ("mage", "context,query\nAna ran, fast,Who?\n", ", line 2: expected 2 cells, as in the header; found 3"),
         ("mage", 'context,query\n"Ana ran,Who?\nB,C\n', ", line 2: not valid CSV"),
         ("mage", "1 Ana ran.\n3 Who ran?\tAna\t1\n", ", line 2: expected the number 2"),
@@ -234,7 +233,7 @@ def test_a_changed_file_or_option_never_gets_a_stale_cache(read):
 def test_a_changed_builder_never_gets_a_stale_cache(read, monkeypatch):
     read("mage", ROW)
     monkeypatch.setattr("edgewise.data_builders.fingerprints.code_digest", lambda folders: "edited")
-    monkeypatch.setattr("edgewise.modeling.mage.structure_mage._LINKERS", {"ranker": lambda _: []})
+    monkeypatch.setattr("edgewise.modeling.mage.mage_links._LINKERS", {"ranker": lambda _: []})
     assert read("mage", ROW)[0]["chains"] == []
 
 

@@ -67,9 +67,9 @@ def test_score_warns_of_missing_extra_and_retyped(score):
     result = score("hotpotqa", {"answer": {"a": "red fox", "x": ""}, "sp": {"a": [["A", "0"], ["B", 1.0]]}}, GOLD)
     assert result.json()["joint_f1"] == 0.5
     assert [line.removeprefix("edgewise: ") for line in result.err.splitlines()] == [
+        "predictions whose id is in no reference, left out: 1",
         "references without a predicted answer, scored as 0: 1",
         "references without predicted facts, scored as 0: 1",
-        "predictions whose id is in no reference, left out: 1",
         "sentence numbers not typed as integers, which the official script may score otherwise: 2",
     ]
 

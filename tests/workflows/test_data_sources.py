@@ -79,7 +79,6 @@ def test_the_lambada_recipe_validates_on_last_words(run, tmp_path):
 @pytest.mark.parametrize(
     ("method", "accepted", "refused", "message"),
     [
-        ("mage", "linker=rules,max_tokens=900", "linker=none", "does not have the structure that linker=none gives"),
         ("mage", "linker=rules", "max_tokens=3", "over the limit of 3"),
         ("git", "language=en", "max_paragraphs=1", "over the limit of 1"),
         ("breakpoint", "language=en", "max_beliefs=1", "over the limit of 1"),

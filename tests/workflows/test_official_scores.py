@@ -215,11 +215,11 @@ def test_the_commands_take_questions_that_training_cannot(checkpoint, run, tmp_p
     assert "2 of 2 examples have no supporting paragraph" in run(*training, status=2).err
 
 
-def test_the_reader_declines_only_when_asked_to(checkpoint, run, tmp_path):
+def test_a_reader_that_never_learnt_to_decline_does_so_only_when_asked_to(checkpoint, run, tmp_path):
     data = tiny.write_jsonl(tmp_path / "data", layout_samples.SQUAD_ROWS)
     flags = ["--config_overrides", "no_answer_threshold=0"]
     answering = run("evaluate", checkpoint("git"), data, *flags)
-    assert answering.json()["no_answer_em"] == 0 and "--handle_impossible_answer" in answering.err
+    assert answering.json()["no_answer_em"] == 0
     assert run("evaluate", checkpoint("git"), data, *flags, "--handle_impossible_answer").json()["no_answer_em"] == 1
 
 
@@ -240,12 +240,14 @@ def test_trips_order_set_is_read_on_request_and_scored_apart(run, tmp_path):
     order = cloze | {"example_id": "7-O0"}
     data = tmp_path / "data"
     data.write_text(json.dumps([{"train": [cloze | {"example_id": "8-C0"}], "test": [cloze]}, {"test": [order]}]))
-    for flags, ids in [(["--split", "test"], ["7-C0"]), (["--split", "order_test"], ["7-O0"]), ([], ["8-C0", "7-C0"])]:
+    for flags, ids in [(["--split", "test"], ["7-C0"]), (["--split", "order_test"], ["7-O0"])]:
         run("predict", PAIR_READER, data, *flags, "--output", tmp_path / "out")
         assert [pair["example_id"] for pair in json.loads((tmp_path / "out").read_text())] == ids
         scored = run("score", "trip", tmp_path / "out", data, *flags)
         assert scored.json().items() <= run("evaluate", PAIR_READER, data, *flags).json().items()
         assert "without a prediction" not in scored.err
+    assert [pair["example_id"] for pair in run("predict", PAIR_READER, data).json()] == ["8-C0", "7-C0"]
+    assert "choose one with --split" in run("score", "trip", tmp_path / "out", data, status=2).err
 
     pair = {"conflict_pred": [0, 1], "conflict_label": [0, 1], "story_label": 0}
     scores = trip_scores(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..arguments import ExampleArguments, count, required_option
+from ..arguments import ExampleArguments, count, required_option, switch
 from .parsing import parse_arguments
 
 
@@ -14,6 +14,7 @@ class ExplainArguments(ExampleArguments):
 
     output: str = required_option("the HTML file to write")
     max_examples: int = count("how many of the first examples to show", 200)
+    show_uncited: bool = switch("multi-hop-qa: also show the passages that are neither cited nor gold")
 
 
 def main(argv: Sequence[str]) -> None:
@@ -21,5 +22,5 @@ def main(argv: Sequence[str]) -> None:
     from ..batching import run_on_all_processes
     from ..prediction import write_evidence_page
 
-    work = partial(write_evidence_page, arguments, arguments.output, arguments.max_examples)
+    work = partial(write_evidence_page, arguments, arguments.output, arguments.max_examples, arguments.show_uncited)
     run_on_all_processes(work, arguments)

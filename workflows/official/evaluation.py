@@ -1,11 +1,11 @@
 """What `evaluate`, `predict` and `score` need to know of a data set's official evaluation."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any, TypeVar
 
 from edgewise.data_builders.errors import DataError, placed
-from edgewise.data_builders.formats.splits import SPLIT_NOTE, choose_splits
+from edgewise.data_builders.formats.splits import choose_splits
 from edgewise.data_builders.io.json_files import is_json
 from edgewise.data_builders.io.records import Record
 from edgewise.data_builders.io.sources import find_files, open_sources
@@ -29,6 +29,8 @@ class ScoringFiles:
     format: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     aliases: str | None = None
+    encoding: str | None = None
+    skip_invalid: bool = False
 
 
 FileScorer = Callable[[ScoringFiles], Scores]
@@ -44,6 +46,7 @@ class OfficialEvaluation:
         main_scores: Keys of those scores. The first that the data has picks the best checkpoint.
         count_key: The key that counts the examples that these scores are over, where those are not all.
         replaced_scores: Keys of the method's own scores that mean nothing on this data, and are left out.
+        may_lack_answers: Some of the data set's questions have no answer, so a file without labels may hold such.
         write_predictions: Writes the official prediction file.
         score_files: Scores anyone's prediction file against a file of references, which may be missing.
     """
@@ -54,22 +57,23 @@ class OfficialEvaluation:
     main_scores: tuple[str, ...]
     count_key: str | None = None
     replaced_scores: tuple[str, ...] = ()
+    may_lack_answers: bool = False
     write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
     score_files: FileScorer | None = None
 
 
-def of_chosen_split(items: list[Item], notes_of: Callable[[Item], Iterable[str]], files: ScoringFiles) -> list[Item]:
+def of_chosen_split(items: list[Item], splits: list[str | None], files: ScoringFiles) -> list[Item]:
     """The references that `edgewise evaluate` would take, with the same `--split` or none."""
-    split_notes = dict.fromkeys(note for item in items for note in notes_of(item) if note.startswith(SPLIT_NOTE))
     with naming(str(files.references)):
-        is_wanted = choose_splits([note.removeprefix(SPLIT_NOTE) for note in split_notes], files.split)
-    return [item for item in items if is_wanted(notes_of(item))]
+        wanted = choose_splits(splits, files.split, is_scored=True)
+    return [item for item, split in zip(items, splits, strict=True) if split in wanted]
 
 
 def read_scoring_file(
     path: str,
     parse: Callable[[Record], Any] = Record.fields,
     group: Callable[[Iterator[Record]], Iterator[Record]] = iter,
+    encoding: str | None = None,
 ) -> list[Any]:
     """Every record of a file of predictions or references.
 
@@ -77,9 +81,10 @@ def read_scoring_file(
         path: JSON, JSON Lines or Parquet; or a folder or an archive of them.
         parse: From a record to what is kept of it.
         group: Joins the records that make up one example.
+        encoding: For a file that is not Unicode.
     """
     entries = []
-    for source in open_sources(find_files([path])):
+    for source in open_sources(find_files([path]), encoding=encoding):
         if not source.is_columnar and not is_json(source):
             raise DataError(f"{source.name}: expected JSON, JSON Lines or Parquet")
         for record in group(read_records(source)):

@@ -8,18 +8,12 @@ from typing import IO, Any, NamedTuple
 
 from edgewise.data_builders.errors import DataError, placed
 from edgewise.data_builders.formats.id_aliases import NO_ALIASES_NOTE
-from edgewise.data_builders.formats.multihop import MULTI_HOP, NO_EVIDENCE_NOTE, parse_question
+from edgewise.data_builders.formats.multihop import MULTI_HOP, parse_question
 from edgewise.data_builders.formats.multihop_catalogue import MULTI_HOP_FORMATS
-from edgewise.data_builders.reading import ExampleReader, ReadingOptions, find_data_files
-from edgewise.metrics.hotpotqa_joint.hotpotqa_paragraphs import Paragraphs, outline
-from edgewise.metrics.hotpotqa_joint.hotpotqa_records import (
-    REFERENCE_FIELDS,
-    EntryReader,
-    Reference,
-    Rules,
-    ScoringError,
-    id_of,
-)
+from edgewise.data_builders.reading import ExampleReader, ReadingOptions, find_data_files, refuse
+from edgewise.metrics.hotpotqa_joint.hotpotqa_layouts import RULES_OF_SOURCE, built_reference, scored_part
+from edgewise.metrics.hotpotqa_joint.hotpotqa_paragraphs import Paragraphs
+from edgewise.metrics.hotpotqa_joint.hotpotqa_records import EntryReader, Reference, Rules, ScoringError, id_of
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import Measurement, measure, pooled_scores, scores_against
 
 from ..errors import UsageError, naming
@@ -35,15 +29,10 @@ _RULES_OF_EVALUATION: dict[str, Rules] = {
     "squad": "squad",
     "answers": "squad",
 }
-_RULES_OF_SOURCE = {
-    layout.name: _RULES_OF_EVALUATION[layout.evaluation] for layout in MULTI_HOP_FORMATS if layout.evaluation
-}
 # References need no question and no paragraphs.
 _BARE_REFERENCES = replace(
     MULTI_HOP, parse=parse_question, fields=("answer|answers|golden_answers",), absent_fields=("text",)
 )
-# A built row keeps no triples. The reader predicts none, so all that counts is whether there were any.
-_SOME_EVIDENCE = [["subject", "relation", "object"]]
 
 
 class _Labels(NamedTuple):
@@ -55,25 +44,16 @@ class _Labels(NamedTuple):
     rules: Rules
     notes: list[str]
 
-
-def _as_reference(row: Example) -> Example:
-    """A built row as the record that it was built from. Its facts have titles, and its paragraphs their sentences."""
-    facts: list[Any] = []
-    placed_facts = set()
-    for index, paragraph in enumerate(row["context"]):
-        for sentence in paragraph["supporting_sentences"]:
-            facts.append({"paragraph": index, "sent_id": sentence})
-            placed_facts.add((paragraph["title"] or str(index), sentence))
-    facts += [fact for fact in row["supporting_facts"] if (fact["title"], fact["sent_id"]) not in placed_facts]
-    reference = row | {"supporting_facts": facts, "is_impossible": row["answer"] == ""}
-    if row["source"] == "2wiki":
-        reference["evidences"] = [] if NO_EVIDENCE_NOTE in row["notes"] else _SOME_EVIDENCE
-    return reference
+    @property
+    def split(self) -> str | None:
+        """The first version of built rows had it among the notes."""
+        noted = (note.removeprefix("from_split_") for note in self.notes if note.startswith("from_split_"))
+        return next(noted, self.record.get("split"))
 
 
 def _measure(rules: Rules, row: Example, result: Result) -> Measurement:
     reader = EntryReader()
-    reference = reader.read_reference(_as_reference(row), rules)
+    reference = reader.read_reference(built_reference(row), rules)
     return measure(reader.read_prediction(result | {"evidence": []}, reference), reference)
 
 
@@ -128,38 +108,38 @@ def _read_predictions(path: str) -> Any:
 
 def _read_references(files: ScoringFiles, default_rules: Rules, reader: EntryReader) -> list[Reference]:
     assert files.references is not None
-    options = ReadingOptions(format=files.format, columns=files.columns, aliases=files.aliases)
-    example_reader = ExampleReader("git", (*MULTI_HOP_FORMATS, _BARE_REFERENCES), options)
+    options = ReadingOptions(format=files.format, columns=files.columns, aliases=files.aliases, encoding=files.encoding)
+    on_invalid = partial(logger.warning, "skipped %s") if files.skip_invalid else refuse
+    example_reader = ExampleReader("git", (*MULTI_HOP_FORMATS, _BARE_REFERENCES), options, on_invalid)
     labels = []
     for number, (place, example) in enumerate(example_reader.read_files(find_data_files([files.references]))):
         is_built = example.get("format_version") is not None
         notes = example.get("notes" if is_built else "builder_notes")
         record = _checked_reference(example, place) if is_built else example
-        # The paragraphs' text is most of a file, and scoring has no use for it.
-        record = {name: record.get(name) for name in REFERENCE_FIELDS} | {"context": outline(record.get("context"))}
-        rules = _RULES_OF_SOURCE.get(str(example.get("source")), default_rules)
+        record = scored_part(record)
+        rules = RULES_OF_SOURCE.get(str(example.get("source")), default_rules)
         labels.append(_Labels(number, place, record, rules, list(map(str, notes)) if isinstance(notes, list) else []))
     for warning in example_reader.warnings:
         logger.warning("%s", warning)
 
-    chosen = of_chosen_split(labels, lambda each: each.notes, files)
+    chosen = of_chosen_split(labels, [each.split for each in labels], files)
     if any(NO_ALIASES_NOTE in each.notes for each in chosen):
         logger.warning("2Wiki's official script also accepts each entity's other names; give them with --aliases")
     references = []
     for each in chosen:
+        # The reader numbers examples without an id. Where that number is just the place, it identifies nothing.
+        is_numbered = each.record.get("id") == f"example-{len(references)}" and len(chosen) == len(labels)
+        record = each.record | {"id": None} if is_numbered and "format_version" not in each.record else each.record
         try:
-            reference = reader.read_reference(each.record, each.rules, each.number)
+            references.append(reader.read_reference(record, each.rules, each.number))
         except ScoringError as error:
-            raise placed(each.place, error) from None
-        # `predict` numbers the examples without an id through all splits.
-        keeps_its_number = reference.id is not None or len(chosen) == len(labels)
-        references.append(reference if keeps_its_number else reference._replace(id=f"example-{each.number}"))
+            on_invalid(placed(each.place, error))
     return references
 
 
 def _checked_reference(built_row: Example, place: str) -> Example:
     try:
-        return _as_reference(built_row)
+        return built_reference(built_row)
     except (KeyError, TypeError):
         raise DataError(f"{place}: this built dataset is damaged, or not for multi-hop questions") from None
 
@@ -171,6 +151,7 @@ def _evaluation(name: str, write_predictions: Any, can_be_named: bool = True) ->
         measure=partial(_measure, rules),
         aggregate=pooled_scores,
         main_scores=("joint_f1_without_evidence", "joint_f1", "answer_f1", "f1", "answerability_accuracy"),
+        may_lack_answers=rules == "squad",
         write_predictions=write_predictions,
         score_files=partial(_score_files, rules) if can_be_named else None,
     )

@@ -43,18 +43,18 @@ def _write_actions(predictions: Predictions, stream: IO[str]) -> None:
 
 def _score_files(files: ScoringFiles) -> Scores:
     if files.split or files.format or files.columns or files.aliases:
-        raise UsageError("score propara takes two action files, and no flags")
+        raise UsageError("score propara takes two action files, and no flag but --encoding")
     if files.references is None:
         raise UsageError("score propara needs the answers, as a second file")
     predictions = _read_action_file(files.predictions)
-    answers = _read_action_file(files.references)
+    answers = _read_action_file(files.references, files.encoding)
     with naming(f"{files.predictions} against {files.references}"):
         return propara_scores(predictions, answers)
 
 
-def _read_action_file(path: str) -> list[Action]:
+def _read_action_file(path: str, encoding: str | None = None) -> list[Action]:
     actions = []
-    for source in open_sources(find_files([path])):
+    for source in open_sources(find_files([path]), encoding=encoding):
         for number, line in source.lines():
             if not line.strip():
                 continue

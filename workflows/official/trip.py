@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import IO, Any
 
-from edgewise.data_builders.formats.splits import split_note
+from edgewise.data_builders.formats.splits import split_name, usual_split
 from edgewise.data_builders.formats.trip_files import pair_records, read_pair, result_fields
 from edgewise.data_builders.formats.trip_states import States, believed_states, states_from
 from edgewise.data_builders.reading import find_data_files
@@ -59,7 +59,7 @@ def _write_results(predictions: Predictions, stream: IO[str]) -> None:
 
 def _score_files(files: ScoringFiles) -> Scores:
     if files.format or files.columns or files.aliases or (files.split and not files.references):
-        raise UsageError("score trip takes no flag but --split, which chooses among the pairs of a second file")
+        raise UsageError("score trip takes only --encoding, and --split to choose among the pairs of a second file")
     predictions = read_scoring_file(files.predictions)
     if not files.references:
         with naming(files.predictions):
@@ -71,14 +71,16 @@ def _score_files(files: ScoringFiles) -> Scores:
 
 def _read_references(files: ScoringFiles, path: str) -> list[dict[str, Any]]:
     """From a file of results, or from the data set itself."""
-    results = read_scoring_file(path)
+    results = []
+    for file in find_data_files([path]):
+        results += [{"split": file.split} | each for each in read_scoring_file(str(file.path), encoding=files.encoding)]
     if not results or "story_label" in results[0]:
-        return of_chosen_split(results, lambda _: [], files)
+        return of_chosen_split(results, [usual_split(result["split"]) for result in results], files)
     pairs = []
     for file in find_data_files([path]):
-        for pair in read_scoring_file(str(file.path), read_pair, pair_records):
+        for pair in read_scoring_file(str(file.path), read_pair, pair_records, files.encoding):
             pairs.append(pair._replace(split=pair.split or file.split))
-    chosen = of_chosen_split(pairs, lambda pair: [split_note(pair.split)] if pair.split else [], files)
+    chosen = of_chosen_split(pairs, [pair.split and split_name(pair.split) for pair in pairs], files)
     with naming(path):
         return [pair.gold_result() for pair in chosen]
 

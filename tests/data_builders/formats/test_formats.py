@@ -76,7 +76,8 @@ def test_cnn_entities_stay_anonymous_and_splits_follow_the_folders(run, tmp_path
     for folder, count in [("training", 3), ("validation", 2), ("test", 1)]:
         (tmp_path / "questions" / folder).mkdir(parents=True)
         for number in range(count):
-            (tmp_path / "questions" / folder / f"{number}.question").write_text(samples.CNN, "utf-8")
+            text = samples.CNN.replace("\n\n", f"\n\n{folder} ", 1)  # Validation leaves out training's passages.
+            (tmp_path / "questions" / folder / f"{number}.question").write_text(text, "utf-8")
     scores = run(
         "train", "--method", "mage", "--train_file", tmp_path / "questions", "--output_dir", tmp_path / "m"
     ).json()
@@ -154,7 +155,7 @@ def test_the_authors_layout(build):
 
 def test_trips_layouts_agree(build):
     cgli, official = build("trip-cgli")[0], build("trip-official")[0]
-    assert cgli == official | {"notes": []} and (cgli["plausible"], cgli["conflict"]) == (0, [0, 1])
+    assert cgli == official | {"split": None} and (cgli["plausible"], cgli["conflict"]) == (0, [0, 1])
     faulty = cgli["stories"][1]
     assert history(faulty, "the lamp is functional") == "false true"
     assert history(faulty, "the lamp was functional") == "true true"

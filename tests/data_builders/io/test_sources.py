@@ -100,7 +100,7 @@ def test_links_in_a_folder_are_followed_once(tmp_path):
         records_in(tmp_path / "data")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_short_and_unusual_texts_are_decoded(encoding):
     for text in ["a,b\n€5 — “x”,½\n", "a+AGE-b ~{ab~} x", '<meta charset="cp1252"> é', "\x1b[31m red \x1b[0m"]:
         assert decode_text(text.encode(encoding), "note") == text
@@ -113,23 +113,10 @@ def test_wide_encodings_hold_any_script(encoding, words):
     assert decode_text(text.encode(encoding), "note") == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("offset", [(1 << 16) - 1, 300_000])
-def test_the_first_accent_may_come_late_or_at_the_end_of_a_block(encoding, offset, records):
-    text = "x" * (offset - len('{"a": "')) + "é"
-    assert values(records(f'{{"a": "{text}"}}'.encode(encoding))) == [{"a": text}]
-
-
 @pytest.mark.parametrize("lines_between", [0, 20_000])
 def test_a_mixture_of_encodings_is_refused_at_its_line(lines_between, records):
     content = '{"a": "é"}\n'.encode() + b'{"a": "e"}\n' * lines_between + '{"a": "é"}\n'.encode("cp1252")
-    with pytest.raises(DataError, match=f"line {lines_between + 2}: the file is UTF-8 elsewhere but not here"):
-        records(content)
-
-
-def test_utf8_is_not_garbled_far_into_a_windows_file(records):
-    content = '{"a": "é"}\n'.encode("cp1252") + b'{"a": "e"}\n' * 20_000 + '{"a": "é"}\n'.encode()
-    with pytest.raises(DataError, match="line 1: the file is UTF-8 elsewhere but not here"):
+    with pytest.raises(DataError, match=f"line {lines_between + 2}: this is not UTF-8 text"):
         records(content)
 
 
@@ -202,7 +189,6 @@ def test_json_lines_go_on_past_a_broken_line_at_the_start(broken_line, records):
 def test_an_array_on_one_line_is_never_in_memory_whole(tmp_path):
     (tmp_path / "data").write_text(json.dumps([{"text": "word " * 4000}] * 400))  # 8 MB
     source = next(open_sources([tmp_path / "data"]))
-    assert source.encoding == "utf-8"
     tracemalloc.start()
     count = sum(1 for _ in read_records(source))
     peak = tracemalloc.get_traced_memory()[1]
