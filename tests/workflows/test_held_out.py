@@ -6,10 +6,14 @@ import pytest
 import tiny
 from huggingface_hub import ModelCard
 
-from edgewise.data_builders import build_dataset
+from edgewise.data_builders import build_dataset, generate_belief_examples
+from edgewise.modeling import BreakpointConfig
+from edgewise.workflows.data import DataSource
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.methods.registry import METHODS
 from edgewise.workflows.training.held_out import hold_out, unseen_indices
+from edgewise.workflows.training.run_arguments import RunArguments
+from edgewise.workflows.training.splits import make_splits
 
 
 def question(supporting, distractors=(), text="Which pier?"):
@@ -88,6 +92,13 @@ def test_questions_on_one_context_cannot_be_split():
     rows = build_dataset("git", [question([1], [2]), question([2], [1])])
     with pytest.raises(UsageError, match="cannot be split"):
         hold_out(rows, METHODS["git"], 0.1, 0)
+
+
+def test_made_examples_do_not_repeat_a_validation_story():
+    sources = {"train": DataSource(list(generate_belief_examples(10, seed=0)), "stories")}
+    splits = make_splits(sources, BreakpointConfig(), RunArguments(extra_examples=10), seed=0)
+    stories = [{tuple(row["stories"][0]["sentences"]) for row in part} for part in (splits.train, splits.validation)]
+    assert len(splits.train) == 18 and not stories[0] & stories[1]
 
 
 def test_other_distractors_do_not_make_a_question_new():

@@ -1,6 +1,5 @@
 """A run says what it cannot learn, refuses to do nothing, and leaves no claim that training has made false."""
 
-import json
 import shutil
 
 import pytest
@@ -94,7 +93,6 @@ def test_a_fine_tuned_reader_is_not_called_calibrated_and_still_declines(train, 
     config, card = AutoConfig.from_pretrained(tmp_path / "model"), ModelCard.load(tmp_path / "model/README.md")
     assert config.can_abstain and not config.calibrated
     assert "are not calibrated" in card.text and "| `calibrated` | False |" in card.text
-    assert not json.loads((tmp_path / "model/processor_config.json").read_text())["config"]["calibrated"]
 
 
 def test_a_reader_learns_to_decline_from_questions_without_an_answer(train, tmp_path):

@@ -25,7 +25,7 @@ from .cards import metric_card, model_card, with_repository
 from .dataset_splits import read_contents
 from .private_text import check_nothing_private
 from .provenance import check_credits_are_named
-from .requirements import with_requirements
+from .requirements import requirements_section, with_requirements
 
 
 @dataclass(frozen=True)
@@ -102,6 +102,8 @@ def _gather_checkpoint(source: Path, repo_id: str, folder: Path) -> Upload:
         config = method.config_class.from_pretrained(source)
     card_text = read_card(card_file) if card_file else str(model_card(method, config))
     split_card(card_text, card_file or source)  # It refuses metadata that is not YAML.
+    if is_thin_checkpoint(source) and card_file:  # Its card was written for those who have edgewise.
+        card_text += f"\n## Needs, without Edgewise\n\n{requirements_section(config, code_files(folder))}\n"
     card_text = with_requirements(with_repository(card_text, repo_id), config, code_files(folder))
     (folder / CARD_FILE).write_text(card_text, "utf-8")
     loading_check = (upload_checks.LOAD_MODEL, str(folder), json.dumps(method.card.example))

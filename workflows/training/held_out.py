@@ -76,6 +76,14 @@ def unseen_indices(validation: Dataset, train: Dataset, method: Method) -> list[
     return list(unseen)
 
 
+def without_contexts_of(validation: Dataset, rows: Dataset, method: Method) -> Dataset:
+    """Made examples without those that repeat a validation context, as a generator with the same seed would."""
+    held = {key for passages in _passages_of(validation, method) for key in _keys_of(passages).context}
+    keys = map(_keys_of, _passages_of(rows, method))
+    indices = [index for index, row in enumerate(keys) if held.isdisjoint(row.context)]
+    return rows if len(indices) == len(rows) else rows.select(indices)
+
+
 def _passages_of(rows: Dataset, method: Method) -> Iterable[Passages]:
     return map(method.passages_of, stream_rows(rows))
 

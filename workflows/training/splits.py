@@ -3,6 +3,7 @@
 import logging
 import random
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +16,8 @@ from ..data import DataSource, HubDataset, labelled_rows, of_split, read_rows, s
 from ..errors import UsageError, naming
 from ..methods.method import Method
 from ..methods.registry import METHODS
-from ..typedefs import Splits
-from .held_out import hold_out, unseen_indices
+from ..typedefs import Example, Splits
+from .held_out import hold_out, unseen_indices, without_contexts_of
 from .run_arguments import RunArguments
 
 logger = logging.getLogger(__name__)
@@ -40,13 +41,12 @@ def make_splits(sources: dict[str, DataSource], config: Any, arguments: RunArgum
     """Build, divide, sample and extend the data. Extra examples come last, and from the training rows alone."""
     train, validation = _read_splits(sources, config, arguments)
     splits = _divided(train, validation, METHODS[config.method], arguments, seed)
-    train = splits.train
     if arguments.extra_examples > 0:
-        extra_rows = _extra_rows(train, config, arguments.extra_examples, seed)
-        train = concatenate_datasets([train, extra_rows])
+        extra_rows = _extra_rows(splits, config, arguments.extra_examples, seed)
+        splits = splits._replace(train=concatenate_datasets([splits.train, extra_rows]))
     if arguments.curriculum_examples > 0:
-        train = _after_curriculum(train, config, arguments.curriculum_examples, seed)
-    return splits._replace(train=train)
+        splits = splits._replace(train=_after_curriculum(splits, config, arguments.curriculum_examples, seed))
+    return splits
 
 
 def _divided(train: Dataset, validation: Dataset | None, method: Method, arguments: RunArguments, seed: int) -> Splits:
@@ -143,28 +143,35 @@ def _sample(rows: Dataset, size: int | None, seed: int) -> Dataset:
     return rows.select(sorted(indices))
 
 
-def _after_curriculum(train: Dataset, config: Any, count: int, seed: int) -> Dataset:
+def _after_curriculum(splits: Splits, config: Any, count: int, seed: int) -> Dataset:
     """The rows in the order of a first epoch: the curriculum, with the others spread through its last third."""
     make_examples = METHODS[config.method].curriculum_examples
     if make_examples is None:
         raise UsageError(f"--curriculum_examples: {config.method} has no curriculum")
-    curriculum = build_dataset(config.method, make_examples(train, count, seed), config=config)
+    curriculum = _built_for_training(make_examples(splits.train, count, seed), splits, config)
     logger.info("made a curriculum of %s examples", f"{len(curriculum):,}")
 
-    rows = concatenate_datasets([curriculum, train])
+    rows = concatenate_datasets([curriculum, splits.train])
     num_in_order = 2 * len(curriculum) // 3
     shuffled = random.Random(seed).sample(range(num_in_order, len(rows)), len(rows) - num_in_order)
     return rows.select([*range(num_in_order), *shuffled])
 
 
-def _extra_rows(train: Dataset, config: Any, count: int, seed: int) -> Dataset:
+def _built_for_training(made_examples: Iterable[Example], splits: Splits, config: Any) -> Dataset:
+    rows = build_dataset(config.method, made_examples, config=config)
+    if splits.validation is None:
+        return rows
+    return without_contexts_of(splits.validation, rows, METHODS[config.method])
+
+
+def _extra_rows(splits: Splits, config: Any, count: int, seed: int) -> Dataset:
     """Examples made in the format's own way if it has one, and otherwise in the method's."""
     make_examples = METHODS[config.method].extra_examples
-    data_format = format_named(train[0]["source"])
+    data_format = format_named(splits.train[0]["source"])
     if data_format and data_format.extra_examples:
         make_examples = data_format.extra_examples
     if make_examples is None:
         raise UsageError(f"--extra_examples: {config.method} cannot make examples")
-    rows = build_dataset(config.method, make_examples(train, count, seed), config=config)
+    rows = _built_for_training(make_examples(splits.train, count, seed), splits, config)
     logger.info("made %s extra training examples", f"{len(rows):,}")
     return rows
