@@ -263,7 +263,7 @@ class MageGruForCloze(MagePreTrainedModel):
             >>> processor = processor.extended(new_examples)
             >>> model = model.grown(processor.config)
         """
-        model = type(self)(config).to(self.device, self.dtype).train(self.training)  # type: ignore[call-arg, arg-type]
+        model: MageGruForCloze = type(self)(config).to(self.device, self.dtype).train(self.training)
         weights = model.state_dict()
         for name, weight in self.state_dict().items():
             weights[name][: len(weight)] = weight  # New words and answers are the last rows.
