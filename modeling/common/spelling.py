@@ -1,7 +1,7 @@
 """Spell out what a tokenizer lacks, so that a model can tell ✅ from ❌, and one name in another script from the next.
 
-A spelling depends only on the characters that it stands for. So a question and a text agree on it, wherever and
-whenever each is tokenized.
+A name's spelling depends only on its own characters. So a question and a text agree on it, wherever and whenever each
+is tokenized.
 """
 
 import hashlib
@@ -19,6 +19,7 @@ _SPELLABLE = regex.compile(
     (?P<latin> [\p{Latin}--\p{ASCII}] ) \p{M}*
     | (?P<word> (?: [\p{L}--\p{Latin}] \p{M}* )+ )
     | (?P<digit> [\p{Nd}--\p{ASCII}] )
+    | (?P<invisible> \p{Cf}+ )
     | (?P<symbol> [[\p{Sm}\p{Sc}\p{So}\p{No}\p{Nl}%‰‱§¶†‡]--[\p{Block=Box_Drawing}|]] ) \p{M}* (?: (?P=symbol) \p{M}* )*
     """,
     regex.VERBOSE | regex.V1,
@@ -35,6 +36,9 @@ _MEANINGS = {
     "MULTIPLICATION SIGN": "x",
     "PLUS-MINUS": "plus or minus",
 }
+# A mark may come before its item, as in a checklist. A bare "no" there is read with the item that came before.
+_HEADS_ITEM = regex.compile(r"(?<=(?:^|[.,;•])[-* \t]*|^[-*• \t]*\p{So}.{0,200})\X[ \t]*\p{L}", regex.MULTILINE)
+_BEFORE_ITEM = {"yes": "; yes,", "no": "; not"}
 _SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in "aeiou"]
 _SYLLABLES_IN_STAND_IN = 3  # Two words then share a stand-in about once in 400,000 pairs.
 
@@ -94,21 +98,23 @@ def spell(text: str, start: int, end: int) -> Iterator[Spelling]:
 
     Example:
         >>> [spelling.text for spelling in spell("Łódź ≥ α", 0, 8)]
-        ['L', 'o', 'z', ' greater than or equal to ', 'alpha']
+        ['L', 'o', 'z', 'greater than or equal to', 'alpha']
     """
     for match in _SPELLABLE.finditer(text, start, end):
-        if match["latin"]:
-            spelling = _letter_name(match["latin"])
+        if match["invisible"]:  # Such as a soft hyphen.
+            spelling = ""
+        elif match["latin"]:
+            spelling = _letter_name(match["latin"]) or _stand_in(match[0])
         elif match["word"]:
             # A word gets a stand-in, since the names of its letters would be many times as long.
-            spelling = _letter_name(match["word"]) if len(match["word"]) == 1 else None
+            spelling = (len(match[0]) == 1 and _letter_name(match[0])) or _stand_in(match[0])
         elif match["digit"]:
             spelling = str(unicodedata.digit(match["digit"], 0))
         elif _TAG.match(text, match.start()):
             continue
         else:
-            spelling = _symbol_spelling(match["symbol"], match[0].count(match["symbol"]))
-        yield Spelling(*match.span(), spelling or _stand_in(match[0]))
+            spelling = _symbol_in_text(match)
+        yield Spelling(*match.span(), spelling)
 
 
 def _letter_name(letter: str) -> str | None:
@@ -131,9 +137,21 @@ def _stand_in(word: str) -> str:
     return "".join(syllables).title()
 
 
-def _symbol_spelling(symbol: str, count: int) -> str:
-    """Its meaning or its name, as words of their own. A row of equal symbols, such as a rating's stars, is counted."""
+def _symbol_in_text(match: regex.Match[str]) -> str:
+    """A symbol as words of their own. A row of equal symbols, such as a rating's stars, is counted."""
+    text, start, end = match.string, match.start(), match.end()
+    words = _symbol_name(match["symbol"])
+    count = match[0].count(match["symbol"])
+    if count > 1:
+        words = f"{count} {words}"
+    elif words in _BEFORE_ITEM and _HEADS_ITEM.match(text, start):
+        words = _BEFORE_ITEM[words]
+    space_before = " " if text[start - 1 : start].strip() else ""
+    space_after = " " if text[end : end + 1].isalnum() else ""
+    return space_before + words + space_after
+
+
+def _symbol_name(symbol: str) -> str:
     name = unicodedata.name(symbol, "")
     meaning = next((meaning for part, meaning in _MEANINGS.items() if part in name), None)
-    words = meaning or name.removesuffix(" SIGN").replace("-", " ").lower() or _stand_in(symbol)
-    return f" {words} " if count == 1 else f" {count} {words} "
+    return meaning or name.removesuffix(" SIGN").replace("-", " ").lower() or _stand_in(symbol)

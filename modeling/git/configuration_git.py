@@ -55,7 +55,8 @@ class GITConfig(ReaderConfig):
         instruction: What follows the question in a T5's input.
         no_answer_text: What a T5 writes when the text holds no answer.
         max_answer_tokens: The longest answer.
-        split_comparisons: Answer a comparison of two things by asking about each, and comparing the answers.
+        split_comparisons: Answer a comparison of two things by asking about each, and comparing the answers. An
+            ordering that this cannot settle, and that the text does not state, counts as a guess.
         support_threshold: The score from which a sentence is cited.
         confidence_head: A head turns the selector's and the reader's evidence into the score. A `calibrated` model
             always has one.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
 from .git_choosing import Choice
-from .git_comparisons import compare, plan_comparison
+from .git_comparisons import UNSETTLED, compare, is_unsettled, plan_comparison
 from .git_decoder_reading import decode_answers, encode_windows
 from .git_graph_builders import with_question
 from .git_readings import Reading
@@ -57,7 +57,11 @@ class Reader:
                 requests[number] = Request(example, paragraphs_to_read(example, choice, self.config))
             else:
                 readings[number] = compared
-        readings.update(zip(requests, self.read(list(requests.values()), top_k), strict=True))
+        for (number, request), reading in zip(requests.items(), self.read(list(requests.values()), top_k), strict=True):
+            candidates = list(choices[number].selection.marginals())
+            if self.config.split_comparisons and is_unsettled(request.example, candidates, request.paragraphs):
+                reading.doubt = UNSETTLED
+            readings[number] = reading
         return [readings[number] for number in range(len(examples))]
 
     def _answer_comparison(self, example: Mapping[str, Any], choice: Choice) -> Reading | None:

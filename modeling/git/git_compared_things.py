@@ -22,6 +22,7 @@ class Thing(NamedTuple):
     start: int  # Of its name in the question.
     end: int
     paragraph: int
+    is_named: bool  # It has a capital or is a paragraph's subject, where others are only words that the text has.
 
 
 class _Name(NamedTuple):
@@ -113,7 +114,12 @@ class Subjects:
         holders = [index for index in self.names if fit(index)[1] > _MIN_NAME_SHARE]
         if not holders:
             return None
-        return Thing(name.words[0].start(), name.words[-1].end(), max(holders, key=fit))
+        is_named = name.is_subject or not all(word[0].islower() for word in name.words)
+        return Thing(name.words[0].start(), name.words[-1].end(), max(holders, key=fit), is_named)
+
+    def is_subject(self, name: str) -> bool:
+        phrase = _phrase(name)
+        return phrase in self.subject_phrases or (len(phrase.split()) > 1 and self._opens_paragraph(phrase))
 
     def named_in(self, index: int, excluded: Sequence[int]) -> int | None:
         """The first paragraph, other than the `excluded` ones, whose subject the paragraph at `index` names."""

@@ -1,50 +1,41 @@
 """Answer a comparison by asking about each of its two things, and comparing the answers.
 
-Small readers find a date or a count well, yet are near chance at saying which of two is the greater. The wording that
-is recognised is English. Any other question, and any whose answers cannot be compared, is read as it stands.
+Small readers find a date or a count well, yet are near chance at saying which of two is the greater. So an ordering
+that the rules cannot settle is only a guess, unless the text itself makes the comparison. The wording that is
+recognised is English.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from .git_compared_things import Subjects, Thing
+from .git_directions import BLANK, Cue, find_cues, is_negated, sole_cue
 from .git_mentions import find_mention
 from .git_quantities import is_larger, read_amount, read_date
 from .git_question_forms import is_yes_no, offers_choice
-from .git_readings import Answer, Reading, merge_support, quote
+from .git_readings import Answer, Doubt, Reading, merge_support, quote
+from .git_side_questions import Kind, ordering_question, yes_no_question
 from .git_terms import as_phrase, stems_of, terms_of, words_of
 
+UNSETTLED = Doubt("the question is a comparison that this reader cannot settle from the text", weight=0.5)
+
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
-_BLANK = "X"  # Stands for each name, so that no cue is found inside one.
-_EARLIER = r"earli(?:er|est)|old(?:er|est)|elder|sooner|before|first(?! [a-z])"
-_LATER = r"lat(?:er|est)|young(?:er|est)|new(?:er|est)|recent(?:ly)?|after|(?:last|second)(?! [a-z])"
-_MORE = r"more|most|(?:larg|bigg|high|tall|long|deep|heavi|great|wid)(?:er|est)"
-_LESS = r"less|least|(?:few|small|low|short|light|cheap)(?:er|est)"
-_EVENT = re.compile(r"\b(\w{3,}ed|born|built|made|written|held|due)\b")
-_AMOUNT_QUESTIONS = {
-    r"cheap|expensive|cost": "How much does {} cost?",
-    r"populous|populated|inhabitants": "What is the population of {}?",
-    r"(?:more|most|fewer|fewest|less) ((?:\w+ )??(?:\w+s|people|staff))\b": "How many {noun} does {} have?",
-    r"(population|budget|capacity|elevation|area|price|salary|revenue|size)": "What is the {noun} of {}?",
-    r"tall": "How tall is {}?",
-    r"high": "How high is {}?",
-    r"(?:is|was) (?:the )?(?:long|short)": "How long is {}?",
-    r"deep": "How deep is {}?",
-    r"heav": "How much does {} weigh?",
-}
 _ROLE = re.compile(
     rf"\b(?:ha(?:s|ve) the|whose) ([a-z]+?)s? (?:who|that|born|died|is|was|from|of)\b"
-    rf"|\b([a-z]+?(?:er|or))s? of (?:both )?(?:the )?(?:[a-z]+ )?{_BLANK}\b"
+    rf"|\b([a-z]+?(?:er|or))s? of (?:both )?(?:the )?(?:[a-z]+ )?{BLANK}\b"
 )
-_SHARED_ATTRIBUTE = re.compile(r"\bsame ((?:[a-z]+ )??[a-z]+(?: of [a-z]+)?)(?=\s*[?.,]|\s*$| as| in| or)")
-_MUTUAL = re.compile(r"\b(?:together|each other|married|related|siblings|friends|neighbou?rs|different|similar)\b")
-_SINGULAR_VERBS = {"are": "Is", "were": "Was", "do": "Does", "have": "Has"}
 # A paragraph about a person gives a birth, or the years of a life.
 _LIFE_DATES = re.compile(r"\bborn\b|\([^)]*\d{3,4}[^)]*[–-][^)]*\d{3,4}")
-
-Kind = Literal["both", "same", "date", "amount"]
+_ASKS_FOR_OTHER = re.compile(r"\b(?:how|when|where|why)\b", re.IGNORECASE)  # Than one of the things.
+# Wordings that compare, whether or not the things can be found.
+_COMPARES = re.compile(
+    r"\b(?:which|who|what)\b.*[,:;?–—] [^,]{1,60} or [^,]{1,60}$"  # Which is faster, the bus or the tram?
+    r"|^(?:between|of|out of) .* (?:and|or) .*, (?:which|who)\b"
+    r"|^which (?:\S+ ){0,3}(?:is|was|has|had|costs?|weighs?) (?:\S+ ){0,3}\S+$",  # Which pump is the cheapest?
+    re.IGNORECASE,
+)
 
 
 class Side(NamedTuple):
@@ -61,8 +52,64 @@ class Comparison:
     is_yes_no: bool = False
 
 
+class _Pair(NamedTuple):
+    """Two things that a question sets side by side."""
+
+    question: str
+    things: tuple[Thing, Thing]
+    frame: str  # The question with a blank for each.
+    is_ordering: bool  # Otherwise it asks whether both are something, or are the same in something.
+    subjects: Subjects
+
+
 def plan_comparison(example: Mapping[str, Any], candidates: Sequence[int]) -> Comparison | None:
     """The two questions to ask in place of the example's, if it is a comparison of things among the `candidates`."""
+    pair = _find_pair(example, candidates)
+    if pair is None or (pair.is_ordering and _has_third_thing(pair)):
+        return None
+    first, second = pair.things
+
+    sides = []
+    for thing in pair.things:
+        name = pair.question[thing.start : thing.end]
+        described, paragraphs = _described(name, thing, pair)
+        is_person = bool(_LIFE_DATES.search(example["context"][paragraphs[-1]]["text"]))
+        asked = (ordering_question if pair.is_ordering else yes_no_question)(pair.frame, is_person)
+        if asked is None or (asked.kind == "both" and first.paragraph == second.paragraph):
+            return None
+        if not _gives_rates(example["context"][paragraphs[-1]]["text"], pair.frame):
+            return None
+        sides.append(Side(name, asked.template.replace("{}", name if asked.kind == "both" else described), paragraphs))
+    assert asked is not None
+    return Comparison(asked.kind, sides, asked.asks_for_larger, is_yes_no(pair.question))
+
+
+def is_unsettled(example: Mapping[str, Any], candidates: Sequence[int], paragraphs: Sequence[int]) -> bool:
+    """Whether reading the `paragraphs` for the whole question would be to guess at a comparison."""
+    pair = _find_pair(example, candidates)
+    frame = pair.frame if pair else example["question"].strip()
+    is_of_named_things = pair is not None and all(thing.is_named for thing in pair.things)
+    if pair and not pair.is_ordering:
+        return is_of_named_things and is_negated(frame)
+
+    asks_which = is_of_named_things and not _ASKS_FOR_OTHER.match(frame)
+    asks_whether = is_yes_no(frame) and re.search(r"\b(?:than|as \w+ as) (?!\W?\d)", frame)
+    if not (asks_which or asks_whether or _COMPARES.search(frame)) or not find_cues(frame):
+        return False
+    cue = sole_cue(frame)
+    return cue is None or not any(_states(example["context"][index]["text"], cue) for index in paragraphs)
+
+
+def _states(text: str, cue: Cue) -> bool:
+    """Whether the text has the cue too. A word as common as "more" or "first" must come with its neighbour."""
+    words = words_of(cue[0])
+    if not cue["graded"] and not cue["adjective"]:
+        following = words_of(re.split(rf"[,:?]|\b{BLANK}\b", cue.string[cue.end() :])[0])[:1]
+        words = words + following if following else words_of(cue.string[: cue.start()])[-1:] + words
+    return as_phrase(words) in as_phrase(words_of(text))
+
+
+def _find_pair(example: Mapping[str, Any], candidates: Sequence[int]) -> _Pair | None:
     question = _QUALIFIER.sub("", example["question"]).strip()
     yes_no = is_yes_no(question)
     if not yes_no and not offers_choice(question) and not re.search(r"\b[Bb]etween\b.* and ", question):
@@ -74,82 +121,33 @@ def plan_comparison(example: Mapping[str, Any], candidates: Sequence[int]) -> Co
     if things is None:
         return None
     first, second = things
-    frame = _BLANK.join([question[: first.start], question[first.end : second.start], question[second.end :]])
-
-    sides = []
-    for thing in things:
-        described, paragraphs = _described(thing, things, question, frame, subjects)
-        is_person = bool(_LIFE_DATES.search(example["context"][paragraphs[-1]]["text"]))
-        if is_ordering:
-            kind, template = _ordering_question(frame, is_person)
-        else:
-            kind, template = _yes_no_question(frame, is_person)
-        if template is None or (kind == "both" and first.paragraph == second.paragraph):
-            return None
-        name = question[thing.start : thing.end]
-        sides.append(Side(name, template.replace("{}", name if kind == "both" else described), paragraphs))
-    asks_for_larger = _has(_LATER if kind == "date" else _MORE, frame)
-    return Comparison(kind, sides, asks_for_larger, yes_no)
+    frame = BLANK.join([question[: first.start], question[first.end : second.start], question[second.end :]])
+    return _Pair(question, things, frame, is_ordering, subjects)
 
 
-def _has(cue: str, frame: str) -> bool:
-    return re.search(rf"\b(?:{cue})\b", frame, re.IGNORECASE) is not None
+def _has_third_thing(pair: _Pair) -> bool:
+    """As in "A, B or C" and "Are A and B older than C?", where comparing two would leave one out."""
+    if re.search(rf"\b{BLANK},? (?:and|or) (?:the )?(?!{BLANK}\b)[A-Z]|\bor {BLANK} or\b", pair.frame):
+        return True
+    _, *listed = re.split(r"[,:?]", pair.frame.partition(BLANK)[0])
+    return any(map(pair.subjects.is_subject, listed))
 
 
-def _described(
-    thing: Thing, things: Sequence[Thing], question: str, frame: str, subjects: Subjects
-) -> tuple[str, list[int]]:
-    """What to ask about, and where. For "Which film has the older director?" that is not the film."""
-    name = question[thing.start : thing.end]
-    role = _ROLE.search(frame)
+def _gives_rates(text: str, frame: str) -> bool:
+    """The reader cannot divide, so a cost "per litre" must stand in the text as one."""
+    units = re.findall(r"\bper (\w+)", frame)
+    return all(re.search(rf"(?:\b(?:per|an?|each) |/){unit}\b|\b{unit}ly\b", text, re.IGNORECASE) for unit in units)
+
+
+def _described(name: str, thing: Thing, pair: _Pair) -> tuple[str, list[int]]:
+    """What to ask about, and where. For "Which film has the director who is older?" that is not the film."""
+    role = _ROLE.search(pair.frame)
     if role is None:
         return name, [thing.paragraph]
-    bridge = subjects.named_in(thing.paragraph, excluded=[each.paragraph for each in things])
+    bridge = pair.subjects.named_in(thing.paragraph, excluded=[each.paragraph for each in pair.things])
     if bridge is None:
         return f"the {role[1] or role[2]} of {name}", [thing.paragraph]
-    return subjects.names[bridge][0], [thing.paragraph, bridge]
-
-
-def _ordering_question(frame: str, is_person: bool) -> tuple[Kind, str | None]:
-    if _has(f"{_EARLIER}|{_LATER}", frame):
-        event = _EVENT.search(frame)
-        if _has("died?", frame):
-            return "date", "When did {} die?"
-        if _has("came out|come out", frame):
-            return "date", "When was {} released?"
-        if event:
-            return "date", f"When was {{}} {event[1]}?"
-        return "date", "When was {} born?" if is_person else "When did {} start?"
-
-    if _has(f"{_MORE}|{_LESS}", frame):
-        for cue, template in _AMOUNT_QUESTIONS.items():
-            match = re.search(cue, frame)
-            if match:
-                return "amount", template.replace("{noun}", match[match.lastindex or 0])
-    return "amount", None
-
-
-def _yes_no_question(frame: str, is_person: bool) -> tuple[Kind, str | None]:
-    if _has("same", frame):
-        attribute = _SHARED_ATTRIBUTE.search(frame)
-        if attribute is None:
-            return "same", None
-        event = re.search(r"\b(?:born|released|founded|formed)\b", frame)
-        if event:
-            return "same", f"In which {attribute[1]} was {{}} {event[0]}?"
-        if attribute[1] in ("country", "nationality") and is_person:
-            return "same", "What nationality is {}?"
-        if _has("located|in the same", frame):
-            return "same", f"In which {attribute[1]} is {{}}?"
-        return "same", f"What is the {attribute[1]} of {{}}?"
-
-    pair = re.search(rf"(?:both (?:[a-z]+,? )?)?{_BLANK}\W* and [^{_BLANK}]*{_BLANK}\W*?(?: both)?(?= )", frame)
-    verb, _, _ = frame.partition(" ")
-    if pair is None or _MUTUAL.search(frame) or verb.lower() not in (*_SINGULAR_VERBS, "did", "can", "is"):
-        return "both", None
-    subject = frame[len(verb) : pair.start()] + "{}"
-    predicate = re.sub(r" both\b", "", frame[pair.end() :])
-    return "both", _SINGULAR_VERBS.get(verb.lower(), verb) + subject + predicate
+    return pair.subjects.names[bridge][0], [thing.paragraph, bridge]
 
 
 def compare(example: Mapping[str, Any], comparison: Comparison, parts: list[Reading]) -> Reading | None:
@@ -166,7 +164,7 @@ def compare(example: Mapping[str, Any], comparison: Comparison, parts: list[Read
         answers = _yes_or_no(_are_same(example, first, second), probability)
     else:
         if comparison.kind == "date":
-            is_death = comparison.sides[0].question.endswith(" die?")
+            is_death = bool(re.search(r" die\b", comparison.sides[0].question))
             first_is_larger = is_larger(read_date(first.text, is_death), read_date(second.text, is_death))
         else:
             first_is_larger = is_larger(read_amount(first.text), read_amount(second.text))

@@ -11,10 +11,16 @@ _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 _BEFORE_COMMON_ERA = re.compile(r"\bB\.?C")
 _RANGE_DASH = re.compile(r"[–—]| - |(?<=\d{4})-(?=\d{4})")
 
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_SMALL_NUMBERS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen
+""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_NUMBER_WORDS = dict(zip([*_SMALL_NUMBERS, *_TENS], [*range(20), *range(20, 100, 10)], strict=True))
+_NUMBER_IN_WORDS = rf"\b(?:(?:{'|'.join(_TENS)})[ -])?(?:{'|'.join(_NUMBER_WORDS)})\b"
 _MULTIPLIERS = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "billion": 1e9}
 _AMOUNT = re.compile(
-    rf"(?P<currency>[$€£¥])?(?P<number>\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_SMALL_NUMBERS)})\b)"
+    rf"(?P<minus>(?<!\w)[-−])?(?P<currency>[$£¥₠-₿])?(?P<number>\d+(?:,\d{{3}})*(?:\.\d+)?|{_NUMBER_IN_WORDS})"
     rf"(?:\s*(?P<multiplier>{'|'.join(_MULTIPLIERS)})\b)?(?:[\s-]*(?P<unit>[a-z%]+))?",
     re.IGNORECASE,
 )
@@ -53,8 +59,9 @@ def read_amount(text: str) -> Quantity | None:
     if match is None:
         return None
     number = match["number"].lower()
-    value = _SMALL_NUMBERS.index(number) if number in _SMALL_NUMBERS else float(number.replace(",", ""))
-    multiplier = _MULTIPLIERS.get((match["multiplier"] or "").lower(), 1)
+    words = number.replace("-", " ").split()
+    value = float(number.replace(",", "")) if number[0].isdigit() else sum(_NUMBER_WORDS[word] for word in words)
+    multiplier = _MULTIPLIERS.get((match["multiplier"] or "").lower(), 1) * (-1 if match["minus"] else 1)
     unit = match["currency"] or match["unit"]
     return Quantity((value * multiplier,), unit.lower().removesuffix("s") if unit else None)
 

@@ -13,7 +13,7 @@ from transformers import AutoTokenizer
 from ..common.backbones import load_pretrained
 from ..common.batches import move_to_device, pad
 from ..common.errors import InputError
-from ..common.inputs import as_list, as_text, is_built, require
+from ..common.inputs import as_list, as_phrase, is_built, require
 from ..common.processing_reader import Example, ReaderProcessor
 from ..common.spelling import SpellingTokenizer
 from .configuration_git import GITConfig
@@ -148,7 +148,8 @@ class GITProcessor(ReaderProcessor):
 
         Returns:
             For each example: `answer`, `score`, `supporting_facts`, the `paragraphs` that were used, and how long text
-            was handled. A model that can or may decline adds `no_answer_score`.
+            was handled. A model that can or may decline adds `no_answer_score`. A `note` says that the text is in an
+            unknown language, or that a comparison could not be settled, so that any answer is only a guess.
         """
         options = AnswerOptions(evidence, _may_decline(model.config, handle_impossible_answer), top_k)
         if retriever is not None:
@@ -209,7 +210,7 @@ class GITProcessor(ReaderProcessor):
             raise InputError("a retriever needs a model that has a selector, and use_gold_paragraphs turned off")
         if is_built(example, "nodes") or example.get("nodes") is not None:
             raise InputError("a retriever takes raw examples without a graph, since it adds to their paragraphs")
-        question = as_text(require(example, "question"), "question")
+        question = as_phrase(require(example, "question"), "question")
         given = example.get("context") or []
         given = [given] if isinstance(given, str) else as_list(given, "context")
         self.config.check_limit("max_paragraphs", len(given), "paragraphs")

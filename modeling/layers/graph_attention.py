@@ -15,16 +15,15 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, AttentionMaskInterface
-from transformers.integrations.sdpa_attention import sdpa_attention_forward
-from transformers.masking_utils import sdpa_mask
-from transformers.modeling_layers import GradientCheckpointingLayer
+from transformers import AttentionInterface, AttentionMaskInterface, GradientCheckpointingLayer
 
 from ..common.backbones import get_layers
 from ..common.errors import InputError
 
 SDPA_BY_HEAD = "edgewise_sdpa"
 _IMPLEMENTATIONS_WITH_PAIR_MASKS = ("eager", "sdpa", SDPA_BY_HEAD)
+sdpa_attention_forward = AttentionInterface()["sdpa"]
+sdpa_mask = AttentionMaskInterface()["sdpa"]
 
 # The mask that a layer should have, and further keyword arguments for its attention.
 _MaskAndOptions = tuple[Tensor | None, dict[str, Any]]

@@ -110,7 +110,7 @@ def test_alternatives_are_distinct_slices_and_leave_the_best_as_it_was(reader):
         answer(EXAMPLE, top_k=0)
 
 
-def test_it_declines_only_when_asked_to_and_then_cites_nothing(reader):
+def test_any_reader_declines_when_asked_to_and_then_cites_nothing(reader):
     model, processor = reader
     model.config.no_answer_threshold = 0
     answer = answerer(model, processor)

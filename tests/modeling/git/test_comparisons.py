@@ -4,7 +4,8 @@
 import pytest
 
 from edgewise.modeling import GITConfig
-from edgewise.modeling.git.git_comparisons import compare, plan_comparison
+from edgewise.modeling.git.git_comparisons import compare, is_unsettled, plan_comparison
+from edgewise.modeling.git.git_quantities import is_larger, read_amount
 from edgewise.modeling.git.git_question_forms import is_yes_no
 from edgewise.modeling.git.git_readings import Answer, Reading
 from edgewise.modeling.git.structure_git import add_structure
@@ -16,6 +17,7 @@ CONTEXT = [
     "Tom Adler (1921–1999) was a Swiss director.",
     "The Porto office has 40 desks.",
     "The Lyon office has 12 desks.",
+    "The Graz office is quieter than the Lyon office. Its rent is 9 euros per desk.",
 ]
 
 
@@ -63,6 +65,92 @@ def test_a_comparison_is_split_and_decided(question, first_question, side_answer
 )
 def test_other_questions_are_read_as_they_stand(question):
     assert planned(question)[1] is None
+
+
+def about_offices(wording):
+    return f"{wording}, the Porto office or the Lyon office?"
+
+
+@pytest.mark.parametrize(
+    ("wording", "first_question", "asks_for_larger"),
+    [
+        ("Which is cheaper", "How much does {} cost?", False),
+        ("Which is more expensive", "How much does {} cost?", True),
+        ("Which is more cheaply priced", "How much does {} cost?", False),
+        ("Which is the least cheap", "How much does {} cost?", True),
+        ("Which is less affordable", "How much does {} cost?", True),
+        ("Which is the most inexpensive", "How much does {} cost?", False),
+        ("Which costs less to heat", "How much does {} cost to heat?", False),
+        ("Which has the lower rent before tax", "What is the rent of {} before tax?", False),
+        ("Which had more visitors after the move", "How many visitors does {} have after the move?", True),
+        ("Which has the cheaper canteen", "How much does the canteen of {} cost?", False),
+        ("Which is larger in area", "What is the area of {}?", True),
+        ("Which was opened less recently", "When was {} opened?", False),
+        ("Which is less old", "When did {} start?", True),
+        ("Which is CHEAPER", "How much does {} cost?", False),
+    ],
+)
+def test_direction_and_measure_follow_the_whole_wording(wording, first_question, asks_for_larger):
+    _, comparison = planned(about_offices(wording))
+    assert comparison.sides[0].question == first_question.format("the Porto office")
+    assert comparison.asks_for_larger is asks_for_larger
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        about_offices("Which is not more expensive"),
+        about_offices("Which isn't older"),
+        about_offices("Which is never the cheaper"),
+        about_offices("Which is newer and cheaper"),
+        about_offices("Which is more sparsely populated"),
+        about_offices("Which has more new desks"),
+        about_offices("Which has the higher rank"),
+        about_offices("Which has the older lift"),
+        about_offices("Which opened before 1990"),
+        about_offices("Which costs more per desk"),
+        about_offices("Which is better"),
+        about_offices("Which is the second oldest"),
+        about_offices("Which is cheapest, the Graz office"),
+        "Which is cheaper, the Porto office or the Lyon office or the Graz office?",
+        "Which is not quieter, the Graz office or the Lyon office?",
+        "Which office is the cheapest?",
+        "Who died younger, Ines Roca or Tom Adler?",
+        "Who is older, Ines Roca or Zoltan Kiss?",
+        "Is Ines Roca not older than Tom Adler?",
+        "Is Ines Roca 5 years older than Tom Adler?",
+        "Is Ines Roca as old as Tom Adler?",
+        "Are Ines Roca and Zoltan Kiss older than Tom Adler?",
+        "Are Ines Roca and Tom Adler not of the same nationality?",
+    ],
+)
+def test_a_comparison_whose_direction_or_measure_is_uncertain_is_not_split_and_is_only_a_guess(question):
+    example, comparison = planned(question)
+    assert comparison is None and is_unsettled(example, range(len(CONTEXT)), range(len(CONTEXT)))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Which is quieter, the Graz office or the Lyon office?",
+        "Who is Swiss, Ines Roca or Tom Adler?",
+        "Who is not Swiss, Ines Roca or Tom Adler?",
+        "Does the Porto office have more than 30 desks?",
+        "Does the Porto office have at least 30 desks?",
+        "How many days after a film or office visit is the rent due?",
+        "Who directed First Frost?",
+    ],
+)
+def test_what_the_text_states_and_what_is_no_comparison_is_left_to_the_reader(question):
+    example, _ = planned(question)
+    assert not is_unsettled(example, range(len(CONTEXT)), range(len(CONTEXT)))
+
+
+@pytest.mark.parametrize(
+    ("smaller", "larger"), [("-12 degrees", "3 degrees"), ("twelve", "twenty-five"), ("₹90", "₹400")]
+)
+def test_amounts_keep_their_sign_and_all_their_words(smaller, larger):
+    assert is_larger(read_amount(larger), read_amount(smaller)) is True
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The ready-made reader, with its real backbones, on notes that it was not trained on."""
 
 import pytest
+import torch
 from transformers import pipeline
 
 from edgewise.modeling import GITForMultiHopQA
@@ -19,8 +20,18 @@ NOTES = [
 ]
 
 
-def test_it_answers_cites_compares_and_declines():
-    answer = pipeline("multi-hop-qa", handle_impossible_answer=True)
+KETTLES = [
+    "The Wren kettle is electric. It costs 30 pounds. It had 8 faults before the recall and 1 fault after it.",
+    "The Finch kettle is electric. It costs 75 pounds. It had 2 faults before the recall and 5 faults after it.",
+]
+
+
+@pytest.fixture(scope="module")
+def answer():
+    return pipeline("multi-hop-qa")
+
+
+def test_it_answers_cites_compares_and_declines(answer):
     assert isinstance(answer.model, GITForMultiHopQA) and answer.model.git.graph_layers == (8, 9, 10)
     expected = {
         "Where was the author of Blue Tide born?": ("Porto", ["books.md", "people.md"]),
@@ -33,3 +44,29 @@ def test_it_answers_cites_compares_and_declines():
     for (text, sources), result in zip(expected.values(), results, strict=True):
         assert result["answer"] == text and result["score"] > 0.5
         assert {fact["source"] for fact in result["supporting_facts"]} == set(sources)
+
+
+@pytest.mark.parametrize(
+    ("question", "context", "expected"),
+    [
+        ("Where did Tom Adler study?", "Tom Adler was born in Basel.", ""),
+        ("Which is the least cheap, the Wren kettle or the Finch kettle?", KETTLES, "The Finch kettle"),
+        ("Which had more faults after the recall, the Wren kettle or the Finch kettle?", KETTLES, "The Finch kettle"),
+        ("Which is not cheaper, the Wren kettle or the Finch kettle?", KETTLES, ""),
+        ("Is the sauna open?", "Sauna open: ❌", "no"),
+        ("Is the stove packed?", "☑ Tent packed\n☐ Stove packed", "no"),
+        ("Is the parcel over 2 kg?", "The parcel is < 2 kg.", "no"),
+        ("Where does 章伟 work?", "张伟 works in Leeds. 章伟 works in Hull.", "Hull"),
+        ("Who plays the oboe?", "Νίκος plays the harp. Δάφνη plays the oboe.", "Δάφνη"),
+        ("Where was Tom Adler born?", "Tom Adler wurde in Basel geboren und repariert dort alte Uhren.", ""),
+    ],
+)
+def test_it_is_right_or_declines_on_awkward_wording_symbols_and_scripts(answer, question, context, expected):
+    assert answer({"question": question, "context": context})["answer"] == expected
+
+
+def test_float16_autocast_gives_float32s_answer(answer):
+    example = {"question": "What does Tom Adler repair?", "context": NOTES[2:3]}
+    with torch.autocast("cpu", dtype=torch.float16):
+        result = answer(example)
+    assert (result["answer"], result["score"]) == ("clocks", pytest.approx(answer(example)["score"], abs=0.02))
