@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import datasets
 import evaluate
@@ -61,7 +61,7 @@ class HotpotqaJoint(evaluate.Metric):
         records = json.loads(_as_json(references, "references"))
         if not all(isinstance(record, dict) for record in records):
             raise ScoringError("references: expected objects with id, answer and supporting_facts")
-        default_rules = "hotpotqa" if self.config_name == "default" else self.config_name
+        default_rules = cast(Rules, "hotpotqa" if self.config_name == "default" else self.config_name)
         labels = [(scored_part(plain_reference(record)), rules_of(record, default_rules)) for record in records]
         super().add_batch(predictions=[_as_json(predictions, "predictions")], references=[json.dumps(labels)])
 

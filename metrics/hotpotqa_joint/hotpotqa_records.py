@@ -56,7 +56,6 @@ class EntryReader:
 
     def __init__(self) -> None:
         self.num_retyped = 0
-        self.num_ambiguous = 0
 
     def read_reference(self, record: Mapping[str, Any], rules: Rules, number: int = 0) -> Reference:
         """`number` is its place among the references, for messages."""
@@ -100,7 +99,7 @@ class EntryReader:
         if given_facts is not None:
             facts = set()
             for title, paragraph, sentence in self._read_facts(given_facts, place):
-                facts.add((self._cited_name(title, paragraph, reference), sentence))
+                facts.add((self._cited_name(title, paragraph, reference, place), sentence))
         says_answerable = record.get("predicted_answerable")
         return Entry(
             answer=answer,
@@ -110,15 +109,16 @@ class EntryReader:
             is_answerable=bool(answer) if says_answerable is None else is_true(says_answerable),
         )
 
-    def _cited_name(self, title: str | None, paragraph: int | None, reference: Reference) -> str:
+    def _cited_name(self, title: str | None, paragraph: int | None, reference: Reference, place: str) -> str:
         """A number counts unless its title shows that it counts in other paragraphs, such as a retriever's."""
         context = reference.context
         if paragraph is not None and paragraph < len(context.names) and title in (None, "", context.titles[paragraph]):
             return context.names[paragraph]
         if title is None:
             return str(paragraph)
-        is_shared_title = title in context.titles and title not in context.names
-        self.num_ambiguous += is_shared_title and title not in reference.retitled
+        chunks = {name for name, each in zip(context.names, context.titles, strict=True) if each == title != name}
+        if title not in reference.retitled and any(name in chunks for name, _ in reference.gold.facts or ()):
+            raise ScoringError(f"{place}: several chunks have the title {title!r}; cite one, as in {min(chunks)!r}")
         return reference.retitled.get(title, title)
 
     def _read_facts(self, facts: Any, place: str) -> list[tuple[str | None, int | None, int]]:

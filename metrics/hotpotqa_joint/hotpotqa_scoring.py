@@ -83,7 +83,6 @@ def scores_against(predictions: Any, references: list[Reference], reader: EntryR
     warnings |= Counter(chain.from_iterable(map(_departures_from_official, entries, references)))
     warnings |= {
         "sentence numbers not typed as integers, which the official script may score otherwise": reader.num_retyped,
-        "facts with a title that chunks share, scored as wrong; cite one as 'title [number]'": reader.num_ambiguous,
     }
     for message, count in warnings.items():
         if count:

@@ -68,8 +68,8 @@ def test_chunks_of_one_title_are_told_apart(scores_of, score, tmp_path):
     }
     assert part(scores_of([record], [result("x", 0, 1)]), "sp_f1", "sp_em", "paragraph_recall") == [0.5, 0, 0.5]
     assert json.loads((tmp_path / "predictions").read_text())["sp"] == {"a": [["Log [0]", 0], ["Log [1]", 0]]}
-    by_title = score("hotpotqa", [{"answer": {"a": "x"}, "sp": {"a": [["Log", 0]]}}], [record])
-    assert by_title.json()["sp_f1"] == 0 and "title that chunks share" in by_title.err
+    by_title = score("hotpotqa", [{"answer": {"a": "x"}, "sp": {"a": [["Log", 0]]}}], [record], status=2)
+    assert "several chunks have the title 'Log'; cite one, as in 'Log [0]'" in by_title.err
 
 
 def test_a_gold_paragraph_counts_though_it_was_never_retrieved(scores_of):

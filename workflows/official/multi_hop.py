@@ -125,7 +125,7 @@ def _read_references(files: ScoringFiles, default_rules: Rules, reader: EntryRea
     chosen = of_chosen_split(labels, [each.split for each in labels], files)
     if any(NO_ALIASES_NOTE in each.notes for each in chosen):
         logger.warning("2Wiki's official script also accepts each entity's other names; give them with --aliases")
-    references = []
+    references: list[Reference] = []
     for each in chosen:
         # The reader numbers examples without an id. Where that number is just the place, it identifies nothing.
         is_numbered = each.record.get("id") == f"example-{len(references)}" and len(chosen) == len(labels)

@@ -88,7 +88,7 @@ def test_cnn_entities_stay_anonymous_and_splits_follow_the_folders(run, tmp_path
     inputs = processor(build_dataset("mage", tmp_path / "questions")[0])
     given = [inputs[name] for name in ("input_ids", "word_ids", "chain_ids", "features")]
     draws = torch.cat([model.mage.embeddings.train()(*given) for _ in range(8)])
-    assert torch.equal(draws[:, 0], draws[:, 7]) and len(draws[:, 0].unique(dim=0)) > 4
+    assert torch.equal(draws[:, 1], draws[:, 8]) and len(draws[:, 1].unique(dim=0)) > 4
 
 
 @pytest.mark.parametrize("header", ["", "3 2\n"])
