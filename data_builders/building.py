@@ -20,7 +20,7 @@ import torch
 from datasets import ArrowBasedBuilder, Dataset, DatasetInfo, SplitGenerator
 from datasets.exceptions import DatasetGenerationError
 
-from edgewise.modeling.common.inputs import optional_text
+from edgewise.modeling.common.inputs import optional_text, plain_values
 
 from .built_rows import check_types, without_local_paths
 from .errors import DataError, placed
@@ -165,7 +165,8 @@ def build_rows(method: str, data: Any, config: Any, options: BuildOptions) -> Da
 
 def stream_batches(dataset: Dataset) -> Iterator[Any]:
     """Arrow batches read from the cache file. Through the dataset's memory map, every page read would stay resident."""
-    is_whole = dataset._indices is None and len(dataset) == dataset.info.splits["train"].num_examples
+    built_split = (dataset.info.splits or {}).get("train")  # Datasets that were joined have none.
+    is_whole = dataset._indices is None and built_split is not None and len(dataset) == built_split.num_examples
     if not is_whole or not dataset.cache_files:
         yield from dataset.with_format("arrow").iter(_CHUNK_SIZE)
         return
@@ -211,10 +212,10 @@ def _as_collection(data: Any) -> Any:
     if isinstance(data, Dataset):
         return data if data.format["type"] is None else data.with_format(None)
     if hasattr(data, "iloc") and hasattr(data, "columns"):  # A DataFrame, which would give its columns' names.
-        return data.to_dict("records")
+        data = data.to_dict("records")
     if isinstance(data, Mapping):
         raise DataError(f"expected files or rows; got a {type(data).__name__}. Give a list of examples, or one split")
-    return list(data)
+    return [plain_values(item) for item in data]
 
 
 def _formats_for(method: str) -> tuple[Format, ...]:

@@ -33,13 +33,9 @@ def file_digest(path: Path) -> str:
 def rows_digest(rows: Iterable[Any]) -> str:
     digest = hashlib.sha256()
     for row in rows:
-        digest.update(json.dumps(row, default=_for_json).encode())
+        # An object that JSON cannot show gets a name of its own, so that it never meets a stale cache.
+        digest.update(json.dumps(row, default=lambda _: uuid.uuid4().hex).encode())
     return digest.hexdigest()
-
-
-def _for_json(value: Any) -> Any:
-    """An array is its values. Any other object gets a name of its own, so that it never meets a stale cache."""
-    return value.tolist() if hasattr(value, "tolist") else uuid.uuid4().hex
 
 
 @cache

@@ -96,7 +96,7 @@ def support_of(row: Mapping[str, Any], items: list[Any], edits: Edits) -> Suppor
     """A row has its support twice, as `supporting_facts` and as marks on its paragraphs. The edited one counts."""
     facts = optional_list(row, "supporting_facts")
     marks = {index: {"title": None, **item} for index, item in enumerate(items) if is_built_paragraph(item)}
-    marked_facts = []
+    marked_facts: list[dict[str, Any]] = []
     for index, paragraph in marks.items():
         for sentence in optional_list(paragraph, "supporting_sentences") if paragraph.get("is_supporting") else ():
             sent_id = as_index(sentence, "supporting_sentences")

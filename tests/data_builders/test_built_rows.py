@@ -23,7 +23,7 @@ from edgewise.modeling import (
 )
 from edgewise.modeling.git.git_graph import check_graph_fits, joined_pairs
 
-RELEASED = Path(__file__).parents[1] / "released/v1"
+RELEASED = Path(__file__).parents[1] / "released"
 PROCESSORS = {"git": GITProcessor, "mage": MageProcessor, "breakpoint": BreakpointProcessor}
 CONFIGS = {"git": GITConfig(), "mage": MageConfig(linker="exact"), "breakpoint": BreakpointConfig()}
 BUILDERS_OWN = ("id", "group", "source", "split")
@@ -416,6 +416,12 @@ def test_arrays_and_empty_cells_are_read_as_lists_and_absent_fields():
         build_dataset("mage", CLOZE)
 
 
+@pytest.mark.parametrize(("method", "name"), [("git", "multi-hop"), ("breakpoint", "beliefs"), ("mage", "cloze")])
+def test_a_sheet_gives_the_same_rows_through_pandas(method, name):
+    sheet = Path(__file__).parents[2] / f"examples/data/{name}.csv"
+    assert build_dataset(method, pd.read_csv(sheet)).to_list() == build_dataset(method, sheet).to_list()
+
+
 def test_rows_name_their_labels_split_and_settings():
     rows = build_dataset("breakpoint", [STORY | {"split": "dev"}])
     assert rows.features["stories"].feature["labels"].feature.feature == ClassLabel(names=["false", "unknown", "true"])
@@ -435,7 +441,9 @@ def test_rows_hold_no_absolute_path(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("folder", sorted(RELEASED.glob("*/dataset")), ids=lambda folder: folder.parent.name)
+@pytest.mark.parametrize(
+    "folder", sorted(RELEASED.glob("*/*/dataset")), ids=lambda folder: "/".join(folder.parts[-3:-1])
+)
 def test_a_released_row_keeps_every_value(folder):
     def assert_kept(new, old):
         if isinstance(old, dict):
@@ -447,7 +455,7 @@ def test_a_released_row_keeps_every_value(folder):
         else:
             assert new == old
 
-    processor = PROCESSORS[next(method for method in PROCESSORS if folder.parent.name.startswith(method))]
+    processor = PROCESSORS[next(method for method in PROCESSORS if method in folder.parent.name)]
     checkpoint = folder.with_name("checkpoint")
     config = processor.config_class.from_pretrained(checkpoint) if checkpoint.exists() else processor.config_class()
     for row in load_dataset(str(folder), streaming=True)["train"]:
