@@ -114,7 +114,7 @@ def spell(text: str, start: int, end: int) -> Iterator[Spelling]:
             continue
         else:
             spelling = _symbol_in_text(match)
-        yield Spelling(*match.span(), spelling)
+        yield Spelling(match.start(), match.end(), spelling)
 
 
 def _letter_name(letter: str) -> str | None:

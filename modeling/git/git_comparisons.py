@@ -33,7 +33,8 @@ _ASKS_FOR_OTHER = re.compile(r"\b(?:how|when|where|why)\b", re.IGNORECASE)  # Th
 _COMPARES = re.compile(
     r"\b(?:which|who|what)\b.*[,:;?–—] [^,]{1,60} or [^,]{1,60}$"  # Which is faster, the bus or the tram?
     r"|^(?:between|of|out of) .* (?:and|or) .*, (?:which|who)\b"
-    r"|^which (?:\S+ ){0,3}(?:is|was|has|had|costs?|weighs?) (?:\S+ ){0,3}\S+$",  # Which pump is the cheapest?
+    r"|^which (?:of .* |(?:\S+ ){0,3})(?:is|was|has|had|costs?|weighs?) (?:\S+ ){0,3}\S+$"  # Which pump is cheapest?
+    r"|^what (?:is|was) the (?:\w+est|(?:most|least) \w+) \S+$",
     re.IGNORECASE,
 )
 
@@ -93,7 +94,7 @@ def is_unsettled(example: Mapping[str, Any], candidates: Sequence[int], paragrap
         return is_of_named_things and is_negated(frame)
 
     asks_which = is_of_named_things and not _ASKS_FOR_OTHER.match(frame)
-    asks_whether = is_yes_no(frame) and re.search(r"\b(?:than|as \w+ as) (?!\W?\d)", frame)
+    asks_whether = is_yes_no(frame) and re.search(r"\b(?:than|as \w+ as|[Cc]ompared) (?!\W?\d)", frame)
     if not (asks_which or asks_whether or _COMPARES.search(frame)) or not find_cues(frame):
         return False
     cue = sole_cue(frame)
@@ -128,6 +129,8 @@ def _find_pair(example: Mapping[str, Any], candidates: Sequence[int]) -> _Pair |
 def _has_third_thing(pair: _Pair) -> bool:
     """As in "A, B or C" and "Are A and B older than C?", where comparing two would leave one out."""
     if re.search(rf"\b{BLANK},? (?:and|or) (?:the )?(?!{BLANK}\b)[A-Z]|\bor {BLANK} or\b", pair.frame):
+        return True
+    if not is_yes_no(pair.question) and re.search(r"\bthan (?!the other)", pair.frame):
         return True
     _, *listed = re.split(r"[,:?]", pair.frame.partition(BLANK)[0])
     return any(map(pair.subjects.is_subject, listed))

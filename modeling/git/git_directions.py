@@ -27,7 +27,7 @@ _OTHER_ADJECTIVES = """
     fast quick slow near close far strong weak rich wealthy poor hot warm cold cool wet dry loud noisy quiet bright dark
     thick thin slim broad steep busy safe risky easy hard simple soft rare dense clean healthy dear tiny
 """.split()
-_IRREGULAR = "better best worse worst farther farthest further furthest".split()
+_IRREGULAR = "better best worse worst farther farthest further furthest lesser superior inferior".split()
 _DEGREES = {"more": True, "most": True, "less": False, "least": False, "fewer": False, "fewest": False}
 _ORDER_WORDS = {"first": False, "before": False, "last": True, "second": True, "after": True, "recently": True}
 
@@ -59,11 +59,12 @@ _CUE = rf"""\b(?:
     (?<!at[ ])(?P<degree>{"|".join(_DEGREES)}) (?:[ ](?P<adjective>{"|".join(_ADJECTIVES)})(?:ly)?)?
     | (?P<graded>{"|".join(_GRADED)})
     | (?P<order>(?:first|last|second)(?![ ][a-z]) | recently | before | after)
+    | (?:(?<=is[ ])|(?<=the[ ]))(?:{"|".join(_ADJECTIVES)})(?=[ ]one\b|,[ ].*[ ]or[ ])  # Which is the cheap one?
     | as[ ](?:{"|".join([*_ADJECTIVES, *_OTHER_ADJECTIVES, "many", "much", "good", "bad"])})(?=[ ](?:\w+[ ])?as\b)
 )(?![\w-])"""
 _NEGATION = re.compile(
     r"\b(?:(?<!or )not|no(?!\.)|never|neither|nor|cannot|hardly|except|other than|untrue|false)\b"
-    r"|n['’]t\b|\b(?:is|was|does)nt\b",
+    r"|\b(?:fail(?:s|ed)? to|unlikely|anything but|far from)\b|n['’]t\b|\b(?:is|was|does)nt\b",
     re.IGNORECASE,
 )
 # "Before" compares the two things only where the second follows it, or nothing does.

@@ -31,6 +31,9 @@ _CLAUSE_END = re.compile(
 _CONDITION = re.compile(
     r"\b(?:before|after|during|since|until|with|without|including|excluding|at|on|in|for|to|per|when|if) \S.*"
 )
+_CONDITION_ELSEWHERE = re.compile(
+    rf"\b(?:(?i:before|after|during|since|without|excluding|per) [^,;:?{BLANK}]+(?=[,;:?]|$)|[Ii]n \d{{4}}\b)"
+)
 # These ask for more than which of the two is ahead.
 _ASKS_BY_HOW_MUCH = re.compile(
     r"\bthan (?:\W?\d|one|two|three)"  # more than 500 euros
@@ -65,6 +68,9 @@ def ordering_question(frame: str, is_person: bool) -> SideQuestion | None:
         return None
 
     clause = _clause_of(cue)
+    elsewhere = _CONDITION_ELSEWHERE.search(frame)
+    if elsewhere and not clause.condition and direction.scale not in ("date", "age"):
+        clause = clause._replace(condition=elsewhere[0][0].lower() + elsewhere[0][1:])
     kind: Kind
     if direction.scale in ("date", "age"):
         kind, template = "date", _date_question(frame, clause, direction.scale, is_person)
@@ -95,7 +101,7 @@ def _date_question(frame: str, clause: _Clause, scale: str, is_person: bool) -> 
         return f"What is the {clause.noun} of {{}}" if clause.noun.endswith(("date", "year", "deadline")) else None
     if scale == "age" and re.search(r"\b(?:died?|death|when|age at)\b", frame):  # That takes two dates for each.
         return None
-    if re.search(r"\bdied?\b", frame):
+    if re.search(r"\b(?:died?|pass(?:ed)? away)\b", frame):
         return "When did {} die"
     if re.search(r"\b(?:came|come) out\b", frame):
         return "When was {} released"
@@ -110,6 +116,8 @@ def _date_question(frame: str, clause: _Clause, scale: str, is_person: bool) -> 
 
 def _count_question(clause: _Clause) -> str | None:
     """For a bare "more" or "less". Before an adjective that is not known, as in "more sparsely", it has no scale."""
+    if clause.noun.endswith("ago"):
+        return None
     if _MEASURE.fullmatch(clause.noun):
         return f"What is the {clause.noun} of {{}}"
     if re.match(r"(?:\w+ )?inhabitants", clause.noun):
@@ -131,6 +139,8 @@ def _scale_question(frame: str, clause: _Clause, scale: str) -> str | None:
     if scale in _SCALES_OF_ANY_MEASURE:
         if counted := re.match("(?:number|count) of (.*)", clause.noun):
             return _count_question(clause._replace(noun=counted[1]))
+        if clause.noun.endswith(("ed", "paid")) and not is_of_a_part:  # "Higher rated" is no height.
+            return _SCALE_QUESTIONS["cost"] if clause.noun == "priced" else None
         if measure := _MEASURE.search(frame):
             return f"What is the {clause.noun if is_of_a_part else measure[0]} of {{}}"
         if is_of_a_part:

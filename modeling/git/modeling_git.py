@@ -177,7 +177,7 @@ class GITForMultiHopQA(GITPreTrainedModel):
             if torch.compiler.is_compiling():  # A compiled graph cannot hold a hook.
                 self._end_calibration()
             else:
-                output.register_hook(lambda _: self._end_calibration())  # type: ignore[no-untyped-call]
+                output.register_hook(lambda _: self._end_calibration())
 
     def _end_calibration(self) -> None:
         self.config.calibrated = False
