@@ -34,6 +34,7 @@ _TRANSFORMERS_ARGUMENTS = frozenset({
     "name_or_path", "num_labels", "output_attentions", "torch_dtype",
 })  # fmt: skip
 _MISSPELLING_SIMILARITY = 0.8
+_MISSPELT_LETTERS = 2  # The most that a misspelling adds or drops.
 
 
 def check_format_version(version: object, what: str) -> None:
@@ -132,8 +133,12 @@ class ReaderConfig(PreTrainedConfig):
     def _misspelt(cls, names: Iterable[str]) -> list[str]:
         """The names that are nearly those of settings. transformers lets a config have any attribute."""
         known = cls.settings()
-        others = [name for name in names if name not in known and not name.startswith("_")]
-        return [name for name in others if difflib.get_close_matches(name, known, cutoff=_MISSPELLING_SIMILARITY)]
+        misspelt = []
+        for name in names:
+            like_length = [setting for setting in known if abs(len(setting) - len(name)) <= _MISSPELT_LETTERS]
+            if name not in known and difflib.get_close_matches(name, like_length, cutoff=_MISSPELLING_SIMILARITY):
+                misspelt.append(name)
+        return misspelt
 
     def revision_of(self, name_or_path: str) -> str | None:
         """The commit of a pretrained model that the reader started from. A folder has none."""
