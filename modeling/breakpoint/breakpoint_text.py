@@ -57,6 +57,8 @@ class TextEncoder:
         return {"input_ids": pad(input_ids, self.subwords.pad_id), "attention_mask": pad(attention_mask)}
 
     def _tokenize_sentence(self, text: str) -> Sentence:
+        if not text:  # A tokenizer may make a token even of that.
+            return Sentence(ids=[BREAKPOINT_ID], word_of_token=[0], keys=[None])
         words = split_words(text)
         tokens = self.subwords.split([text])[0]
 

@@ -13,6 +13,7 @@ from .breakpoint_inputs import HeadInputs, Story, numbered_in_one_run
 from .breakpoint_stream import BeliefStream, as_probabilities
 from .configuration_breakpoint import LABELS
 from .entailment_head import Progress, Propositions
+from .entailment_wording import in_plain_words
 
 
 class EntailmentInputs(HeadInputs):
@@ -50,7 +51,7 @@ class EntailmentInputs(HeadInputs):
 
     def _framed_ids(self, texts: Sequence[str], kind: str, first_index: int) -> list[Tensor]:
         rows = []
-        for tokenized in self.packer.tokenize(texts, kind, first_index):
+        for tokenized in self.packer.tokenize([in_plain_words(text) for text in texts], kind, first_index):
             without_breakpoint = tokenized.ids[:-1]  # Here [SEP] is the breakpoint.
             rows.append(torch.tensor(self.text.subwords.frame(without_breakpoint).ids))
         return rows

@@ -4,7 +4,7 @@ import pytest
 import tiny
 from transformers import pipeline
 
-from edgewise.modeling import DownloadError
+from edgewise.modeling import DownloadError, InputError
 from edgewise.modeling.common.ready_made import ready_made_folder
 
 READERS = ["belief-tracking", "belief-tracking-fast"]
@@ -28,6 +28,17 @@ def test_beliefs_form_persist_flip_and_stream(name):
     ]
     tracker = track.start(PROPOSITIONS)
     tiny.assert_same([tracker.add(sentence) for sentence in STORY], beliefs)
+
+    with pytest.raises(InputError, match="is in Dutch"):
+        track({"story": "Het hek staat open. Wanjiru doet het dicht.", "propositions": ["The gate is open"]})
+    for sentence, proposition, label in [
+        ("Heating on: ✅", "The heating is on", "true"),
+        ("Heating on: ❌", "The heating is on", "false"),
+        ("| Gate locked | ✗ |", "The gate is locked", "false"),
+        ("The key is in the cup\u00adboard.", "The key is in the cupboard", "true"),
+    ]:
+        [[belief]] = track({"story": [sentence], "propositions": [proposition]})["beliefs"]
+        assert belief["label"] == label, sentence
 
 
 @pytest.mark.parametrize("name", READERS)
