@@ -285,6 +285,7 @@ class MageGruForCloze(MagePreTrainedModel):
         query_mask: Tensor | None = None,
         backbone_inputs: dict[str, Tensor] | None = None,
         backbone_vectors: Tensor | None = None,
+        lacks_answers: Tensor | None = None,
     ) -> ClozeOutput:
         """Score every answer that an example allows. `MageProcessor` makes the tensors.
 
@@ -302,6 +303,7 @@ class MageGruForCloze(MagePreTrainedModel):
             query_mask: [batch, query tokens], true for each query's own. Without it the host waits for a GPU.
             backbone_inputs: For a reader with a backbone, the arguments of `MageBackbone.forward`.
             backbone_vectors: In their place, what `model.mage.backbone` made of them. It is frozen, so they keep.
+            lacks_answers: [batch], given if no example has an answer. In training such a batch has no loss, not 0.
 
         Returns:
             A `ClozeOutput`.
@@ -337,6 +339,8 @@ class MageGruForCloze(MagePreTrainedModel):
             logits = torch.cat([token_logits, answer_logits], dim=-1)
         logits = _keep_only(logits, choices)
 
+        if self.training and lacks_answers is not None:
+            labels = None
         return ClozeOutput(
             loss=None if labels is None else _attention_sum_loss(logits, labels),
             logits=logits,

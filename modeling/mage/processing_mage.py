@@ -60,11 +60,17 @@ class MageProcessor(ReaderProcessor):
         """Make the model's inputs, as every reader's processor does.
 
         Given lists, as a Trainer's collator is, it also reports the examples that the reader cannot learn from. It
-        refuses to go on if it has seen no others.
+        refuses to go on if it has seen no others. A list always gets `labels`, since a Trainer would otherwise leave
+        that batch out of its `label_ids`, and pair each later label with another example's prediction.
         """
         batch = super().__call__(examples, return_tensors)
-        if "labels" in batch and not isinstance(examples, Mapping):
+        if isinstance(examples, Mapping):
+            return batch
+        if "labels" in batch:
             self._count_unlearnable(examples, batch["labels"].any(-1).tolist())
+        else:
+            batch["labels"] = batch["choices"] & False
+            batch["lacks_answers"] = ~batch["labels"].any(-1)
         return batch
 
     @classmethod

@@ -57,6 +57,16 @@ def test_a_reader_of_mentions_learns_a_chinese_word_from_clusters_or_as_a_class(
     assert processor.extended([PHRASE, CHINESE]).config.answers == ("杭州",)
 
 
+def test_a_stock_trainer_keeps_each_label_beside_its_prediction_and_does_not_train_without_any(tmp_path):
+    model, processor = reader()
+    unlabelled = WORD | {"answer": None}
+    arguments = TrainingArguments(tmp_path, per_device_eval_batch_size=1, remove_unused_columns=False, use_cpu=True)
+    output = Trainer(model, arguments, data_collator=processor).predict([unlabelled, WORD])
+    assert len(output.predictions) == 2 and output.label_ids.any(-1).tolist() == [False, True]
+    with pytest.raises(ValueError, match="did not return a loss"):
+        train(model, processor, [unlabelled], tmp_path)
+
+
 def test_a_hyphenated_word_is_learnt_by_pointing():
     model, processor = reader()
     example = {"context": "Mira owns forty-two goats.", "query": "How many?", "answer": "forty-two"}
