@@ -32,7 +32,8 @@ WITHOUT_PROPOSITIONS = {"story": ["it rained."], "questions": [{"question": "Who
 def test_a_step_never_waits_and_its_launches_do_not_grow_with_the_batch(name, backbone, monkeypatch):
     # A small batch would save passes by padding its shortest rows, and so hide part of the count.
     monkeypatch.setattr(breakpoint_cache, "PASS_COST_IN_TOKENS", 0)
-    model, processor = belief_readers.reader(name, backbone, train_propositions=4, labels_per_sentence=None)
+    drawn = None if name in ("relations", "locations") else 4
+    model, processor = belief_readers.reader(name, backbone, train_propositions=drawn, labels_per_sentence=None)
     examples = belief_readers.examples(name)
 
     def count(batch):
