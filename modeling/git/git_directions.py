@@ -77,7 +77,8 @@ def find_cues(frame: str) -> list[Cue]:
     """The words that compare. One with a capital is taken for part of a name, unless there is no other."""
     cues = list(re.finditer(_CUE, frame, re.VERBOSE)) or list(re.finditer(_CUE, frame, re.VERBOSE | re.IGNORECASE))
     comparing = [cue for cue in cues if not _is_condition(cue)]
-    return comparing or cues
+    # "Before 1990" compares with a number, where "named after a poet" compares nothing.
+    return comparing or [cue for cue in cues if re.match(r" (?:\w+ )?\d", frame[cue.end() :])]
 
 
 def is_negated(frame: str) -> bool:

@@ -145,7 +145,9 @@ def _scale_question(frame: str, clause: _Clause, scale: str) -> str | None:
             return f"What is the {clause.noun if is_of_a_part else measure[0]} of {{}}"
         if is_of_a_part:
             return f"What is the {clause.noun} of {{}}"
-        if not re.search(rf"(?:\b(?:is|was|are|were)|{BLANK})(?: the| an?)? $", clause.before):  # "Who lived longer?"
+        if not re.search(
+            rf"(?:\b(?:is|was|are|were|be|stands)|{BLANK})(?: the| an?)? $", clause.before
+        ):  # "Who lived longer?"
             return None
     template = _SCALE_QUESTIONS.get(scale)
     if template and is_of_a_part and not _MEASURE.fullmatch(clause.noun):

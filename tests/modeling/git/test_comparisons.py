@@ -142,6 +142,7 @@ def test_a_comparison_whose_direction_or_measure_is_uncertain_is_not_split_and_i
     [
         "Which is quieter, the Graz office or the Lyon office?",
         "Who is Swiss, Ines Roca or Tom Adler?",
+        "Which is named after a season, First Frost or Salt and Ash?",
         "Who is not Swiss, Ines Roca or Tom Adler?",
         "Does the Porto office have more than 30 desks?",
         "Does the Porto office have at least 30 desks?",
