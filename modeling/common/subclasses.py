@@ -39,6 +39,7 @@ def saved_subclass(base: type, name: str, reference: str | None, checkpoint: str
 
 
 def _subclasses(base: type) -> Iterator[type]:
-    for subclass in base.__subclasses__():
+    subclasses: list[type] = base.__subclasses__()
+    for subclass in subclasses:
         yield subclass
         yield from _subclasses(subclass)

@@ -26,19 +26,35 @@ WITH_THEIR_CODE = [
     "v1/mage-answers",
 ]
 MASKED_LOGIT = -1000  # The saved outputs hold this where the model gave the dtype's lowest value.
-# These pairs have no labelled states, so the zeros that the release gave for them were wrong.
-WITHDRAWN_SCORES = {"v1/breakpoint-pairs": {"verifiability", "state_f1"}}
+# These rows have no labelled states or no constraints, so the zeros that the release gave for them were wrong.
+WITHDRAWN_SCORES = {
+    "v1/breakpoint-pairs": {"verifiability", "state_f1", "constraint_violations"},
+    "v1/breakpoint-relations": {"constraint_violations"},
+}
+# The release cut these answers inside a word. Each has the whole one, and how much earlier that starts.
+WHOLE_ANSWERS = {
+    "v1/git-windows": {"egan works in the attic": ("Megan works in the attic", 1), "cy": ("Lucy", 2)},
+    "v1/git-module": {"s in the attic": ("works in the attic", 4), "ok": ("book", 2)},
+    "v1/git-lora": {"s": ("sings", 4)},
+}
+# The release guessed by default, also with a reader that had learnt to decline.
+GUESSING = {"v1-a1f3318/git-t5", "v1-a1f3318/mage-backbone"}
 
 READ_WITHOUT_THE_PACKAGE = """
 import json, sys
 from transformers import pipeline
-for task, checkpoint, examples in json.load(sys.stdin):
-    print(json.dumps(pipeline(task, model=checkpoint, trust_remote_code=True)(examples)))
+for task, checkpoint, examples, options in json.load(sys.stdin):
+    print(json.dumps(pipeline(task, model=checkpoint, trust_remote_code=True)(examples, **options)))
 """
 
 
-def expected_of(variant):
-    return json.loads((RELEASED / variant / "expected.json").read_text())
+def expected_of(variant, with_its_own_code=False):
+    expected = json.loads((RELEASED / variant / "expected.json").read_text())
+    for result in expected["results"]:
+        if not with_its_own_code and result.get("answer") in WHOLE_ANSWERS.get(variant, {}):
+            result["answer"], added_characters = WHOLE_ANSWERS[variant][result["answer"]]
+            result["start"] -= added_characters
+    return expected | {"options": {"handle_impossible_answer": False} if variant in GUESSING else {}}
 
 
 def released_part(actual, expected):
@@ -62,7 +78,8 @@ def test_checkpoints_and_datasets_give_what_they_gave(variant, run, monkeypatch)
     model, report = AutoModel.from_pretrained(checkpoint, output_loading_info=True)
     assert not report["missing_keys"] and not report["unexpected_keys"]
 
-    read = pipeline(expected["task"], model=model, processor=AutoProcessor.from_pretrained(checkpoint))
+    processor = AutoProcessor.from_pretrained(checkpoint)
+    read = pipeline(expected["task"], model=model, processor=processor, **expected["options"])
     rows = load_dataset(str(dataset), streaming=True)["train"]
     assert_as_released(read(expected["examples"]), expected["results"])
     assert_as_released(list(read(rows)), expected["results"])
@@ -99,14 +116,14 @@ def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(
         original = shutil.copytree(RELEASED / variant / "checkpoint", tmp_path / variant)
         with zipfile.ZipFile((RELEASED / variant).with_name("code.zip")) as code:
             code.extractall(original)
-        read = pipeline(expected["task"], model=str(original))
+        read = pipeline(expected["task"], model=str(original), **expected["options"])
         assert type(read.model).__module__.startswith("edgewise.")
         assert_as_released(read(expected["examples"]), expected["results"])
 
         # Saved over the old files, which is harder than into an empty folder.
         saved_again = shutil.copytree(original, tmp_path / f"{variant}-again")
         read.save_pretrained(saved_again)
-        checkpoints += [(str(original), expected), (str(saved_again), expected)]
+        checkpoints += [(str(original), expected_of(variant, with_its_own_code=True)), (str(saved_again), expected)]
 
     # The old processor must still run after the model alone is saved over its folder.
     model_only = shutil.copytree(original, tmp_path / "model-only")
@@ -116,9 +133,12 @@ def test_checkpoints_with_their_own_code_load_and_can_be_saved_and_pushed_again(
     # These import files that the package no longer has under those names.
     for variant, repository in (("v1/git-module", "me/oldest"), ("v1-a1f3318/git-t5", "me/old")):
         run("push", tmp_path / variant, repository)
-        checkpoints.append((repository, expected_of(variant)))
+        checkpoints.append((repository, expected_of(variant, with_its_own_code=True)))
 
-    requests = [[expected["task"], checkpoint, expected["examples"]] for checkpoint, expected in checkpoints]
+    requests = [
+        [expected["task"], checkpoint, expected["examples"], expected["options"]]
+        for checkpoint, expected in checkpoints
+    ]
     output = run_python(READ_WITHOUT_THE_PACKAGE, tmp_path, stdin=json.dumps(requests), **hub.variables)
     for line, (_, expected) in zip(output.splitlines(), checkpoints, strict=True):
         assert_as_released(json.loads(line), expected["results"])
