@@ -44,9 +44,9 @@ def test_validation_stories_have_the_full_length(train_mage, prose, monkeypatch)
     contexts = []
     predict = MageProcessor.predict_with_loss
 
-    def predict_and_record(processor, model, examples):
+    def predict_and_record(processor, model, examples, **options):
         contexts.extend(example["context"][0] for example in examples)
-        return predict(processor, model, examples)
+        return predict(processor, model, examples, **options)
 
     monkeypatch.setattr(MageProcessor, "predict_with_loss", predict_and_record)
     train_mage(*EXACT, "--distractor_text", prose, "--distractor_words", 90, "--validation_fraction", 0.25)
