@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .linker_lexicon import FEMALE_NAMES, MALE_NAMES, TITLES
+from .linker_lexicon import FEMALE_NAMES, MALE_NAMES, ORGANISATION_WORDS, PLACE_CLOSERS, TITLES
 from .linker_tagger import Tagger
 from .words import PLACEHOLDER, SENTENCE_ENDS, fold, is_content_word
 
@@ -37,6 +37,7 @@ def in_ordinary_case(tokens: Sequence[str], tagger: Tagger) -> list[str]:
             is_gap = not tokens[position].strip("X")
             if is_word and not is_gap and (is_prose or parts_of_speech[position] == "verb"):
                 is_name = word == "i" or _is_name(fold(word), parts_of_speech[position], tagger)
+                is_name = is_name or (position > 0 and _closes_name(lowered, parts_of_speech, position))
                 recased[position] = word.capitalize() if is_name or _opens_sentence(tokens, position) else word
     return recased
 
@@ -72,6 +73,12 @@ def _opens_sentence(tokens: Sequence[str], position: int) -> bool:
         if tokens[index][:1].isalnum():
             return False
     return True
+
+
+def _closes_name(words: Sequence[str], parts_of_speech: Sequence[str], position: int) -> bool:
+    """As "county" does in "kerry county", where the tagger sees a common noun."""
+    is_closer = words[position] in PLACE_CLOSERS or words[position] in ORGANISATION_WORDS
+    return is_closer and parts_of_speech[position - 1] == "name" and parts_of_speech[position] != "verb"
 
 
 def _is_name(word: str, part_of_speech: str, tagger: Tagger) -> bool:

@@ -45,6 +45,7 @@ def test_the_tokens_of_a_written_word_are_one_answer(word, answer_span):
         ("LENA OWNS A FARM. SHE PAID RENÉ TO PLOUGH IT.", "Who was paid?", "RENÉ", "RENÉ"),
         ("THE BOARD REPRIMANDED KOFI ADJEI.", "WHO?", "ADJEI", "KOFI ADJEI"),
         ("The farm PAID RENÉ last week.", "Who was paid?", "RENÉ", "RENÉ"),
+        ("SHE FARMS IN KERRY COUNTY.", "Where?", "KERRY", "KERRY COUNTY"),
         ("SHE SAW A GREEN BOAT.", "What colour was it?", "GREEN", "GREEN"),
         ("The trip took less than an hour.", "How long was it?", "hour", "less than an hour"),
         ("The hall seats at most 90.", "How many fit?", "90", "at most 90"),
