@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 import tiny
-from huggingface_hub.errors import HfHubHTTPError
 from stranger import run_python
 from transformers import AutoModel, AutoProcessor
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
@@ -161,9 +160,11 @@ def test_saving_with_push_to_hub_sends_the_code_too(checkpoint, tmp_path, monkey
     assert sent == {path.name for path in Path(checkpoint("mage")).iterdir()}
 
 
-def test_words_of_the_training_text_are_told_of_before_they_go_up(hub, caplog):
+def test_words_of_the_training_text_are_told_of_before_they_go_up(tmp_path, caplog, monkeypatch):
+    def create_repo(*_, **__):
+        raise ConnectionError(caplog.text)
+
     saving._warn_once.cache_clear()
-    hub.failing = "preupload|commit"
-    with pytest.raises(HfHubHTTPError):
-        tiny.reader("mage")[1].push_to_hub("me/reader")
-    assert "can read words of its training text: tokenizer.json" in caplog.text
+    monkeypatch.setattr(saving, "create_repo", create_repo)
+    with pytest.raises(ConnectionError, match=r"can read words of its training text: tokenizer\.json"):
+        tiny.reader("mage")[1].save_pretrained(tmp_path, push_to_hub=True)
