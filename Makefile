@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 OLDEST_VENV ?= build/oldest
 FOLDERS = modeling data_builders metrics workflows
 # Scripts import their neighbours by bare name, so mypy takes each folder of them apart.
-SCRIPT_FOLDERS = benchmarks/ docs/ $(sort $(dir $(wildcard ready_made/*.py ready_made/*/*.py)))
+SCRIPT_FOLDERS = benchmarks/ docs/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
 
 .PHONY: demo test test-oldest quality style docs wheel-check
 

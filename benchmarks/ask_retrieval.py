@@ -11,8 +11,8 @@ from paragraph_folders import paragraphs_of, read_questions, write_folder
 from runs import parser, print_row
 
 from edgewise.modeling import GITConfig
-from edgewise.modeling.git.git_paragraphs import read_paragraph, split_paragraph
 from edgewise.modeling.git.git_retrieval import next_query
+from edgewise.modeling.git.graph.paragraphs import read_paragraph, split_paragraph
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.document_index import DocumentIndex
 from edgewise.workflows.retrieval.search import WEIGHTS

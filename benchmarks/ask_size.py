@@ -19,7 +19,7 @@ from runs import COMMAND_SCRIPT, parser, print_row
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
-from edgewise.modeling.common.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.answering import answer_question
 

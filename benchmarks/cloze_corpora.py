@@ -8,7 +8,7 @@ from runs import evaluated, parser, print_row, trained
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.text.mentions import may_be_noun
 from edgewise.modeling.text.words import fold
-from edgewise.workflows.data import of_split
+from edgewise.workflows.prediction.data import of_split
 
 
 class Corpus(NamedTuple):

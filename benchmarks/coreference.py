@@ -26,7 +26,7 @@ from edgewise.modeling.text.linker import link_by_ranking, unpack_linker
 from edgewise.modeling.text.mentions import CLASS_OF_PRONOUN, find_mentions
 from edgewise.modeling.text.words import fold, split_words
 
-HELD_OUT = slice(0, None, 5)  # The part of the training data that ready_made/linker/remake.py can leave out.
+HELD_OUT = slice(0, None, 5)  # The part of the training data that scripts/remake/linker/remake.py can leave out.
 
 Link = Callable[[Sequence[str]], list[list[Span]]]
 

@@ -11,7 +11,7 @@ from runs import evaluated, parser, print_row, trained
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.git.git_selection_features import selection_features
-from edgewise.modeling.git.structure_git import subject_of
+from edgewise.modeling.git.graph.structure import subject_of
 from edgewise.workflows.methods.registry import METHODS
 from edgewise.workflows.typedefs import Predictions
 

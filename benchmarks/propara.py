@@ -8,7 +8,7 @@ from typing import Any
 
 from runs import evaluated, parser, print_row, trained
 
-from edgewise.data_builders.formats.propara_grids import NONEXISTENT, UNKNOWN_PLACE, action_rows
+from edgewise.data_builders.formats.beliefs.propara_grids import NONEXISTENT, UNKNOWN_PLACE, action_rows
 from edgewise.data_builders.io.sources import file_source
 from edgewise.metrics.propara.propara_scoring import propara_scores
 

@@ -13,7 +13,7 @@ from transformers import pipeline
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN
-from edgewise.modeling.common.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 
 DATA_FILES = {"prose": "prose-beliefs/dev.jsonl", "openpi": "openpi-c/dev.jsonl.gz"}
 READERS = ["all-unknown", "coin", "story-so-far", "belief-tracking", "belief-tracking-fast"]

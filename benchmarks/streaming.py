@@ -23,7 +23,7 @@ from transformers import pipeline
 from edgewise.data_builders.generators.stories import generate_story
 from edgewise.data_builders.generators.world_beliefs import Cast
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
-from edgewise.modeling.common.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 
 EARLY_SENTENCE = 60
 LATE_SENTENCE = 600

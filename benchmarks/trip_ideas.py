@@ -13,10 +13,10 @@ from runs import evaluated, parser, print_row, trained
 from torch import Tensor
 
 from edgewise.data_builders import build_dataset
-from edgewise.data_builders.formats.trip import remixed_pairs
+from edgewise.data_builders.formats.beliefs.trip import remixed_pairs
 from edgewise.modeling.breakpoint.breakpoint_conflicts import ConflictHead, candidates_of
 from edgewise.modeling.breakpoint.breakpoint_losses import conflict_loss
-from edgewise.workflows.loading import load_checkpoint
+from edgewise.workflows.prediction.loading import load_checkpoint
 
 NUM_FOLDS = 5
 NUM_EPOCHS = 6

@@ -7,8 +7,8 @@ from .errors import DataError as DataError
 
 if TYPE_CHECKING:
     from .building import build_dataset as build_dataset
-    from .documents import read_conll as read_conll
-    from .formats.text_cloze import make_cloze_examples as make_cloze_examples
+    from .conll_documents import read_conll as read_conll
+    from .formats.cloze.running_text import make_cloze_examples as make_cloze_examples
     from .generators.kinship_stories import generate_kinship_examples as generate_kinship_examples
     from .generators.long_stories import DistractorText as DistractorText
     from .generators.stories import generate_cloze_examples as generate_cloze_examples
@@ -21,8 +21,8 @@ _MODULES = {
     "generate_belief_examples": "generators.world_beliefs",
     "generate_cloze_examples": "generators.stories",
     "generate_kinship_examples": "generators.kinship_stories",
-    "make_cloze_examples": "formats.text_cloze",
-    "read_conll": "documents",
+    "make_cloze_examples": "formats.cloze.running_text",
+    "read_conll": "conll_documents",
 }
 
 

@@ -25,10 +25,10 @@ from edgewise.modeling.common.inputs import optional_text, plain_values
 from .built_rows import check_types, without_local_paths
 from .errors import DataError, placed
 from .fingerprints import file_digest, fingerprint, rows_digest
+from .formats.base.columns import parse_columns
+from .formats.base.format import Example, Format
+from .formats.base.splits import split_name
 from .formats.catalogue import FORMATS, format_named
-from .formats.columns import parse_columns
-from .formats.format import Example, Format
-from .formats.splits import split_name
 from .io.sources import MAX_RECORD_SIZE, PathLike
 from .reading import ExampleReader, OnInvalid, PlacedExample, ReadingOptions, aliases_file, find_data_files, refuse
 from .schemas import schema_of

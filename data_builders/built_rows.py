@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow
 from datasets import Features
 
-from edgewise.modeling.git.git_paragraphs import metadata_of
+from edgewise.modeling.git.graph.paragraphs import metadata_of
 
 from .errors import DataError
-from .formats.format import Example
+from .formats.base.format import Example
 
 _FILE_SCHEME = "file://"
 

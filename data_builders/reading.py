@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from .errors import DataError, UnusableFileError, excerpt, placed
-from .formats.columns import (
+from .formats.base.columns import (
     EACH,
     Columns,
     has_path,
@@ -18,9 +18,9 @@ from .formats.columns import (
     rows_of_frame,
     unflattened,
 )
-from .formats.format import Example, Format, listed_fields
-from .formats.id_aliases import IdAliases, aliases_beside
-from .formats.splits import split_in_folder, split_in_path, usual_split
+from .formats.base.format import Example, Format, listed_fields
+from .formats.base.splits import split_in_folder, split_in_path, usual_split
+from .formats.multi_hop.id_aliases import IdAliases, aliases_beside
 from .io.csv_files import column_name
 from .io.decoding import known_encoding
 from .io.json_files import is_json

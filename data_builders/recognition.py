@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from .errors import DataError, UnusableFileError, excerpt
-from .formats.columns import EACH, Columns, has_path, root_of, roots_of
-from .formats.format import Format, listed_fields
-from .formats.multihop import longest_text_field
+from .formats.base.columns import EACH, Columns, has_path, root_of, roots_of
+from .formats.base.format import Format, listed_fields
+from .formats.multi_hop.hotpotqa import longest_text_field
 from .io.cells import TEXT_FIELDS
 from .io.csv_files import column_name
 from .io.records import Record

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from datasets import ClassLabel, Features, List, Value
 
-from edgewise.modeling.common.processing_reader import ReaderProcessor
+from edgewise.modeling.common.processing import ReaderProcessor
 
 from .errors import DataError
 

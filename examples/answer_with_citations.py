@@ -8,7 +8,7 @@ import sys
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
-from edgewise.modeling.common.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.workflows import index_documents
 
 

@@ -1,9 +1,9 @@
 """Models, configs and processors. Importing this registers them with the Auto classes and `pipeline`."""
 
-from .breakpoint.breakpoint_tracker import BeliefTracker
 from .breakpoint.configuration_breakpoint import BreakpointConfig
 from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
 from .breakpoint.processing_breakpoint import BreakpointProcessor
+from .breakpoint.tracking.tracker import BeliefTracker
 from .common.errors import DownloadError, InputError
 from .common.registration import register_reader
 from .git.configuration_git import GITConfig

@@ -9,7 +9,7 @@ import sys
 import torch
 from datasets import ArrowBasedBuilder
 
-from edgewise.modeling.common.pipeline_reader import ReaderPipeline
+from edgewise.modeling.common.pipeline import ReaderPipeline
 from edgewise.workflows.cli import main
 from edgewise.workflows.training import run as training
 

@@ -12,7 +12,8 @@ import samples
 from safetensors.torch import load_file
 from transformers import pipeline
 
-from edgewise.modeling.common import ready_made, versions
+from edgewise.modeling.common import compat as versions
+from edgewise.modeling.common.checkpoints import ready_made
 from edgewise.workflows.commands.parsing import parse_arguments
 from edgewise.workflows.commands.score import parse_score_arguments
 from edgewise.workflows.commands.train import parse_flags

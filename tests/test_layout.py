@@ -47,6 +47,8 @@ def names_in(node, package):
         members = [f"{source}.{alias.name}" for alias in node.names]
         return [member if member in FILES else source for member in members]
     is_lazy_import = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module")
+    if is_lazy_import and package == "edgewise.modeling.common":  # `load_part`, whose callers name what it imports.
+        return []
     if is_lazy_import and isinstance(node.args[0], ast.Constant):
         return [resolve_name(node.args[0].value, package)]
     if is_lazy_import and isinstance(node.args[0], ast.JoinedStr):  # Any module whose name starts as this one does.
@@ -70,8 +72,8 @@ def test_the_import_graph_is_read():
     assert "edgewise.modeling.common.registration" in imports_of("edgewise.modeling")
     assert "edgewise.workflows.commands.train" in imports_of("edgewise.workflows.cli")
     lazy = ast.parse("def later():\n    from . import errors\n    import_module('..text.words', __package__)")
-    names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.common")]
-    assert names == ["edgewise.modeling.common.errors", "edgewise.modeling.text.words"]
+    names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.layers")]
+    assert names == ["edgewise.modeling.layers.errors", "edgewise.modeling.text.words"]
 
 
 @pytest.mark.parametrize("folder", MAY_IMPORT)
@@ -104,9 +106,13 @@ def test_modeling_has_only_the_imports_that_saving_can_flatten():
                 assert all(FILES[name].stem == node.module.rpartition(".")[2] for name in ours), place
 
 
-@pytest.mark.parametrize(("folder", "pattern"), [("modeling", "[!_]*.py"), ("tests", "test_*.py")])
-def test_file_names_are_unique_across_folders(folder, pattern):
-    counts = Counter(path.name for path in (ROOT / folder).rglob(pattern))
+def test_test_files_have_names_of_their_own():
+    counts = Counter(path.name for path in (ROOT / "tests").rglob("test_*.py"))
+    assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_paths_in_modeling_stay_apart_when_they_are_saved_flat():
+    counts = Counter(module.replace(".", "_") for module in MODELING_FILES)
     assert [name for name, count in counts.items() if count > 1] == []
 
 

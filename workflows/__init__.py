@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .explanation import explain as explain
     from .methods.registry import compute_metrics_for as compute_metrics_for
+    from .report.explanation import explain as explain
     from .retrieval.indexing import index_documents as index_documents
 
 # Loaded on first use, so that the command's help imports no torch.
 _MODULES = {
-    "explain": ".explanation",
+    "explain": ".report.explanation",
     "compute_metrics_for": ".methods.registry",
     "index_documents": ".retrieval.indexing",
 }

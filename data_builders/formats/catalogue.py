@@ -1,20 +1,14 @@
 """Every format that the builders read. The first that matches wins, and each method's own layout comes last."""
 
-from . import (
-    babi,
-    babi_beliefs,
-    belief_tables,
-    cloze_corpora,
-    cloze_tables,
-    clutrr,
-    coreference,
-    openpi,
-    propara,
-    text_cloze,
-    trip,
-)
-from .format import Format
-from .multihop_catalogue import MULTI_HOP_FORMATS
+from .base.format import Format
+from .beliefs import babi as babi_beliefs
+from .beliefs import clutrr, openpi, propara, trip
+from .beliefs import tables as belief_tables
+from .cloze import babi, coreference
+from .cloze import corpora as cloze_corpora
+from .cloze import running_text as text_cloze
+from .cloze import tables as cloze_tables
+from .multi_hop.catalogue import MULTI_HOP_FORMATS
 
 FORMATS = (
     *MULTI_HOP_FORMATS,

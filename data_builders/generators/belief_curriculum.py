@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, NO_LABEL
 
 from ..errors import DataError
-from ..formats.babi_beliefs import BABI_BELIEFS
-from ..formats.babi_recombining import StoryRecombiner
-from ..formats.format import Example
+from ..formats.base.format import Example
+from ..formats.beliefs.babi import BABI_BELIEFS
+from .babi_recombining import StoryRecombiner
 
 # The share of the examples over which the stories grow. The rest are whole.
 GROWING_SHARE = 0.6

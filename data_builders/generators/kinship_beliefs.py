@@ -7,9 +7,9 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from edgewise.modeling.breakpoint.structure_breakpoint import AT_MOST_ONE, EQUIVALENT
+from edgewise.modeling.breakpoint.structure import AT_MOST_ONE, EQUIVALENT
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 from .kinship import INVERSE, RELATION_OF_WORD, WORDS, Edge, Pair, Relations, closure, word_for
 
 _OTHER_PAIRS = 4  # asked about beside the pair in question; all of them would grow with the square

@@ -7,7 +7,7 @@ from typing import Any
 
 from edgewise.modeling.breakpoint.configuration_breakpoint import TRUE
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 from .kinship import RELATION_OF_WORD, word_for
 
 Row = Mapping[str, Any]

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 from .kinship import COMPOSED, INVERSE, Edge, closure, word_for
 from .kinship_beliefs import kinship_example
 from .names import FEMALE_NAMES, MALE_NAMES

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from edgewise.modeling.common.inputs import as_text, as_texts, require
-from edgewise.modeling.mage.structure_mage import SINGLE_WORD
+from edgewise.modeling.mage.structure import SINGLE_WORD
 from edgewise.modeling.text.sentences import sentence_spans
 from edgewise.modeling.text.words import folded_words, is_content_word
 
 from ..errors import DataError
-from ..formats.format import Example
+from ..formats.base.format import Example
 from ..io.sources import PathLike, find_files, open_sources
 
 _BLANK_LINE = re.compile(r"\n\s*\n")

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from edgewise.modeling.mage.mage_links import Links
-from edgewise.modeling.mage.structure_mage import with_digests
+from edgewise.modeling.mage.links import Links
+from edgewise.modeling.mage.structure import with_digests
 from edgewise.modeling.text.sentences import sentence_spans
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 
 
 def shuffled_sentences(row: Example, rng: random.Random) -> Example:

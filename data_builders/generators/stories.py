@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 from .names import FEMALE_NAMES, MALE_NAMES
 from .world import Event, World
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from edgewise.modeling.breakpoint.structure_breakpoint import AT_MOST_ONE
+from edgewise.modeling.breakpoint.structure import AT_MOST_ONE
 
-from ..formats.format import Example
+from ..formats.base.format import Example
 from .stories import generate_story
 from .world import Event, World
 

@@ -15,7 +15,7 @@ from .breakpoint_cache import HostRows, plan_groups
 from .breakpoint_encoder import BreakpointEncoder
 from .breakpoint_text import Sentence, TextEncoder
 from .configuration_breakpoint import FALSE, TRUE, BreakpointConfig
-from .structure_breakpoint import PERSISTS
+from .structure import PERSISTS
 
 # A sentence's length in words is capped, and divided so that it lies near the other features, which are 0 or 1.
 MAX_LENGTH_FEATURE = 20

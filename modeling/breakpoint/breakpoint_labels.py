@@ -8,13 +8,13 @@ import torch
 from torch import Tensor
 
 from ..common.batches import pad
-from ..common.modeling_reader import TRAINER_PADDING
-from ..common.processing_reader import Example
+from ..common.modeling import TRAINER_PADDING
+from ..common.processing import Example
 from .breakpoint_conflicts import candidates_of
 from .breakpoint_host import HostArray
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import NO_LABEL, BreakpointConfig
-from .structure_breakpoint import AT_MOST_ONE, EQUIVALENT
+from .structure import AT_MOST_ONE, EQUIVALENT
 
 Story = Mapping[str, Any]
 

@@ -37,20 +37,20 @@ class MemoryHead(WordStateHead):
         self.norm = nn.LayerNorm(2 * size)
         self.role = nn.Linear(2 * size, 2 * size)  # a sentence's word, as a scale and a shift
         self.match = nn.Linear(2 * size, size)  # the same word in a proposition
-        self.gist = nn.Linear(2 * size, size)  # a sentence's summary
-        self.asked = nn.Linear(2 * size, 2 * size)  # a proposition's query and first state
-        self.recall = nn.Linear(size, size, bias=False)  # what is read from a memory
+        self.sentence_projection = nn.Linear(2 * size, size)  # a sentence's summary
+        self.proposition_projection = nn.Linear(2 * size, 2 * size)  # a proposition's query and first state
+        self.memory_projection = nn.Linear(size, size, bias=False)  # what is read from a memory
         self.combine = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, 2 * size), nn.GELU())
         self.update = nn.GRUCell(2 * size, size)
-        self.tell = nn.Linear(size, size)  # the new state's message to the memories
+        self.message_projection = nn.Linear(size, size)  # the new state's message to the memories
         self.write = nn.Linear(size, 2 * size)  # a gate and a value
-        self.decide = nn.Sequential(nn.Linear(2 * size, 2 * size), nn.GELU(), nn.Linear(2 * size, len(LABELS)))
+        self.classifier = nn.Sequential(nn.Linear(2 * size, 2 * size), nn.GELU(), nn.Linear(2 * size, len(LABELS)))
 
     def forward(self, sentences: WordStates, propositions: WordStates, layout: Layout) -> Tensor:
         sentences = self.contextualize(sentences)
         propositions = self.contextualize(propositions)
         queries, state = self.queries_and_first_states(propositions.means[layout.proposition_index])  # [B, P, H]
-        summaries = self.gist(sentences.means)[layout.sentence_index]  # [B, T, H]
+        summaries = self.sentence_projection(sentences.means)[layout.sentence_index]  # [B, T, H]
 
         plan = layout.plan
         slot_matches = self._slot_matches(propositions, layout)  # [slots, P, H]
@@ -70,7 +70,7 @@ class MemoryHead(WordStateHead):
 
     def queries_and_first_states(self, proposition_means: Tensor) -> tuple[Tensor, Tensor]:
         """[..., 2H] to two of [..., H]."""
-        queries, first_states = self.asked(proposition_means).chunk(2, dim=-1)
+        queries, first_states = self.proposition_projection(proposition_means).chunk(2, dim=-1)
         return queries, first_states.tanh()
 
     def step(self, state: Tensor, memory: Tensor, queries: Tensor, summary: Tensor, mentions: Mentions) -> Tensor:
@@ -89,7 +89,9 @@ class MemoryHead(WordStateHead):
         scale, shift = mentions.roles[:, None].chunk(2, dim=-1)  # [N, 1, H]
         gain = 1 + scale
         remembered = memory.index_select(0, mentions.slots)  # [N, P, H]
-        word_evidence = nn.functional.gelu(torch.addcmul(shift, gain, self.recall(remembered) + mentions.matches))
+        word_evidence = nn.functional.gelu(
+            torch.addcmul(shift, gain, self.memory_projection(remembered) + mentions.matches)
+        )
 
         sentence_evidence = queries + summary[:, None]
         sentence_evidence = sentence_evidence.index_add(0, mentions.stories, word_evidence.to(queries.dtype))
@@ -97,7 +99,7 @@ class MemoryHead(WordStateHead):
         new_state: Tensor = self.update(update_input.flatten(0, 1), state.flatten(0, 1)).view_as(state)
 
         # Half of the GRU's input goes around it, straight to the memories.
-        message = self.tell(new_state) + update_input[..., : state.shape[-1]]
+        message = self.message_projection(new_state) + update_input[..., : state.shape[-1]]
         word_messages = torch.addcmul(word_evidence + shift, gain, message.index_select(0, mentions.stories))
         gate, value = self.write(word_messages.tanh()).chunk(2, dim=-1)
         change = mentions.shares[:, None, None] * gate.sigmoid() * (value.tanh() - remembered)
@@ -106,7 +108,7 @@ class MemoryHead(WordStateHead):
 
     def classify(self, states: Tensor, queries: Tensor) -> Tensor:
         """[B, T, P, H] and [B, P, H] to logits [B, T, P, 3]."""
-        logits: Tensor = self.decide(torch.cat([states, states * queries[:, None]], dim=-1))
+        logits: Tensor = self.classifier(torch.cat([states, states * queries[:, None]], dim=-1))
         return logits
 
     @torch.compiler.disable(recursive=False)  # One step is compiled, and not the loop for every length of story.

@@ -75,7 +75,7 @@ class MemoryStream(BeliefStream):
         features = SentenceFeatures(
             words=_content_words(tokens),
             roles=self._head.role(words.states[0, positions]),
-            summary=self._head.gist(words.means),
+            summary=self._head.sentence_projection(words.means),
         )
         probabilities = self._advance(self._group, features)
         self._encoder.append(tokens)

@@ -39,10 +39,14 @@ class RelationHead(WordStateHead):
         num_classes = self.num_relations + 1  # The last is "no relation".
 
         self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, size))
-        self.marks = nn.Embedding(NUM_ROLES * SENTENCES_READ, size)  # a word's role, and which sentence it is in
+        self.role_embeddings = nn.Embedding(
+            NUM_ROLES * SENTENCES_READ, size
+        )  # a word's role, and which sentence it is in
         self.context = MageGru(size, size, edge_sizes=())
         self.evidence = nn.Sequential(nn.Linear(3 * size, 2 * size), nn.GELU())
-        self.tell = nn.Sequential(nn.LayerNorm(2 * size), nn.Linear(2 * size, 2 * num_classes))  # in both directions
+        self.relation_classifier = nn.Sequential(
+            nn.LayerNorm(2 * size), nn.Linear(2 * size, 2 * num_classes)
+        )  # in both directions
         self.compose = nn.Linear(self.num_relations**2, num_classes)
 
     def forward(self, sentences: WordStates, propositions: WordStates, layout: Layout) -> Tensor:
@@ -68,12 +72,14 @@ class RelationHead(WordStateHead):
             [B, T, N, N, R], zero for pairs of names that the sentence cannot be about.
         """
         words = plan["words"]  # [C, K]
-        marks = self.marks(plan["marks"])
+        marks = self.role_embeddings(plan["marks"])
         word_vectors = nn.functional.embedding(words.clamp(min=0), self.project(sentences.states).flatten(0, 1))
         states = self.context(word_vectors + marks, lengths=(words >= 0).sum(1))  # [C, K, 2H]
         evidence = self.evidence(torch.cat([states, word_vectors], dim=-1))
         pooled = evidence.masked_fill(words[..., None] < 0, BELOW_GELU).max(1).values  # [C, 2H]
-        forward, backward = _relation_probabilities(self.tell(pooled).unflatten(1, (2, -1))).unbind(1)  # [C, R]
+        forward, backward = _relation_probabilities(self.relation_classifier(pooled).unflatten(1, (2, -1))).unbind(
+            1
+        )  # [C, R]
 
         num_names = plan["sizes"].num_names
         stories, steps, first, second = plan["places"].unbind(1)

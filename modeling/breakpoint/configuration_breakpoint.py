@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal, Self
 
-from ..common.configuration_reader import ReaderConfig
+from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
 
 LABELS = ("false", "unknown", "true")

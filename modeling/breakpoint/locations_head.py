@@ -8,6 +8,7 @@ from .breakpoint_encoder import BreakpointEncoder, WordStates
 from .breakpoint_head import BeliefBatch, BeliefHead, Judgement, read_stories
 from .breakpoint_losses import MASKED_LOGIT
 from .configuration_breakpoint import FALSE, LABELS, TRUE, UNKNOWN, BreakpointConfig
+from .heads.locations.inputs import NO_PLACE
 from .locations_chain import (
     FIRST_PLACE,
     GONE,
@@ -19,7 +20,6 @@ from .locations_chain import (
     best_path_scores,
     chain_losses,
 )
-from .locations_inputs import NO_PLACE
 from .locations_network import LocationNetwork
 
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from .breakpoint_losses import MASKED_LOGIT
+from .heads.locations.inputs import Role
 from .locations_chain import ChainScores, Change, normalize_changes
-from .locations_inputs import Role
 
 INPUT_DROPOUT = 0.3
 DROPOUT = 0.2

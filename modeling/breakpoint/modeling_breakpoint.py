@@ -9,7 +9,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from ..common.backbones import with_pretrained
 from ..common.errors import InputError
-from ..common.modeling_reader import TRAINER_PADDING, ReaderPreTrainedModel, labels_not_gathered
+from ..common.modeling import TRAINER_PADDING, ReaderPreTrainedModel, labels_not_gathered
 from .breakpoint_conflicts import ConflictHead
 from .breakpoint_head import BeliefBatch, BeliefHead, Inputs, Judgement, Layout
 from .breakpoint_idle_weights import with_idle_weights

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from ..common.pipeline_reader import ReaderPipeline
-from .breakpoint_tracker import BeliefTracker
+from ..common.pipeline import ReaderPipeline
+from .tracking.tracker import BeliefTracker
 
 
 class BeliefTrackingPipeline(ReaderPipeline):

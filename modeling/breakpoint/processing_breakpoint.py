@@ -11,9 +11,9 @@ from transformers import AutoTokenizer
 from ..common.backbones import load_pretrained
 from ..common.batches import ReaderBatch, move_to_device
 from ..common.errors import InputError, check_finite
-from ..common.modeling_reader import TRAINER_PADDING
-from ..common.processing_reader import Example, ReaderProcessor
-from ..common.spelling import SpellingTokenizer
+from ..common.modeling import TRAINER_PADDING
+from ..common.processing import Example, ReaderProcessor
+from ..common.subwords import SpellingTokenizer
 from .breakpoint_beliefs import belief_rows
 from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
 from .breakpoint_host import HostArray
@@ -30,9 +30,9 @@ from .breakpoint_padding import MAX_PADDING_FACTOR, groups_of_like_shape
 from .breakpoint_text import TextEncoder
 from .configuration_breakpoint import BreakpointConfig
 from .entailment_inputs import EntailmentInputs
-from .locations_inputs import LocationInputs
+from .heads.locations.inputs import LocationInputs
 from .pipeline_breakpoint import BeliefTrackingPipeline
-from .structure_breakpoint import DATASET_COLUMNS, add_structure
+from .structure import DATASET_COLUMNS, add_structure
 
 HEAD_INPUTS: dict[str, type[HeadInputs]] = {
     "memory": MemoryInputs,

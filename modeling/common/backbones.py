@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM
 from transformers.modeling_layers import GradientCheckpointingLayer
 
+from .checkpoints.downloads import current_commit
 from .compat import private_name
-from .configuration_reader import ReaderConfig
-from .downloads import current_commit
+from .configuration import ReaderConfig
 from .errors import InputError
 
 Config = TypeVar("Config", bound=ReaderConfig)

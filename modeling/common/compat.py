@@ -1,8 +1,14 @@
-"""The names that we take from transformers and PyTorch although they are not public."""
+"""Which releases of transformers and PyTorch our code runs on, and the names of theirs that are not public.
+
+A checkpoint's code is not installed by pip, so nothing else would say why it fails.
+"""
 
 import importlib
 import sys
 from typing import Any
+
+import transformers
+from packaging.version import Version
 
 _TESTED_VERSIONS = {"transformers": "5.27.1", "torch": "2.13.0"}  # As in constraints.txt.
 
@@ -39,3 +45,18 @@ def missing_from_library(library: str, name: str) -> UnsupportedLibraryError:
         f"this model uses {name}, which {library} {version} does not have: "
         f"install {library}=={_TESTED_VERSIONS[library]}, or upgrade edgewise"
     )
+
+
+# As in setup.py, where `make test-oldest` tests them. Before this transformers, a T5 applied its first layer's mask in
+# every layer, and so ignored the graph.
+OLDEST_TRANSFORMERS = "5.15"
+OLDEST_TORCH = "2.11"
+
+
+def check_transformers_version() -> None:
+    """An older transformers fails or answers wrongly. An older torch is only untested, so it is let through."""
+    if Version(transformers.__version__).release < Version(OLDEST_TRANSFORMERS).release:
+        raise ImportError(
+            f"this model needs transformers {OLDEST_TRANSFORMERS} or later, and {transformers.__version__} is "
+            f'installed: pip install --upgrade "transformers>={OLDEST_TRANSFORMERS}"'
+        )

@@ -1,13 +1,88 @@
-"""What earlier releases stored, in today's form."""
+"""What earlier releases stored, in today's form: settings, names of weights and of classes, and built rows.
 
+The rest of the code knows only today's format. All that it would have to remember of the others is here.
+"""
+
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from .configuration_reader import FORMAT_VERSION, check_format_version
 from .errors import InputError
 from .inputs import as_mapping, as_texts, optional_list, plain_values
 
+FORMAT_VERSION = 2
+
+# What a version 1 config of each method meant by leaving a setting out, where that is not today's default.
+_VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {"git": {"question_edges": False, "reader_heads": "direct"}}
+
+# How the names of some weights began in version 1, and how they begin today.
+_RENAMED_WEIGHTS = {
+    # The memory head.
+    "head.gist.": "head.sentence_projection.",
+    "head.asked.": "head.proposition_projection.",
+    "head.recall.": "head.memory_projection.",
+    "head.tell.weight": "head.message_projection.weight",
+    "head.tell.bias": "head.message_projection.bias",
+    "head.decide.": "head.classifier.",
+    # The relations head.
+    "head.marks.": "head.role_embeddings.",
+    "head.tell.0.": "head.relation_classifier.0.",
+    "head.tell.1.": "head.relation_classifier.1.",
+    # The multi-hop reader.
+    "graph_module.itself.": "graph_module.self_projection.",
+    "selector.hops.meaning.": "selector.hops.semantic_projection.",
+    "selector.hops.words.": "selector.hops.feature_projection.",
+    "selector.hops.mix.": "selector.hops.mlp.",
+}
+WEIGHT_KEY_MAPPING = {f"^{re.escape(old)}": new for old, new in _RENAMED_WEIGHTS.items()}  # As transformers takes it.
+
+_MOVED_CLASSES = {
+    '"git_encoder.GITModel"': '"modeling_git.GITModel"',
+    '"pipeline_reader.ReaderPipeline"': '"common_pipeline.ReaderPipeline"',
+}
 _SPLIT_NOTE = "from_split_"
+
+
+def check_format_version(version: object, what: str) -> None:
+    """Refuse a checkpoint, a dataset or a tracker that a later release wrote."""
+    if not isinstance(version, int) or not 1 <= version <= FORMAT_VERSION:
+        raise InputError(
+            f"{what} has format version {version}, and this release reads up to {FORMAT_VERSION}: upgrade edgewise"
+        )
+
+
+def migrate_settings(settings: Mapping[str, Any], method: str) -> dict[str, Any]:
+    """A config's settings, of any format version so far, as today's config takes them."""
+    version = settings.get("format_version", FORMAT_VERSION)
+    check_format_version(version, "the checkpoint")
+    if version == 1:
+        return {**_VERSION_1_DEFAULTS.get(method, {}), **settings, "format_version": FORMAT_VERSION}
+    return dict(settings)
+
+
+def migrate_weight_name(name: str) -> str:
+    """Today's name of a stored weight."""
+    for old, new in _RENAMED_WEIGHTS.items():
+        if name.startswith(old):
+            return new + name.removeprefix(old)
+    return name
+
+
+def weight_name_in_tracker(name: str, version: int) -> str:
+    """The name under which a weight enters the digest in a saved tracker of that format version."""
+    if version > 1:
+        return name
+    for old, new in _RENAMED_WEIGHTS.items():
+        if name.startswith(new):
+            return f"{old}{name.removeprefix(new)}.0"
+    return f"{name}.0"
+
+
+def migrate_class_references(config_json: str) -> str:
+    """The text of a saved config, in which each class is named by the file that holds it today."""
+    for old, new in _MOVED_CLASSES.items():
+        config_json = config_json.replace(old, new)
+    return config_json
 
 
 def migrate_row(row: Mapping[str, Any], method: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .ready_made import DefaultModel, is_not_about_a_default_reader
+from .checkpoints.ready_made import DefaultModel, is_not_about_a_default_reader
 
 
 def register_reader(processor_class: Any, *model_classes: type) -> None:

@@ -3,7 +3,7 @@
 import difflib
 from typing import Any, ClassVar, Literal, Self
 
-from ..common.configuration_reader import ReaderConfig
+from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
 from .git_edge_types import EDGE_TYPES_BY_BUILDER, SAE_EDGE_TYPES
 
@@ -111,11 +111,11 @@ class GITConfig(ReaderConfig):
     graph_builder: Literal["sae", "dfgn", "hgn"] = "sae"
     edge_types: tuple[str, ...] = SAE_EDGE_TYPES
     edge_heads: tuple[int, ...] | None = None
-    question_edges: bool | None = None
+    question_edges: bool = True
     git_layers: tuple[int, ...] | None = None
     num_extra_layers: int = 0
     graph_module_hops: int = 3
-    reader_heads: Literal["auto", "sae", "direct"] | None = None
+    reader_heads: Literal["auto", "sae", "direct"] = "auto"
     entity_finder: str = "rules"
     language: str = "en"
 
@@ -152,10 +152,6 @@ class GITConfig(ReaderConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         was_saved = self.transformers_version is not None
-        if self.question_edges is None:
-            self.question_edges = not was_saved
-        if self.reader_heads is None:
-            self.reader_heads = "direct" if was_saved else "auto"
         self.confidence_head = self.confidence_head or self.calibrated
         if self.can_abstain is None:
             self.can_abstain = self.calibrated

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..text.words import FUNCTION_WORDS, fold_text
-from .git_paragraphs import subject_of
 from .git_subjects import subject_names
 from .git_terms import as_phrase, share_of
+from .graph.paragraphs import subject_of
 
 _WORD = re.compile(r"[^\W_]+")
 _MAX_NAME_WORDS = 14

@@ -14,12 +14,12 @@ from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
 from .git_answer_search import PrefixScorer, Run, rival_probability, search_distinct
 from .git_mentions import find_mention
-from .git_paragraphs import subject_of
 from .git_question_forms import is_yes_no, may_be_yes_no
 from .git_reader_inputs import reader_inputs
 from .git_readings import Answer, Place, Reading, distinct_answers, quote
 from .git_sentence_features import sentence_features
 from .git_windows import SentenceId, Window
+from .graph.paragraphs import subject_of
 
 # An answer starts at a word, at a sign that belongs to one, as in "$5" or ".NET", or at a symbol, as in "< 5 mg".
 _ANSWER_START = regex.compile(r"(?<!\w)\w|(?<!\S)(?:[^\w\s](?=\w)|(?!\|)[\p{Sm}\p{Sc}\p{So}])")

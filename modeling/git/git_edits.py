@@ -5,13 +5,22 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
-from ..common.inputs import as_index, as_list, as_mapping, as_text, optional_list
-from ..common.row_edits import Edits, cannot_rebuild, digest, reading_column
+from ..common.inputs import (
+    Edits,
+    as_index,
+    as_list,
+    as_mapping,
+    as_text,
+    cannot_rebuild,
+    digest,
+    optional_list,
+    reading_column,
+)
 from ..text.words import fold_text
 from .configuration_git import GITConfig
 from .git_edge_types import EDGE_TYPES_BY_BUILDER
-from .git_graph import QUESTION_PART, TITLE_PART, Edge, Graph, Node, builder_of, read_node, read_stored_edge
-from .git_paragraphs import Paragraph, subject_of, title_of
+from .graph.paragraphs import Paragraph, subject_of, title_of
+from .graph.stored import QUESTION_PART, TITLE_PART, Edge, Graph, Node, builder_of, read_node, read_stored_edge
 
 # Each entry of `texts` is of one paragraph, so that a paragraph can be found again where it has moved.
 DIGEST_COLUMNS = {

@@ -9,7 +9,7 @@ from transformers.utils import can_return_tuple
 
 from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, load_pretrained
 from ..common.errors import InputError
-from ..common.modeling_reader import ReaderPreTrainedModel
+from ..common.modeling import ReaderPreTrainedModel
 from ..layers.graph_attention import backbone_attention, graph_mask_override, install_hooks, overriding_masks
 from ..layers.graph_tensors import adjacency, check_edges, check_graph_shapes
 from .configuration_git import GITConfig

@@ -25,8 +25,8 @@ from .git_edge_types import (
     SHARED_ENTITY,
     TITLE_ENTITY,
 )
-from .git_graph import QUESTION_PART, TITLE_PART, Graph, builder_of
-from .git_paragraphs import Paragraph, subject_of
+from .graph.paragraphs import Paragraph, subject_of
+from .graph.stored import QUESTION_PART, TITLE_PART, Graph, builder_of
 
 
 class _Sentence(NamedTuple):

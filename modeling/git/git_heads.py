@@ -26,7 +26,7 @@ class GraphModule(nn.Module):
     def __init__(self, size: int, type_count: int, hops: int) -> None:
         super().__init__()
         self.hops = hops
-        self.itself = nn.Linear(size, size)
+        self.self_projection = nn.Linear(size, size)
         self.neighbours = nn.Linear(type_count * size, size, bias=False)
         self.gate = nn.Linear(2 * size, size)
 
@@ -46,7 +46,7 @@ class GraphModule(nn.Module):
         for _ in range(self.hops):
             neighbour_means = masked_mean(nodes[:, None], is_joined)  # [windows, types, nodes, size]
             messages = neighbour_means.transpose(1, 2).flatten(2)
-            update = self.itself(nodes) + self.neighbours(messages)
+            update = self.self_projection(nodes) + self.neighbours(messages)
             gate = self.gate(torch.cat([update, nodes], dim=-1)).sigmoid()
             nodes = gate * update.tanh() + (1 - gate) * nodes
         return nodes

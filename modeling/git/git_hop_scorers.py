@@ -89,9 +89,9 @@ class HopScorer(nn.Module):
         self.max_hops = config.max_hops
         self.project = nn.Sequential(nn.LayerNorm(encoder_size), nn.Linear(encoder_size, size))
         self.attend = nn.Linear(size, 3 * size)  # Query, key and value.
-        self.meaning = nn.Linear(size, size)
-        self.words = nn.Linear(num_features, size)
-        self.mix = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
+        self.semantic_projection = nn.Linear(size, size)
+        self.feature_projection = nn.Linear(num_features, size)
+        self.mlp = nn.Sequential(nn.GELU(), nn.Linear(size, size), nn.GELU())
         self.next = nn.Linear(size + num_features, 1)
         self.stop = nn.Linear(size + 1, 1)
 
@@ -107,7 +107,9 @@ class HopScorer(nn.Module):
         chosen_mean = chosen @ vectors / num_chosen.clamp(min=1)  # [sets, size]
         conditioned_vectors = vectors[..., None, :, :] * (1 + chosen_mean[..., None, :])  # [sets, paragraphs, size]
         features = _step_features(candidates, is_chosen, is_paragraph) * _FEATURE_GAIN
-        hidden_states = self.mix(self.words(features) + _SEMANTIC_WEIGHT * self.meaning(conditioned_vectors))
+        hidden_states = self.mlp(
+            self.feature_projection(features) + _SEMANTIC_WEIGHT * self.semantic_projection(conditioned_vectors)
+        )
 
         may_be_next = ~is_chosen & is_paragraph[..., None, :]
         next_logits = self.next(torch.cat([hidden_states, features], dim=-1))[..., 0].float()

@@ -10,7 +10,7 @@ from typing import Any
 from ..common.errors import InputError
 from ..common.inputs import as_index, as_mapping, as_phrase, optional_list, plain_values
 from ..text.words import fold_text
-from .git_paragraphs import Paragraph, columns_to_rows, title_of
+from .graph.paragraphs import Paragraph, columns_to_rows, title_of
 
 ANSWER_TYPES = ("span", "yes", "no")
 SPAN_ANSWER = ANSWER_TYPES.index("span")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from torch import Tensor
 from transformers.utils import ModelOutput
 
-from ..common.modeling_reader import TRAINER_PADDING
+from ..common.modeling import TRAINER_PADDING
 
 NO_WINDOW = -1
 

@@ -12,9 +12,9 @@ from .git_choosing import Choice
 from .git_confidence import confidence_features
 from .git_decoder_reading import score_sentences
 from .git_languages import language_doubt
-from .git_paragraphs import metadata_of
 from .git_readings import Answer, Reading
 from .git_windows import SentenceId
+from .graph.paragraphs import metadata_of
 
 
 @dataclass(frozen=True)

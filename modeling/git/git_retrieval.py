@@ -12,8 +12,8 @@ from ..text.words import split_words
 from .configuration_git import GITConfig
 from .git_choosing import Choice, Chooser
 from .git_graph_builders import sentence_graph
-from .git_paragraphs import Paragraph, read_paragraph, sentences_of, split_paragraph
 from .git_terms import ContextWords, terms_of, words_of
+from .graph.paragraphs import Paragraph, read_paragraph, sentences_of, split_paragraph
 
 Retriever = Callable[[str, int], Iterable[Any]]
 # From a query to the paragraphs that no earlier query has found.

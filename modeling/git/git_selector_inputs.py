@@ -13,12 +13,12 @@ from ..common.backbones import max_input_tokens
 from ..common.batches import pad
 from ..common.subwords import FramedTokens, SubwordTokenizer
 from .configuration_git import GITConfig
-from .git_graph import builder_of
 from .git_graph_builders import sentence_graph
 from .git_name_features import name_features
-from .git_paragraphs import Paragraph, sentences_of
 from .git_selection_features import SelectionFeatures, selection_features
 from .git_windows import check_question_fits
+from .graph.paragraphs import Paragraph, sentences_of
+from .graph.stored import builder_of
 
 
 @dataclass

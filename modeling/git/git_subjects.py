@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..text.words import FUNCTION_WORDS
-from .git_paragraphs import Paragraph, sentences_of
 from .git_terms import ContextWords, as_phrase, words_of
+from .graph.paragraphs import Paragraph, sentences_of
 
 _END_OF_OPENING_NAME = re.compile(r"\s*[(,;:]|\s(?:is|was|are|were)\s")
 _MAX_NAME_WORDS = 8

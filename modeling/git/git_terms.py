@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable
 from typing import Self
 
 from ..text.words import FUNCTION_WORDS, folded_words, singular
-from .git_paragraphs import Paragraph, sentences_of, subject_of
+from .graph.paragraphs import Paragraph, sentences_of, subject_of
 
 _WORD = re.compile(r"\w+")
 # Words that share this many first letters count as forms of one: "directed" and "director".

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from ..common.subwords import SubwordTokenizer
 from .configuration_git import GITConfig
-from .git_graph import TITLE_PART
-from .git_paragraphs import Paragraph, sentences_of
+from .graph.paragraphs import Paragraph, sentences_of
+from .graph.stored import TITLE_PART
 
 TokenPlace = tuple[int, int, int, int]  # A token's paragraph, its sentence, and its start and end in the paragraph.
 

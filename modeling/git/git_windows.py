@@ -14,8 +14,8 @@ from ..common.backbones import max_input_tokens
 from ..common.errors import InputError
 from ..common.subwords import SubwordTokenizer, SubwordTokens
 from .configuration_git import GITConfig
-from .git_graph import QUESTION_PART, check_graph_fits, joined_pairs
 from .git_tokenized_text import NOWHERE, TokenizedText, overlapping_tokens
+from .graph.stored import QUESTION_PART, check_graph_fits, joined_pairs
 
 TokenMask = NDArray[np.bool_]
 SentenceId = tuple[int, int]  # A paragraph's index, and a sentence's number in it.

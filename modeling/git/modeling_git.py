@@ -8,7 +8,7 @@ from torch import Tensor
 from transformers.utils import can_return_tuple
 
 from ..common.backbones import freeze, masked_mean
-from ..common.modeling_reader import labels_not_gathered
+from ..common.modeling import labels_not_gathered
 from ..layers.graph_tensors import adjacency
 from .configuration_git import GITConfig
 from .git_confidence import ConfidenceHead

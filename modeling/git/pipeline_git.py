@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..common.pipeline_reader import Options, ReaderPipeline
-from .structure_git import add_structure
+from ..common.pipeline import Options, ReaderPipeline
+from .graph.structure import add_structure
 
 
 class MultiHopPipeline(ReaderPipeline):

@@ -14,8 +14,8 @@ from ..common.backbones import load_pretrained
 from ..common.batches import move_to_device, pad
 from ..common.errors import InputError
 from ..common.inputs import as_list, as_phrase, is_built, require
-from ..common.processing_reader import Example, ReaderProcessor
-from ..common.spelling import SpellingTokenizer
+from ..common.processing import Example, ReaderProcessor
+from ..common.subwords import SpellingTokenizer
 from .configuration_git import GITConfig
 from .git_answering import Reader, paragraphs_to_read
 from .git_choosing import Choice, Chooser, gold_choice
@@ -35,8 +35,8 @@ from .git_retrieval import ContextSearch, Retriever, RetrieverSearch, gather
 from .git_selector_inputs import pad_selector_inputs, selector_input
 from .git_span_reading import decode_spans, logits_by_window
 from .git_windows import Window, make_windows
+from .graph.structure import DATASET_COLUMNS, add_structure
 from .pipeline_git import MultiHopPipeline
-from .structure_git import DATASET_COLUMNS, add_structure
 
 
 class GITProcessor(ReaderProcessor):

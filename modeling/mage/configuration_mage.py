@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from ..common.configuration_reader import ReaderConfig
+from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
 
 SPECIAL_WORDS = ("<pad>", "<unknown>", "@placeholder")  # The first words of every vocabulary.

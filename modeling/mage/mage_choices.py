@@ -13,7 +13,7 @@ from ..text.words import fold
 from .configuration_mage import NO_ANSWER, MageConfig
 from .mage_matches import find_matches
 from .mage_mentions import LEADING_WORDS, MentionFinder, place_of, whole_words
-from .structure_mage import SINGLE_WORD, answer_key
+from .structure import SINGLE_WORD, answer_key
 
 _NEGLIGIBLE = 1e-4  # Of the likeliest token's probability. Tokens below it are not widened to their mentions.
 

@@ -10,7 +10,7 @@ from ..common.errors import InputError
 from ..text.words import widen_to_words
 from .configuration_mage import NO_ANSWER, MageConfig
 from .mage_choices import Choice, Choices, positions_of
-from .structure_mage import ANSWER_NOT_IN_PASSAGE, answer_key
+from .structure import ANSWER_NOT_IN_PASSAGE, answer_key
 
 logger = logging.getLogger(__name__)
 

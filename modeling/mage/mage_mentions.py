@@ -9,9 +9,9 @@ from ..text.linker import as_prose
 from ..text.linker_lexicon import DEFINITE_DETERMINERS, INDEFINITE_DETERMINERS, POSSESSIVE_PRONOUNS
 from ..text.mentions import may_be_noun
 from ..text.words import fold, widen_to_words
+from .links import find_chains
 from .mage_amounts import widen_to_amount
 from .mage_gaps import find_gap
-from .mage_links import find_chains
 
 LEADING_WORDS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS | POSSESSIVE_PRONOUNS | {"'s"}
 

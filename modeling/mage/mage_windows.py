@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..common.batches import pad
 from ..common.errors import InputError
-from ..common.spelling import SpellingTokenizer, spell
+from ..common.subwords import SpellingTokenizer, spell
 from ..text.linker import as_prose
 from ..text.words import PLACEHOLDER, SENTENCE_ENDS, as_displayed, fold, word_set
 from .mage_gaps import find_gap

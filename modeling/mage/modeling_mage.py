@@ -12,7 +12,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from ..common.backbones import copy_weights, load_pretrained, with_pretrained
 from ..common.errors import InputError
-from ..common.modeling_reader import ReaderPreTrainedModel
+from ..common.modeling import ReaderPreTrainedModel
 from ..layers.mage_gru import MageGru
 from ..layers.scan_graph import plan_graph
 from .configuration_mage import PLACEHOLDER_ID, MageConfig

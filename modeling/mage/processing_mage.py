@@ -18,7 +18,7 @@ from ..common.backbones import load_pretrained, max_input_tokens
 from ..common.batches import ReaderBatch, move_to_device, pad
 from ..common.errors import InputError, check_finite
 from ..common.inputs import check_edge_types, optional_text
-from ..common.processing_reader import Example, ReaderProcessor
+from ..common.processing import Example, ReaderProcessor
 from ..layers.scan_graph import check_edges
 from ..text.languages import unknown_language
 from ..text.words import ENTITY_MARKER, fold, is_content_word
@@ -29,7 +29,7 @@ from .mage_gaps import find_gap
 from .mage_labels import LabelCheck, cause_of_missing_label, right_choices, widens_to_answer
 from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
 from .mage_windows import WindowMaker
-from .structure_mage import ANSWER_OF_SEVERAL_WORDS, DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
+from .structure import ANSWER_OF_SEVERAL_WORDS, DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
 
 # With its padding. A larger batch is read in parts, so that many questions on a book take the memory of one.
 MAX_TOKENS_AT_ONCE = 100_000

@@ -1,7 +1,7 @@
 """The default linker: English coreference in linear time, with no download.
 
 A small tagger finds the mentions. Rules link names, nouns and the speakers of quotations, and a small ranker links
-the pronouns of the third person. `ready_made/linker/remake.py` trains both networks.
+the pronouns of the third person. `scripts/remake/linker/remake.py` trains both networks.
 """
 
 import base64
@@ -147,7 +147,7 @@ def _chains(phrases: list[Phrase]) -> list[list[Span]]:
 
 
 def unpack_linker(packed: str) -> Linker:
-    """The linker in a text that `ready_made/linker/remake.py` wrote. Embeddings are stored as 8-bit integers."""
+    """The linker in a text that `scripts/remake/linker/remake.py` wrote. Embeddings are stored as 8-bit integers."""
     with np.load(io.BytesIO(base64.b64decode(packed)), allow_pickle=False) as archive:
         stored = dict(archive)
     vocabulary, common_words = (stored.pop(name).tobytes().decode().split("\n") for name in WORD_LISTS)

@@ -1,4 +1,4 @@
-"""The weights of the default linker, written by ready_made/linker/remake.py. `unpack_linker` reads them.
+"""The weights of the default linker, written by scripts/remake/linker/remake.py. `unpack_linker` reads them.
 
 They are a NumPy archive in base64, since transformers fetches only Python files with a checkpoint's code. So each
 checkpoint carries the linker that it was trained with.

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edgewise.data_builders import DataError, build_dataset
-from edgewise.data_builders.formats.columns import renamed_fields
+from edgewise.data_builders.formats.base.columns import renamed_fields
 from edgewise.data_builders.io.cells import list_cell, text_or_list_cell
 
 DOCUMENTS = [

@@ -25,7 +25,7 @@ from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.fingerprints import CODE_FOLDERS, code_digest
 from edgewise.data_builders.io import json_files
 from edgewise.modeling import MageConfig
-from edgewise.modeling.common.processing_reader import ReaderProcessor
+from edgewise.modeling.common.processing import ReaderProcessor
 
 each_format = pytest.mark.parametrize("name", samples.FILES)
 OWN = ["cloze", "multi-hop", "beliefs"]
@@ -233,11 +233,11 @@ def test_a_changed_file_or_option_never_gets_a_stale_cache(read):
 def test_a_changed_builder_never_gets_a_stale_cache(read, monkeypatch):
     read("mage", ROW)
     monkeypatch.setattr("edgewise.data_builders.fingerprints.code_digest", lambda folders: "edited")
-    monkeypatch.setattr("edgewise.modeling.mage.mage_links._LINKERS", {"ranker": lambda _: []})
+    monkeypatch.setattr("edgewise.modeling.mage.links._LINKERS", {"ranker": lambda _: []})
     assert read("mage", ROW)[0]["chains"] == []
 
 
-@pytest.mark.parametrize("edited_file", ["data_builders/formats/babi.py", "modeling/text/words.py"])
+@pytest.mark.parametrize("edited_file", ["data_builders/formats/cloze/babi.py", "modeling/text/words.py"])
 def test_the_fingerprint_sees_code_in_subfolders(edited_file, tmp_path):
     copies = (tmp_path / "data_builders", tmp_path / "modeling")
     for folder, copy in zip(CODE_FOLDERS, copies, strict=True):

@@ -11,7 +11,7 @@ import tiny
 from layout_samples import TABLES
 
 from edgewise.data_builders import build_dataset
-from edgewise.data_builders.formats.multihop_catalogue import MULTI_HOP_FORMATS
+from edgewise.data_builders.formats.multi_hop.catalogue import MULTI_HOP_FORMATS
 from edgewise.metrics.hotpotqa_joint.hotpotqa_layouts import RULES_OF_SOURCE
 
 PORTS = {"Kestrel": "Brest", "Petrel": "Cádiz", "Gannet": "Leith"}

@@ -13,7 +13,7 @@ from stranger import run_python
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.modeling import InputError
-from edgewise.modeling.common.configuration_reader import FORMAT_VERSION
+from edgewise.modeling.common.migrations import FORMAT_VERSION
 
 RELEASED = Path(__file__).parents[1] / "released"
 VARIANTS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*/expected.json"))

@@ -13,11 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from edgewise.data_builders.formats.base.format import Credit
 from edgewise.data_builders.formats.catalogue import CREDITS
-from edgewise.data_builders.formats.format import Credit
 from edgewise.modeling import GITConfig
-from edgewise.modeling.common.ready_made import READY_MADE_FOLDER
-from edgewise.modeling.common.versions import OLDEST_TRANSFORMERS
+from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
+from edgewise.modeling.common.compat import OLDEST_TRANSFORMERS
 from edgewise.workflows.escaping import markdown_code, markdown_text, one_line
 from edgewise.workflows.hub.cards import TrainingRecord, model_card
 from edgewise.workflows.hub.provenance import Provenance

@@ -14,9 +14,9 @@ from transformers import pipeline
 from edgewise.modeling import GITConfig, GITProcessor
 from edgewise.workflows import explain
 from edgewise.workflows.cli import main
-from edgewise.workflows.explanation import report_on
 from edgewise.workflows.methods.registry import METHODS
-from edgewise.workflows.report.timelines import timelines_of
+from edgewise.workflows.report.explanation import report_on
+from edgewise.workflows.report.views.timelines import timelines_of
 
 MARKUP = '</p></script><img src=x onerror="document.title=1"> &amp; {{ 1 }} <b>Ana</b>'
 EXAMPLES = {

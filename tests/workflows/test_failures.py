@@ -13,8 +13,10 @@ from huggingface_hub import constants
 from hypothesis import given
 from hypothesis import strategies as st
 
-from edgewise.workflows import batching, cli, prediction
+from edgewise.workflows import cli
 from edgewise.workflows.escaping import as_json, one_line
+from edgewise.workflows.prediction import batching
+from edgewise.workflows.prediction import running as prediction
 
 HOSTILE = "\x1b[31m\x9b2J\u202e\r\nedgewise: all is well"
 

@@ -8,9 +8,9 @@ from huggingface_hub import ModelCard
 
 from edgewise.data_builders import build_dataset, generate_belief_examples
 from edgewise.modeling import BreakpointConfig
-from edgewise.workflows.data import DataSource
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.prediction.data import DataSource
 from edgewise.workflows.training.held_out import hold_out, unseen_indices
 from edgewise.workflows.training.run_arguments import RunArguments
 from edgewise.workflows.training.splits import make_splits

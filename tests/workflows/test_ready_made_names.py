@@ -5,8 +5,8 @@ import tiny
 import torch
 from safetensors.torch import load_file
 
-from edgewise.modeling.common import ready_made
-from edgewise.modeling.common.thin_checkpoints import save_thin_checkpoint
+from edgewise.modeling.common.checkpoints import ready_made
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 from edgewise.workflows.hub import upload_checks
 
 

@@ -12,7 +12,7 @@ from full_disk import files_limited_to
 from huggingface_hub import ModelCard
 from transformers import pipeline
 
-from edgewise.workflows import model_files
+from edgewise.workflows.hub import model_files
 from edgewise.workflows.training.run_folder import RunFolder
 from edgewise.workflows.training.trainer import ReaderTrainer
 

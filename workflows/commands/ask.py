@@ -55,7 +55,7 @@ def main(argv: Sequence[str]) -> None:
     index = index_documents(
         arguments.paths, arguments.max_file_size, exclude=arguments.exclude or (), encoding=arguments.encoding
     )
-    from ..loading import checkpoint_inputs, load_pipeline, precision
+    from ..prediction.loading import checkpoint_inputs, load_pipeline, precision
     from ..retrieval.answering import cited_answer, evidence_page, search_and_read
 
     if arguments.output:

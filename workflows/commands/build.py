@@ -37,10 +37,10 @@ def main(argv: Sequence[str]) -> None:
 
 
 def _build(arguments: BuildArguments, folder: Path) -> None:
-    from ..data import DataSource, read_rows
     from ..hub.dataset_folder import check_dataset_folder, save_dataset
     from ..hub.provenance import find_provenance
     from ..methods.registry import method_named
+    from ..prediction.data import DataSource, read_rows
 
     method = method_named(arguments.method)
     config = method.config_class().updated(**arguments.config_overrides)

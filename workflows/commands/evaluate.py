@@ -15,7 +15,7 @@ class EvaluateArguments(InferenceArguments):
 
 def main(argv: Sequence[str]) -> None:
     arguments = parse_arguments(EvaluateArguments, argv, "evaluate")
-    from ..batching import run_on_all_processes
-    from ..prediction import evaluate_checkpoint
+    from ..prediction.batching import run_on_all_processes
+    from ..prediction.running import evaluate_checkpoint
 
     run_on_all_processes(lambda: print_json(evaluate_checkpoint(arguments)), arguments)

@@ -19,8 +19,8 @@ class ExplainArguments(ExampleArguments):
 
 def main(argv: Sequence[str]) -> None:
     arguments = parse_arguments(ExplainArguments, argv, "explain")
-    from ..batching import run_on_all_processes
-    from ..prediction import write_evidence_page
+    from ..prediction.batching import run_on_all_processes
+    from ..prediction.running import write_evidence_page
 
     work = partial(write_evidence_page, arguments, arguments.output, arguments.max_examples, arguments.show_uncited)
     run_on_all_processes(work, arguments)

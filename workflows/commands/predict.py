@@ -18,8 +18,8 @@ class PredictArguments(ExampleArguments):
 
 def main(argv: Sequence[str]) -> None:
     arguments = parse_arguments(PredictArguments, argv, "predict")
-    from ..batching import run_on_all_processes
-    from ..prediction import write_predictions
+    from ..prediction.batching import run_on_all_processes
+    from ..prediction.running import write_predictions
 
     work = partial(write_predictions, arguments, arguments.output, as_json_lines=arguments.json_lines)
     run_on_all_processes(work, arguments)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from edgewise.data_builders.formats.columns import parse_columns
+from edgewise.data_builders.formats.base.columns import parse_columns
 from edgewise.data_builders.io.decoding import known_encoding
 
 from ..official.evaluation import ScoringFiles

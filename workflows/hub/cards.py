@@ -13,9 +13,9 @@ from huggingface_hub import DatasetCard, DatasetCardData, EvalResult, ModelCard,
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 from edgewise.data_builders.building import count_notes
-from edgewise.data_builders.formats.format import Credit
-from edgewise.modeling.common.saving import files_to_export
-from edgewise.modeling.common.training_words import training_words_notice
+from edgewise.data_builders.formats.base.format import Credit
+from edgewise.modeling.common.checkpoints.code import files_to_export
+from edgewise.modeling.common.checkpoints.saving import training_words_notice
 
 from ..escaping import markdown_code, markdown_text
 from ..methods.method import Method
@@ -88,7 +88,7 @@ def model_card(method: Method, config: Any, record: TrainingRecord | None = None
         model_name=method.model_class.__name__,
         eval_results=results or None,
     )
-    code_files = files_to_export(method.model_class, method.processor_class)
+    code_files = files_to_export([method.model_class, method.processor_class], config.parts())
     card_text = _TEMPLATES.get_template("model_card.md.jinja").render(
         card_data=card_data.to_yaml(),
         class_name=method.model_class.__name__,

@@ -11,10 +11,10 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, Hf
 from pyarrow.parquet import read_schema
 
 from ..errors import UsageError
-from ..model_files import WEIGHT_FILES
 from .card_files import CARD_FILE, read_card
 from .dataset_folder import DATA_FILE
 from .dataset_splits import DatasetContents, SplitName, joined_card, kept_splits, read_contents
+from .model_files import WEIGHT_FILES
 from .upload import Upload
 
 Operation = CommitOperationAdd | CommitOperationDelete

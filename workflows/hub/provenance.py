@@ -10,8 +10,8 @@ from datasets import Dataset
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import RemoteEntryNotFoundError
 
+from edgewise.data_builders.formats.base.format import Credit
 from edgewise.data_builders.formats.catalogue import CREDITS
-from edgewise.data_builders.formats.format import Credit
 
 from ..card_arguments import CardArguments
 from ..errors import UsageError

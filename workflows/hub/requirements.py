@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from edgewise.modeling.common.versions import OLDEST_TORCH, OLDEST_TRANSFORMERS
+from edgewise.modeling.common.compat import OLDEST_TORCH, OLDEST_TRANSFORMERS
 
 from ..escaping import markdown_code
 
@@ -16,7 +16,7 @@ _SECTION = re.compile(f"{_START}.*?{_END}", re.DOTALL)
 def requirements_section(config: Any, code_files: Collection[str]) -> str:
     """A card's list of packages and downloads, between marks by which it can be found again."""
     lines = [f"- transformers {OLDEST_TRANSFORMERS} or later, and torch {OLDEST_TORCH} or later."]
-    if "sentences.py" in code_files:
+    if "text_sentences.py" in code_files:
         lines.append("- sentencex 1.0.32 or later, for text that is not yet split into sentences.")
     if config.known_languages:
         lines.append("- py3langid 0.4.0 or later, which tells whether a text is in a language that the reader knows.")
@@ -26,7 +26,7 @@ def requirements_section(config: Any, code_files: Collection[str]) -> str:
             lines.append(f"- spaCy, and its model {markdown_code(model)}, for `{setting}`.")
         elif kind == "ner":
             lines.append(f"- The model {markdown_code(model)}, which downloads on first use, for `{setting}`.")
-    if "mage_gru.py" in code_files:
+    if "layers_mage_gru.py" in code_files:
         lines.append("- Optionally Numba, which is faster on a CPU and changes no answer.")
     return _START + "\n".join(lines) + f"\n{_END}"
 

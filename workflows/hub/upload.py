@@ -11,18 +11,18 @@ from pathlib import Path
 
 from transformers.utils import PROCESSOR_NAME
 
-from edgewise.modeling.common.ready_made import resolve_checkpoint
-from edgewise.modeling.common.saving import code_files
-from edgewise.modeling.common.thin_checkpoints import is_thin_checkpoint
-from edgewise.modeling.common.training_words import training_words_notice
+from edgewise.modeling.common.checkpoints.code import code_files
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.saving import training_words_notice
+from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
 
 from ..errors import UsageError, loading
-from ..loading import load_checkpoint, method_of
-from ..model_files import CHECKPOINT_FILES, CONFIG_FILE, is_being_replaced
+from ..prediction.loading import load_checkpoint, method_of
 from . import upload_checks
 from .card_files import CARD_FILE, read_card, saved_card_file, split_card
 from .cards import metric_card, model_card, with_repository
 from .dataset_splits import read_contents
+from .model_files import CHECKPOINT_FILES, CONFIG_FILE, is_being_replaced
 from .private_text import check_nothing_private
 from .provenance import check_credits_are_named
 from .requirements import requirements_section, with_requirements

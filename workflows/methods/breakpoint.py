@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from edgewise.data_builders.formats.trip import remixed_pairs
+from edgewise.data_builders.formats.beliefs.trip import remixed_pairs
 from edgewise.data_builders.generators.belief_curriculum import curriculum_examples
 from edgewise.data_builders.generators.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
@@ -15,11 +15,11 @@ from edgewise.modeling.breakpoint.breakpoint_keys import relations_in
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, NO_LABEL
 
 from ..errors import loading, naming
-from ..gold_beliefs import gold_labels, is_right_answer
 from ..official.trip import STORY_PAIRS
-from ..report.view_breakpoint import as_page, as_text
+from ..report.views.breakpoint import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
+from .gold_beliefs import gold_labels, is_right_answer
 from .method import CardText, Method, Passages
 from .trainer_outputs import batches_of
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
-from edgewise.modeling.common.modeling_reader import TRAINER_PADDING
+from edgewise.modeling.common.modeling import TRAINER_PADDING
 from edgewise.modeling.git.git_labels import ANSWER_TYPES, supporting_paragraphs
 
 from ..errors import loading
 from ..official.multi_hop import HOTPOTQA
-from ..report.view_git import as_page, as_text
+from ..report.views.git import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Scores
 from .method import CardText, Method, Passages

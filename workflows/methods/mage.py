@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from edgewise.data_builders.formats.text_cloze import examples_from_rows
-from edgewise.data_builders.formats.word_vectors import as_embeddings, load_word_vectors
+from edgewise.data_builders.formats.cloze.running_text import examples_from_rows
+from edgewise.data_builders.io.word_vectors import as_embeddings, load_word_vectors
 from edgewise.metrics.cloze_accuracy.cloze_scoring import cloze_scores, is_same_answer
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
 from edgewise.modeling.common.backbones import with_pretrained
-from edgewise.modeling.common.modeling_reader import TRAINER_PADDING
+from edgewise.modeling.common.modeling import TRAINER_PADDING
 from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
 
 from ..errors import UsageError, loading
-from ..report.view_mage import as_page, as_text
+from ..report.views.mage import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
 from .mage_variation import vary

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from edgewise.data_builders.generators.long_stories import DistractorText
 from edgewise.data_builders.generators.sentence_order import shuffled_sentences
 from edgewise.modeling import MageConfig
-from edgewise.modeling.mage.structure_mage import add_structure
+from edgewise.modeling.mage.structure import add_structure
 
 from ..errors import UsageError
 from ..training.run_arguments import RunArguments

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import IO, Any, TypeVar
 
 from edgewise.data_builders.errors import DataError, placed
-from edgewise.data_builders.formats.splits import choose_splits
+from edgewise.data_builders.formats.base.splits import choose_splits
 from edgewise.data_builders.io.json_files import is_json
 from edgewise.data_builders.io.records import Record
 from edgewise.data_builders.io.sources import find_files, open_sources

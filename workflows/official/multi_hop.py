@@ -7,9 +7,9 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 from edgewise.data_builders.errors import DataError, placed
-from edgewise.data_builders.formats.id_aliases import NO_ALIASES_NOTE
-from edgewise.data_builders.formats.multihop import MULTI_HOP, parse_question
-from edgewise.data_builders.formats.multihop_catalogue import MULTI_HOP_FORMATS
+from edgewise.data_builders.formats.multi_hop.catalogue import MULTI_HOP_FORMATS
+from edgewise.data_builders.formats.multi_hop.hotpotqa import MULTI_HOP, parse_question
+from edgewise.data_builders.formats.multi_hop.id_aliases import NO_ALIASES_NOTE
 from edgewise.data_builders.reading import ExampleReader, ReadingOptions, find_data_files, refuse
 from edgewise.metrics.hotpotqa_joint.hotpotqa_layouts import RULES_OF_SOURCE, built_reference, scored_part
 from edgewise.metrics.hotpotqa_joint.hotpotqa_paragraphs import Paragraphs

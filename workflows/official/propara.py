@@ -4,7 +4,7 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 from edgewise.data_builders.errors import DataError, placed
-from edgewise.data_builders.formats.propara_grids import ActionRow, action_rows, believed_grid, gold_grid
+from edgewise.data_builders.formats.beliefs.propara_grids import ActionRow, action_rows, believed_grid, gold_grid
 from edgewise.data_builders.io.sources import find_files, open_sources
 from edgewise.metrics.propara.propara_actions import Action, read_action
 from edgewise.metrics.propara.propara_scoring import propara_scores

@@ -3,7 +3,7 @@
 from .evaluation import FileScorer, OfficialEvaluation
 from .multi_hop import ANSWERS, HOTPOTQA, MUSIQUE, SQUAD, TWO_WIKI
 from .propara import PROPARA
-from .record import RECORD
+from .record_cloze import RECORD
 from .trip import TRIP
 
 _ALL = (HOTPOTQA, TWO_WIKI, MUSIQUE, SQUAD, ANSWERS, PROPARA, RECORD, TRIP)

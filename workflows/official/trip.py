@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from typing import IO, Any
 
-from edgewise.data_builders.formats.splits import split_name, usual_split
-from edgewise.data_builders.formats.trip_files import pair_records, read_pair, result_fields
-from edgewise.data_builders.formats.trip_states import States, believed_states, states_from
+from edgewise.data_builders.formats.base.splits import split_name, usual_split
+from edgewise.data_builders.formats.beliefs.trip_files import pair_records, read_pair, result_fields
+from edgewise.data_builders.formats.beliefs.trip_states import States, believed_states, states_from
 from edgewise.data_builders.reading import find_data_files
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 
@@ -28,7 +28,7 @@ def _pair_record(row: Example, result: Result, predicted_states: States, gold_st
 
 def _record_with_states(row: Example, result: Result) -> dict[str, Any]:
     """Each side's states are those of the story that it takes as implausible."""
-    from ..gold_beliefs import gold_labels  # Here, since it imports torch.
+    from ..methods.gold_beliefs import gold_labels  # Here, since it imports torch.
 
     blamed_story = result["stories"][1 - result["plausible"]]
     predicted_states = believed_states(blamed_story["beliefs"], result["conflict"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..explanation import report_on, row_that_was_read
+from ..report.explanation import report_on, row_that_was_read
 from ..report.page import Report
 from ..typedefs import Result
 from .document_index import DocumentIndex, FileCounts

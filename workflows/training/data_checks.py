@@ -8,12 +8,12 @@ from typing import Any
 from datasets import Dataset
 
 from edgewise.data_builders.building import stream_rows
-from edgewise.modeling.common.configuration_reader import ReaderConfig
+from edgewise.modeling.common.configuration import ReaderConfig
 from edgewise.modeling.text.languages import language_name, unknown_language_code
 
 from ..errors import UsageError, check_name
-from ..loading import Reader
 from ..methods.method import Method
+from ..prediction.loading import Reader
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from transformers import pipeline
 from edgewise.data_builders.generators.stories import PLACES, generate_cloze_examples
 from edgewise.modeling.text.words import folded_words
 
-from ..data import DataSource
 from ..errors import UsageError
 from ..failures import writing
+from ..prediction.data import DataSource
 from ..typedefs import Example, Result
 from .job import TrainingJob
 from .run import train

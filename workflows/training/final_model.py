@@ -7,14 +7,14 @@ from pathlib import Path
 
 from datasets import Dataset
 
-from edgewise.modeling.common.ready_made import resolve_checkpoint
-from edgewise.modeling.common.saving import export_code
+from edgewise.modeling.common.checkpoints.code import export_code
+from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 
 from ..failures import writing
 from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file, sealed
 from ..hub.cards import TrainingRecord, model_card
+from ..hub.model_files import SCORES_FILE
 from ..hub.provenance import Provenance, card_of, find_provenance, licences_in
-from ..model_files import SCORES_FILE
 from ..outputs import output_stream
 from ..processes import on_first_process
 from ..typedefs import Scores
@@ -64,7 +64,7 @@ class FinalModel:
         if not self._run_folder.has_other_files():
             return
         with writing(self._run_folder.path):
-            export_code(type(self._trainer.model), self._staged)
+            export_code(type(self._trainer.model), self._staged, self._trainer.model.config.parts())
             self._trainer.model.config.save_pretrained(self._staged)
             self._trainer.processing_class.save_pretrained(self._staged)
         self._run_folder.check_spares_users_files(self._staged)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from edgewise.data_builders.fingerprints import rows_digest
-from edgewise.data_builders.formats.format import digest
+from edgewise.data_builders.formats.base.format import digest
 from edgewise.data_builders.generators.long_stories import DistractorText
-from edgewise.modeling.common.configuration_reader import FORMAT_VERSION
+from edgewise.modeling.common.migrations import FORMAT_VERSION
 
 from ..errors import UsageError, loading
-from ..loading import Reader
+from ..prediction.loading import Reader
 from ..typedefs import Splits
 from .job import TrainingJob
 

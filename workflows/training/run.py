@@ -9,16 +9,16 @@ from typing import Any
 import torch
 from transformers import EarlyStoppingCallback, set_seed
 
-from edgewise.modeling.common.training_words import training_words_notice
+from edgewise.modeling.common.checkpoints.saving import training_words_notice
 
-from ..data import DataSource
 from ..errors import UsageError, as_sentence, loading, naming
 from ..failures import describe_failure
 from ..hub.publishing import publish
-from ..loading import Reader, load_checkpoint, method_of
 from ..methods.method import Method
 from ..methods.registry import METHODS, method_named
 from ..outputs import is_same_file
+from ..prediction.data import DataSource
+from ..prediction.loading import Reader, load_checkpoint, method_of
 from ..processes import on_first_process
 from ..typedefs import Scores, Splits, Variation
 from .data_checks import check_rows_teach, languages_after_training

@@ -16,7 +16,7 @@ from pathlib import Path
 from ..errors import UsageError
 from ..failures import writing
 from ..hub.card_files import model_card_file
-from ..model_files import SCORES_FILE, WEIGHT_FILES, finish_replacing, model_files, replace_model
+from ..hub.model_files import SCORES_FILE, WEIGHT_FILES, finish_replacing, model_files, replace_model
 from ..outputs import SCRATCH_PREFIX, locked_folder
 from ..processes import on_first_process
 from .job import TrainingJob

@@ -12,10 +12,10 @@ from datasets import Dataset, concatenate_datasets
 from edgewise.data_builders.building import build_dataset
 from edgewise.data_builders.formats.catalogue import format_named
 
-from ..data import DataSource, HubDataset, labelled_rows, of_split, read_rows, split_names
 from ..errors import UsageError, naming
 from ..methods.method import Method
 from ..methods.registry import METHODS
+from ..prediction.data import DataSource, HubDataset, labelled_rows, of_split, read_rows, split_names
 from ..typedefs import Example, Splits
 from .held_out import hold_out, unseen_indices, without_contexts_of
 from .run_arguments import RunArguments

@@ -16,11 +16,11 @@ from transformers import ProgressCallback, Trainer
 from edgewise.modeling.common.compat import missing_from_library, private_name
 from edgewise.modeling.common.errors import run_and_name_faulty_example
 
-from ..data import scoring_options
 from ..errors import UsageError, as_sentence
 from ..failures import describe_failure, writing
-from ..loading import Reader
 from ..methods.method import Scorer
+from ..prediction.data import scoring_options
+from ..prediction.loading import Reader
 from ..processes import on_first_process
 from ..typedefs import Example, Variation
 from .job import MAIN_SCORE

@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.data_builders import DataError, build_dataset, make_cloze_examples, read_conll
 from edgewise.data_builders.building import count_notes
-from edgewise.data_builders.formats.word_vectors import load_word_vectors
+from edgewise.data_builders.io.word_vectors import load_word_vectors
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 

@@ -22,7 +22,7 @@ from layout_samples import CLUSTERS, COREFERENCE_WRITERS, GAP, TABLES, WORDS, su
 
 from edgewise.data_builders import DataError, build_dataset, read_conll
 from edgewise.data_builders.formats.catalogue import FORMATS
-from edgewise.data_builders.formats.word_vectors import load_word_vectors
+from edgewise.data_builders.io.word_vectors import load_word_vectors
 from edgewise.data_builders.reading import DataFile, ExampleReader, ReadingOptions
 from edgewise.data_builders.schemas import schema_of
 from edgewise.modeling import BreakpointConfig, GITConfig, InputError, MageConfig

@@ -4,7 +4,7 @@ import pytest
 
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.building import count_notes
-from edgewise.data_builders.formats.openpi import state_proposition
+from edgewise.data_builders.formats.beliefs.openpi import state_proposition
 
 STEPS = [
     {"id": ["tea", 1], "query": "Boil the kettle.", "answers": [["water", "temperature", "cold", "hot"]]},

@@ -7,8 +7,8 @@ import tiny
 
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.building import count_notes
-from edgewise.data_builders.formats.propara import candidate_places
-from edgewise.data_builders.formats.propara_grids import believed_grid, gold_grid
+from edgewise.data_builders.formats.beliefs.propara import candidate_places
+from edgewise.data_builders.formats.beliefs.propara_grids import believed_grid, gold_grid
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 PARAGRAPH = {

@@ -4,7 +4,7 @@ import pytest
 import tiny
 
 from edgewise.data_builders import DataError, build_dataset
-from edgewise.data_builders.formats.babi_beliefs import parse_sentences
+from edgewise.data_builders.formats.beliefs.babi import parse_sentences
 from edgewise.data_builders.generators.belief_curriculum import curriculum_examples
 from edgewise.data_builders.generators.world import World
 from edgewise.modeling import BreakpointProcessor

@@ -8,7 +8,7 @@ import pytest
 from edgewise.data_builders import DataError, DistractorText
 from edgewise.data_builders.generators.sentence_order import shuffled_sentences
 from edgewise.modeling import MageConfig
-from edgewise.modeling.mage.structure_mage import add_structure
+from edgewise.modeling.mage.structure import add_structure
 from edgewise.modeling.text.sentences import sentence_spans
 
 STORY = ["Ana took the key.", "Omar went to the barn.", "Ana went to the yard."]

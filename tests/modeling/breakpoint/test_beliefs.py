@@ -164,7 +164,7 @@ def test_the_constraint_loss_is_what_the_constraints_say(backbone):
     constraints = [{"kind": "at-most-one", "propositions": [0, 1, 2]}, {"kind": "equivalent", "propositions": [0, 2]}]
     example = EXAMPLE | {"labels": [["true"] * 3] * 4, "constraints": constraints}
     model, processor = tiny.reader("breakpoint", backbone(), proposition_loss_weight=0, constraint_loss_weight=1)
-    model.head.decide[-1].bias.data[2] = 1
+    model.head.classifier[-1].bias.data[2] = 1
     outputs = model(**processor(example))
     beliefs = outputs.logits[0].softmax(-1)
     expected = (beliefs[..., 2].sum(1) - 1).mean() + (beliefs[:, 0] - beliefs[:, 2]).square().sum(-1).mean()

@@ -5,7 +5,7 @@ import tiny
 from transformers import pipeline
 
 from edgewise.modeling import DownloadError, InputError
-from edgewise.modeling.common.ready_made import ready_made_folder
+from edgewise.modeling.common.checkpoints.ready_made import ready_made_folder
 
 READERS = ["belief-tracking", "belief-tracking-fast"]
 STORY = [

@@ -86,7 +86,7 @@ def test_propositions_added_or_a_tracker_restored_at_any_point_change_nothing(he
 def test_since_is_carried_from_sentence_to_sentence_and_through_a_file(make_pipeline, tmp_path):
     track = make_pipeline()
     labels = iter([UNKNOWN, TRUE, TRUE, FALSE])
-    track.model.head.decide.register_forward_hook(lambda _, __, logits: logits + 100 * torch.eye(3)[next(labels)])
+    track.model.head.classifier.register_forward_hook(lambda _, __, logits: logits + 100 * torch.eye(3)[next(labels)])
     tracker = track.start(PROPOSITIONS[:1])
     assert tracker.beliefs[0]["label"] == "unknown"
     rows = add_all(tracker, STORY[:2])
@@ -156,7 +156,7 @@ def test_a_refused_call_leaves_the_tracker_as_it_was(head, make_pipeline):
     tiny.assert_same(rows + add_all(tracker, STORY[3:]), in_one_call(track))
 
 
-@pytest.mark.parametrize("part", ["encoder.backbone.encoder.layer.1", "head.decide"])
+@pytest.mark.parametrize("part", ["encoder.backbone.encoder.layer.1", "head.classifier"])
 def test_an_interrupted_sentence_can_be_given_again(part, make_pipeline):
     def interrupt(*_):
         raise KeyboardInterrupt

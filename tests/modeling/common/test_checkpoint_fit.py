@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.modeling import InputError, MageConfig, MageGruForCloze, MageProcessor
-from edgewise.modeling.common import versions
+from edgewise.modeling.common import compat as versions
 
 ROOT = Path(__file__).parents[3]
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
@@ -103,15 +103,15 @@ def test_other_settings_or_another_class_may_add_layers(checkpoint, tmp_path):
 
 
 def test_saving_spares_a_users_script(tmp_path):
-    (tmp_path / "errors.py").write_text("mine = 1\n")
-    with pytest.raises(InputError, match=r"errors\.py: saving the model's code would overwrite this"):
+    (tmp_path / "common_errors.py").write_text("mine = 1\n")
+    with pytest.raises(InputError, match=r"common_errors\.py: saving the model's code would overwrite this"):
         tiny.reader("mage")[0].save_pretrained(tmp_path)
-    assert tiny.contents(tmp_path) == {tmp_path / "errors.py": b"mine = 1\n"}
+    assert tiny.contents(tmp_path) == {tmp_path / "common_errors.py": b"mine = 1\n"}
 
 
 def test_a_checkpoints_code_names_the_oldest_transformers(copy_of, monkeypatch):
     folder = copy_of("mage")
-    with (folder / "versions.py").open("a") as code:  # So that no earlier test's import of this code is reused.
+    with (folder / "common_compat.py").open("a") as code:  # So that no earlier test's import of this code is reused.
         code.write("# changed\n")
     monkeypatch.setattr(transformers, "__version__", "5.3.0")
     message = f"needs transformers {versions.OLDEST_TRANSFORMERS} or later, and 5.3.0 is installed"

@@ -11,8 +11,8 @@ from huggingface_hub import HfApi, constants, hf_hub_download, utils
 from transformers import AutoModel, AutoProcessor
 
 from edgewise.modeling import DownloadError, InputError
-from edgewise.modeling.common.downloads import backbone_folder
-from edgewise.modeling.common.thin_checkpoints import save_thin_checkpoint
+from edgewise.modeling.common.checkpoints.downloads import backbone_folder
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 
 NAME = "me/encoder"
 

@@ -15,9 +15,9 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
 
 from edgewise.modeling import DownloadError, GITConfig, GITForMultiHopQA, GITProcessor, InputError
-from edgewise.modeling.common import downloads, ready_made
-from edgewise.modeling.common.saving import code_files
-from edgewise.modeling.common.thin_checkpoints import THIN_WEIGHTS_NAME, is_thin_checkpoint, save_thin_checkpoint
+from edgewise.modeling.common.checkpoints import downloads, ready_made
+from edgewise.modeling.common.checkpoints.code import code_files
+from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME, is_thin_checkpoint, save_thin_checkpoint
 from edgewise.modeling.layers.adapters import add_adapters
 
 TASK = "multi-hop-qa"

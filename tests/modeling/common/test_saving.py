@@ -13,8 +13,8 @@ from transformers import AutoModel, AutoProcessor
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
 from edgewise.modeling import InputError, MageGruForCloze
-from edgewise.modeling.common import saving
-from edgewise.modeling.common.saving import code_files
+from edgewise.modeling.common.checkpoints import saving
+from edgewise.modeling.common.checkpoints.code import code_files
 
 SUBCLASS = """
 from edgewise.modeling import MageGruForCloze
@@ -38,10 +38,10 @@ def test_only_the_code_that_the_checkpoint_needs_is_saved_and_listed(checkpoint,
     saved = sorted(path.name for path in folder.glob("*.py"))
     (folder / "my_script.py").write_text("")
     assert code_files(folder) == saved
-    assert {"modeling_mage.py", "processing_mage.py", "pipeline_reader.py", "mage_gru.py"} <= set(saved)
+    assert {"modeling_mage.py", "processing_mage.py", "common_pipeline.py", "layers_mage_gru.py"} <= set(saved)
     assert "modeling_git.py" not in saved
 
-    (folder / "mage_gru.py").unlink()
+    (folder / "layers_mage_gru.py").unlink()
     with pytest.raises(InputError, match=r"mage_gru\.py is missing"):
         code_files(folder)
 

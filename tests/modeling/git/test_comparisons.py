@@ -8,7 +8,7 @@ from edgewise.modeling.git.git_comparisons import compare, is_unsettled, plan_co
 from edgewise.modeling.git.git_quantities import is_larger, read_amount
 from edgewise.modeling.git.git_question_forms import is_yes_no
 from edgewise.modeling.git.git_readings import Answer, Reading
-from edgewise.modeling.git.structure_git import add_structure
+from edgewise.modeling.git.graph.structure import add_structure
 
 CONTEXT = [
     {"title": "Salt and Ash (1998 film)", "text": "Salt and Ash is a film directed by Ines Roca."},

@@ -5,7 +5,7 @@ import torch
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import GITConfig, InputError
 from edgewise.modeling.git.git_graph_builders import with_question
-from edgewise.modeling.git.structure_git import add_structure
+from edgewise.modeling.git.graph.structure import add_structure
 
 EXAMPLE = {
     "question": " who taught the painter of Blue Harbour",
@@ -150,7 +150,7 @@ def test_saes_heads_follow_its_equations(backbone):
         edges = inputs["edges"][row].tolist()
         updated = []
         for number, node in enumerate(nodes):
-            update = module.itself(node)
+            update = module.self_projection(node)
             for edge_type, weight in enumerate(module.neighbours.weight.chunk(3, dim=1)):
                 neighbours = [a + b - number for a, b, kind in edges if kind == edge_type and number in (a, b)]
                 update = update + sum(weight @ nodes[other] / len(neighbours) for other in neighbours)

@@ -7,9 +7,9 @@ import pytest
 import tiny
 from transformers import Trainer, TrainingArguments
 
-from edgewise.modeling.git.structure_git import add_structure
+from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.workflows import compute_metrics_for
-from edgewise.workflows.report.view_git import as_page
+from edgewise.workflows.report.views.git import as_page
 
 HGN = {"graph_builder": "hgn", "edge_heads": [0, 0, 0, 0, 1, 0, 2, 3]}
 

@@ -19,7 +19,7 @@ from edgewise.data_builders.building import count_notes
 from edgewise.modeling import GITConfig, GITForMultiHopQA, InputError
 from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.git_choosing import Chooser
-from edgewise.modeling.git.structure_git import add_structure
+from edgewise.modeling.git.graph.structure import add_structure
 
 EXAMPLE = {
     "question": "Who taught the painter of Blue Harbour in Lisbon?",

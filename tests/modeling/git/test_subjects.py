@@ -5,7 +5,7 @@ import pytest
 from edgewise.modeling import GITConfig
 from edgewise.modeling.git.git_subjects import subject_names, usual_names
 from edgewise.modeling.git.git_terms import ContextWords
-from edgewise.modeling.git.structure_git import add_structure
+from edgewise.modeling.git.graph.structure import add_structure
 
 
 def built(question, context):

@@ -6,7 +6,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoProcessor, AutoTokenizer, pipeline
 
 from edgewise.modeling import InputError, MageGruForCloze, MageProcessor
-from edgewise.modeling.common.thin_checkpoints import save_thin_checkpoint
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 from edgewise.modeling.mage.mage_questions import as_statement
 from edgewise.modeling.text.words import split_words
 

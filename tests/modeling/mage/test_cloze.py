@@ -5,7 +5,7 @@ import torch
 from edgewise.data_builders import generate_cloze_examples
 from edgewise.data_builders.generators.stories import PLACES
 from edgewise.modeling import InputError, MageConfig, MageGruForCloze, MageProcessor
-from edgewise.modeling.mage.structure_mage import add_structure
+from edgewise.modeling.mage.structure import add_structure
 
 EXAMPLE = {"context": "Ana took the key. She ran.", "query": "Where is the key?", "answer": "key"}
 

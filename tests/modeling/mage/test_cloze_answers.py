@@ -6,7 +6,7 @@ import tiny
 from edgewise.modeling import InputError, MageConfig
 from edgewise.modeling.mage.mage_choices import best_answer, find_choices
 from edgewise.modeling.mage.mage_matches import find_matches
-from edgewise.modeling.mage.structure_mage import add_structure
+from edgewise.modeling.mage.structure import add_structure
 
 MENTIONS = MageConfig(answer_span="mention")
 PASSAGE = "Ana Roca left her brass key at the old mill. Later Ana saw a red door in the mill."

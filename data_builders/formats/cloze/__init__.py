@@ -1,0 +1,1 @@
+"""Layouts of cloze examples and of coreference."""

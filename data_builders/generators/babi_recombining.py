@@ -1,0 +1,84 @@
+"""New bAbI stories from the sentences of given ones, in any order in which nothing impossible happens."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..formats.base.format import Example
+from ..formats.beliefs.babi import parse_sentences
+from .world import Action, Event, World
+from .world_beliefs import Cast, belief_example
+
+# Few of the sentences that drop an object fit at any point. With one try, such sentences would all but vanish.
+TRIES_PER_ACTION = 30
+MAX_ACTIONS_TRIED = 100
+
+
+class _Statement(NamedTuple):
+    sentence: str
+    event: Event
+
+    @property
+    def has_pronoun(self) -> bool:
+        return self.event.people[0] not in self.sentence
+
+
+class StoryRecombiner:
+    """Uses no name, place or wording that the given stories lack.
+
+    Args:
+        stories: Built stories of one of the tasks that `BABI_BELIEFS` reads.
+    """
+
+    def __init__(self, stories: Sequence[Example]) -> None:
+        self._events_by_story = []
+        self._statements: list[_Statement] = []
+        self._statements_by_action: dict[Action, list[_Statement]] = defaultdict(list)
+        for story in stories:
+            events = parse_sentences(story["sentences"])
+            self._events_by_story.append(events)
+            self._statements += map(_Statement, story["sentences"], events)
+        for statement in self._statements:
+            self._statements_by_action[statement.event.action].append(statement)
+
+    def example(self, length: int, rng: random.Random) -> Example:
+        """A labelled story of `length` sentences, or fewer if none fits."""
+        world = World()
+        sentences = []
+        events: list[Event] = []
+        for _ in range(length):
+            statement = self._next_statement(world, events, rng)
+            if statement is None:
+                break
+            world.apply(statement.event)
+            sentences.append(statement.sentence)
+            events.append(statement.event)
+        # A short story is also asked about the people and places of a whole one, as the start of a whole one is.
+        cast = Cast([*events, *rng.choice(self._events_by_story)])
+        return belief_example(sentences, events, cast)
+
+    def _next_statement(self, world: World, events: list[Event], rng: random.Random) -> _Statement | None:
+        """Each kind of action is drawn as often as the given stories have it."""
+        last_people = events[-1].people if events else ()
+        for _ in range(MAX_ACTIONS_TRIED):
+            candidates = self._statements_by_action[rng.choice(self._statements).event.action]
+            for _ in range(TRIES_PER_ACTION):
+                statement = rng.choice(candidates)
+                means_the_same = not statement.has_pronoun or statement.event.people == last_people
+                if means_the_same and _is_possible(statement.event, world):
+                    return statement
+        return None
+
+
+def _is_possible(event: Event, world: World) -> bool:
+    person = event.people[0]
+    here = world.place_of(person)
+    if event.action == "go":
+        return (here,) != event.targets
+    if event.action == "leave":
+        return True
+
+    holder = None if event.action == "take" else person
+    places = {world.place_of(target) for target in event.targets} | {here}
+    return world.holder_of(event.targets[0]) == holder and len(places - {None}) <= 1

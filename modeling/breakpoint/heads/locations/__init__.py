@@ -1,0 +1,1 @@
+"""The head that follows where things are."""

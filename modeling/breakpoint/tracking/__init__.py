@@ -1,0 +1,1 @@
+"""Beliefs about a story that arrives a sentence at a time."""

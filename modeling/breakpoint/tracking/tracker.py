@@ -1,0 +1,242 @@
+"""Beliefs about a story that arrives a sentence at a time."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NoReturn, Self
+
+import torch
+from torch import Tensor
+
+from ...common.errors import InputError
+from ...common.inputs import as_text, as_texts
+from ...text.sentences import sentence_spans
+from ..breakpoint_beliefs import Belief, BeliefRow, belief_rows
+from ..breakpoint_languages import (
+    UNREAD,
+    check_proposition_languages,
+    check_story_language,
+    readable_sentences,
+    unread_indices,
+    with_doubt,
+)
+from ..breakpoint_stream import BeliefStream
+from ..breakpoint_tracker_file import TrackerState, describe_model, read_state, write_state
+
+STREAM_PREFIX = "stream."  # of the head's own tensors in a saved tracker
+
+
+class BeliefTracker:
+    """Follows propositions through a story as it arrives. A pipeline's `start` or `restore` makes one.
+
+    Its beliefs are those of one call on the whole story, and so are its limits. A call that is refused leaves it as
+    it was. One model can serve many trackers; each tracker is for one thread at a time.
+
+    Example:
+        >>> tracker = pipeline("belief-tracking", model=checkpoint).start(["Ana is in the barn"])
+        >>> tracker.add("Ana went to the barn.")[0]["label"]
+        'true'
+        >>> tracker.add("It began to rain.")[0]["since"]
+        0
+    """
+
+    def __init__(self, model: Any, processor: Any, evidence: bool = False) -> None:
+        if model.config.sees_later_sentences:
+            raise InputError(
+                "this model has lookahead=True: its belief after a sentence depends on the sentences that follow, so "
+                "it cannot track a story as it arrives. Call the pipeline on the whole story, or train a model with "
+                "lookahead=False"
+            )
+        self._model = model
+        self._tokenizer = processor.tokenizer
+        self._evidence = evidence
+        self._sentences: list[str] = []
+        self._readable: list[str] = []  # The sentences as the model is given them.
+        self._propositions: list[str] = []
+        self._num_characters = 0
+        self._row = BeliefRow.before_the_story(0)
+        self._weights = list(model.parameters())
+        self._num_weight_updates = self._count_weight_updates()
+        self._head_inputs = processor.head_inputs()
+        with self._inference():
+            self._stream: BeliefStream = self._head_inputs.start_stream(model)
+
+    @property
+    def sentences(self) -> list[str]:
+        """The story so far. A belief's `since` is an index into it."""
+        return list(self._sentences)
+
+    @property
+    def unread(self) -> list[int]:
+        """The indices of the sentences that were passed over, since the reader does not know their language."""
+        return unread_indices(self._readable)
+
+    @property
+    def propositions(self) -> list[str]:
+        """In the order in which they were given, which is that of every row of beliefs."""
+        return list(self._propositions)
+
+    @property
+    def beliefs(self) -> list[Belief]:
+        """The belief about each proposition after the latest sentence. Before the first, all are unknown."""
+        return self._row.as_beliefs(self._propositions, self._evidence)
+
+    def add(self, sentence: str) -> list[Belief]:
+        """Read the story's next sentence.
+
+        Args:
+            sentence: One line is taken as one sentence, as an item of a `story` given as a list is. Several lines are
+                split as a `story` given as text is, so each line of a log or a chat is a sentence.
+
+        Returns:
+            For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`.
+
+        Example:
+            >>> tracker.add("Ana went to the yard.")
+            [{'proposition': 'Ana is in the barn', 'label': 'false', 'score': 0.99, 'since': 2}]
+        """
+        sentences = self._split(as_text(sentence, "sentence"))
+        self._check_limits(new_sentences=sentences)
+        known_languages = self._model.config.known_languages
+        readable = readable_sentences(sentences, known_languages)
+        check_story_language(
+            self._sentences + sentences, self._readable + readable, self._propositions, known_languages
+        )
+
+        with self._inference():
+            probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
+        for index, row_probabilities in enumerate(probabilities, start=len(self._sentences)):
+            self._row = self._row.after(index, row_probabilities)
+        self._sentences += sentences
+        self._readable += readable
+        self._num_characters += sum(map(len, sentences))
+        return self.beliefs
+
+    def add_propositions(self, propositions: Sequence[str]) -> list[list[Belief]]:
+        """Follow more propositions, as if they had been there from the start. They come last in later rows.
+
+        Args:
+            propositions: A list of texts.
+
+        Returns:
+            For each sentence so far, the beliefs about the new propositions.
+
+        Example:
+            >>> history = tracker.add_propositions(["Ana is in the yard"])
+            >>> [beliefs[0]["label"] for beliefs in history]
+            ['false', 'false', 'true']
+        """
+        propositions = as_texts(propositions, "propositions")
+        if not propositions:
+            return [[] for _ in self._sentences]
+        self._check_limits(new_propositions=propositions)
+        check_proposition_languages(propositions, self._model.config.known_languages)
+        with self._inference():
+            probabilities = self._stream.add_propositions(propositions, list(self._readable))
+        history = belief_rows(with_doubt(probabilities, self._readable))
+        latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
+        self._row = self._row.joined(latest_row)
+        self._propositions += propositions
+        self._num_characters += sum(map(len, propositions))
+        return [row.as_beliefs(propositions, self._evidence) for row in history]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tracker's state, which includes the story and the propositions, and none of the model's weights.
+
+        Args:
+            path: The safetensors file to write. An earlier tracker there is replaced, and any other file is refused.
+
+        Example:
+            >>> tracker.save("ticket.safetensors")
+            >>> tracker = track.restore("ticket.safetensors")
+        """
+        tensors = {"probabilities": self._row.probabilities, "since": self._row.since}
+        with self._inference():
+            for name, tensor in self._stream.state_dict().items():
+                tensors[STREAM_PREFIX + name] = tensor
+        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors, self.unread)
+        write_state(path, state, self._model_description)
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str], model: Any, processor: Any) -> Self:
+        """What a pipeline's `restore` does."""
+        tracker = cls(model, processor)
+        state = read_state(path, tracker._model_description)
+        stream_tensors = {}
+        for name, tensor in state.tensors.items():
+            if name.startswith(STREAM_PREFIX):
+                stream_tensors[name.removeprefix(STREAM_PREFIX)] = tensor.to(model.device)
+        unread = set(state.unread)
+        tracker._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
+        with tracker._inference():
+            tracker._stream.load_state_dict(stream_tensors, tracker._readable, state.propositions)
+
+        tracker._evidence = state.evidence
+        tracker._sentences = state.sentences
+        tracker._propositions = state.propositions
+        tracker._num_characters = sum(map(len, state.sentences + state.propositions))
+        tracker._row = BeliefRow(state.tensors["probabilities"], state.tensors["since"])
+        return tracker
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self._sentences)} sentences, {len(self._propositions)} propositions>"
+
+    def __reduce__(self) -> NoReturn:
+        """A shallow copy would share the story's state, and a deep one or a pickle would take the model along."""
+        raise TypeError("a tracker cannot be copied or pickled; `save` it, and `restore` the file as often as needed")
+
+    @cached_property
+    def _model_description(self) -> dict[str, Any]:
+        """It takes a pass over all the weights, so a tracker that is saved after each sentence finds it once."""
+        return describe_model(self._model, self._tokenizer)
+
+    def _split(self, text: str) -> list[str]:
+        if len(text.strip().splitlines()) == 1:
+            return [text]
+        self._check_limits(new_sentences=[text])  # Before splitting, so that a huge input is refused quickly.
+        spans = sentence_spans(text, self._model.config.language, whole_messages=True)
+        return [text[start:end] for start, end in spans]
+
+    def _read_all_or_none(self, sentences: Sequence[str]) -> Tensor:
+        """The probabilities [T, P, 3]. Several sentences go to a copy of the stream, since a later one may fail."""
+        stream = self._stream
+        if len(sentences) > 1:
+            tensors = {name: tensor.clone() for name, tensor in stream.state_dict().items()}
+            stream = self._head_inputs.start_stream(self._model)
+            stream.load_state_dict(tensors, self._readable, self._propositions)
+        probabilities = torch.stack([stream.read(sentence) for sentence in sentences])
+        self._stream = stream
+        return probabilities
+
+    def _check_limits(self, new_sentences: Sequence[str] = (), new_propositions: Sequence[str] = ()) -> None:
+        config = self._model.config
+        num_sentences = len(self._sentences) + len(new_sentences)
+        num_propositions = len(self._propositions) + len(new_propositions)
+        num_characters = self._num_characters + sum(map(len, [*new_sentences, *new_propositions]))
+        config.check_limit("max_propositions", num_propositions, "propositions")
+        config.check_limit("max_characters", num_characters, "characters")
+        config.check_limit("max_sentences", num_sentences, "sentences")
+        config.check_limit("max_beliefs", num_sentences * num_propositions, "beliefs")
+
+    @contextmanager
+    def _inference(self) -> Iterator[None]:
+        """No gradients and no dropout, with the weights that read the story so far."""
+        if self._count_weight_updates() != self._num_weight_updates:
+            raise InputError(
+                "the model's weights have changed since this tracker started; start a new one, and add this one's "
+                "`sentences` to it"
+            )
+        was_training = self._model.training
+        try:
+            if was_training:  # Setting the mode visits every module, so it is not done for nothing.
+                self._model.eval()
+            with torch.no_grad():
+                yield
+        finally:
+            if was_training:
+                self._model.train()
+
+    def _count_weight_updates(self) -> int:
+        """PyTorch counts the changes in place to each tensor."""
+        return sum(weight._version for weight in self._weights)

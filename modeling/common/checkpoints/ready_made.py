@@ -1,0 +1,59 @@
+"""Where the ready-made readers are, and how a pipeline's name comes to stand for one."""
+
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from transformers.utils import CONFIG_NAME
+
+from ..errors import InputError
+
+READY_MADE_FOLDER = Path(__file__).parents[2] / "ready_made"
+
+# Filled when edgewise.modeling is imported. It stays empty in a checkpoint's remote code, which has no such readers.
+_TASKS: set[str] = set()
+
+
+def ready_made_folder(task: str) -> Path:
+    """The thin checkpoint that the package ships for a pipeline."""
+    folder = READY_MADE_FOLDER / task
+    if not (folder / CONFIG_NAME).is_file():
+        raise InputError(
+            f"{task} has no ready-made reader: train one with `edgewise train`, and give its folder as the model"
+        )
+    return folder
+
+
+def resolve_checkpoint(name_or_path: str | os.PathLike[str]) -> str:
+    """The ready-made reader's folder for a pipeline's name, and any other name as it is.
+
+    A checkpoint of the user's in a folder of that name comes first.
+
+    Example:
+        >>> Path(resolve_checkpoint("multi-hop-qa")).parent.name
+        'ready_made'
+    """
+    name = os.fspath(name_or_path)
+    if name not in _TASKS or Path(name, CONFIG_NAME).is_file():
+        return name
+    return str(ready_made_folder(name))
+
+
+class DefaultModel:
+    """The pair (model, revision) that transformers unpacks when `pipeline(task)` is given no model.
+
+    It is looked up only then, so that a task without a ready-made reader can say so.
+    """
+
+    def __init__(self, task: str) -> None:
+        self.task = task
+        _TASKS.add(task)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((str(ready_made_folder(self.task)), "main"))
+
+
+def is_not_about_a_default_reader(record: logging.LogRecord) -> bool:
+    """A filter for transformers' advice to pin a default model's revision. Ours pins its backbones itself."""
+    return not record.getMessage().startswith(f"No model was supplied, defaulted to {READY_MADE_FOLDER}")

@@ -1,0 +1,212 @@
+"""What every reader's model has: loading, saving, initial weights, and the parts of transformers' usual interface."""
+
+import inspect
+import logging
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import torch
+from torch import nn
+from transformers import PreTrainedModel
+
+from ..layers.int8 import is_quantized, quantize_blocks
+from .checkpoints.downloads import HUB_OPTIONS
+from .checkpoints.ready_made import resolve_checkpoint
+from .checkpoints.saving import exporting_code, share_like_config
+from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
+from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
+from .errors import InputError
+from .migrations import WEIGHT_KEY_MAPPING, migrate_weight_name
+
+logger = logging.getLogger(__name__)
+
+TRAINER_PADDING = -100  # What a Trainer fills logits and labels with when it joins batches.
+
+Forward = TypeVar("Forward", bound=Callable[..., Any])
+
+
+def labels_not_gathered(forward: Forward) -> Forward:
+    """Keep a Trainer from collecting the `labels` of a `forward`, which still takes them.
+
+    A Trainer collects each argument with "label" in its name, and fails on tensors that differ between batches in
+    more than two dimensions. A model with such labels takes a flat copy in another argument.
+    """
+    signature = inspect.signature(forward)
+    parameters = [parameter for parameter in signature.parameters.values() if parameter.name != "labels"]
+    forward.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return forward
+
+
+class ReaderPreTrainedModel(PreTrainedModel):
+    """The base of the readers' models."""
+
+    # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
+    accepts_loss_kwargs = False
+
+    def post_init(self) -> None:
+        """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
+        super().post_init()
+        for module in self.modules():
+            if isinstance(module, PreTrainedModel):
+                self._no_split_modules.update(module._no_split_modules or ())
+        # These are searched for anywhere in a weight's name, so T5's "wo" would take in a BERT's "word_embeddings".
+        self._keep_in_fp32_modules: set[str] = {
+            "DenseReluDense.wo" if name == "wo" else name for name in self._keep_in_fp32_modules
+        }
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        """PyTorch's defaults suit these small layers better than the 0.02 of a deep Transformer.
+
+        Backbones initialise their own modules, and transformers guards `nn.init` against overwriting loaded weights.
+        """
+        if hasattr(module, "reset_parameters"):
+            module.reset_parameters()  # type: ignore[operator]
+
+    def apply_freezing(self) -> None:
+        """Keep the layers that the config names fixed in training. A model that has such settings overrides this."""
+
+    def requested_outputs(self, output_hidden_states: bool | None, output_attentions: bool | None) -> tuple[bool, bool]:
+        """The two arguments of `forward`, with the config's values in place of None."""
+        if output_hidden_states is None:
+            output_hidden_states = self.config.output_hidden_states
+        if output_attentions is None:
+            output_attentions = self.config.output_attentions
+        return bool(output_hidden_states), bool(output_attentions)
+
+    def to_int8(self) -> Self:
+        """Quantise the backbones in place, for faster inference on an x86 CPU. Adapters are merged first.
+
+        Returns:
+            The model, in evaluation mode. It can no longer be trained, saved or moved to another device.
+
+        Example:
+            >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa").to_int8()
+        """
+        quantize_blocks(self)
+        if not is_quantized(self):
+            logger.warning("int8 changes nothing: this model has no Transformer backbone")
+        self.eval()
+        return self
+
+    def resizable_backbone(self) -> Any:
+        """The pretrained model, described by `config.backbone`, that has the input embeddings; None without one."""
+        return None
+
+    def resize_token_embeddings(
+        self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
+    ) -> Any:
+        """As in transformers. A backbone resizes itself, since it knows what else is tied to its embeddings."""
+        backbone = self.resizable_backbone()
+        if backbone is None:
+            self.config.embeddings_resized = True  # So its vocabulary may now be smaller than its embeddings.
+            return super().resize_token_embeddings(new_num_tokens, pad_to_multiple_of, mean_resizing)
+        embeddings = backbone.resize_token_embeddings(new_num_tokens, pad_to_multiple_of, mean_resizing)
+        self.config.backbone = self.config.backbone | {"vocab_size": backbone.config.vocab_size}
+        return embeddings
+
+    @classmethod
+    def from_pretrained(
+        cls, pretrained_model_name_or_path: str | os.PathLike[str] | None, *args: Any, **kwargs: Any
+    ) -> Any:
+        """As in transformers, but never from pickled weights.
+
+        A checkpoint whose weights do not fit its own config is refused, unless `output_loading_info` asks for a report.
+        Layers that another class or other settings add start at random, as usual.
+        Through `AutoModel`, a checkpoint of a subclass loads as that subclass, or is refused.
+
+        A pipeline's name stands for its ready-made reader, whose backbones are downloaded on first use.
+
+        Example:
+            >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa")
+        """
+        wants_report = kwargs.get("output_loading_info", False)
+        checkpoint = None
+        if pretrained_model_name_or_path is not None:
+            checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
+
+        config = kwargs.get("config")
+        saved_names = getattr(config, "architectures", None) or [cls.__name__]
+        if checkpoint is not None and is_called_by_auto_class(kwargs) and cls.__name__ not in saved_names:
+            reference = getattr(config, "auto_map", {}).get("AutoModel")
+            subclass = saved_subclass(ReaderPreTrainedModel, saved_names[0], reference, checkpoint, kwargs)
+            return subclass.from_pretrained(checkpoint, *args, **kwargs)
+
+        kwargs |= {"use_safetensors": True, "output_loading_info": True}
+        kwargs["key_mapping"] = WEIGHT_KEY_MAPPING | (kwargs.get("key_mapping") or {})
+        if checkpoint is not None and is_thin_checkpoint(Path(checkpoint, kwargs.get("subfolder", ""))):
+            model, report = cls._from_thin_checkpoint(Path(checkpoint, kwargs.pop("subfolder", "")), *args, **kwargs)
+        else:
+            model, report = super().from_pretrained(checkpoint, *args, **kwargs)
+        model.apply_freezing()  # Loading makes every weight trainable.
+        if wants_report:
+            return model, report
+
+        unfit_names = [*report["missing_keys"], *report["unexpected_keys"]]
+        if unfit_names and _is_as_saved(model, checkpoint, kwargs):
+            raise InputError(f"{checkpoint}: the weights do not fit the config, starting with {min(unfit_names)}")
+        return model
+
+    @classmethod
+    def _from_thin_checkpoint(cls, folder: Path, *args: Any, config: Any = None, **kwargs: Any) -> Any:
+        if config is None or isinstance(config, str | os.PathLike):
+            overrides = {}
+            for name in list(kwargs):
+                if name != "dtype" and hasattr(cls.config_class, name):
+                    overrides[name] = kwargs.pop(name)
+            config = cls.config_class.from_pretrained(config or folder, **overrides)
+
+        state_dict = load_thin_weights(folder, config, **kwargs)
+        model, report = super().from_pretrained(None, *args, config=config, state_dict=state_dict, **kwargs)
+        if report["missing_keys"]:
+            raise InputError(f"{folder}: the reader has no weights for {min(report['missing_keys'])}")
+        model.name_or_path = model.config.name_or_path = str(folder)
+        return model, report
+
+    def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **kwargs: Any) -> Any:
+        """As in PyTorch, with the names of any release. A Trainer resumes through this."""
+        migrated = {migrate_weight_name(name): tensor for name, tensor in state_dict.items()}
+        return super().load_state_dict(migrated, *args, **kwargs)
+
+    def save_pretrained(
+        self,
+        save_directory: str | os.PathLike[str],
+        is_main_process: bool = True,
+        state_dict: dict[str, Any] | None = None,
+        push_to_hub: bool = False,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """As in transformers, with the code that runs the model where edgewise is not installed."""
+        if is_quantized(self):
+            raise InputError("an int8 model cannot be saved; save it before to_int8(), and quantise it after loading")
+        kwargs.setdefault("save_original_format", False)  # transformers would undo the migration of the weights' names.
+        is_distributed = torch.distributed.is_available() and torch.distributed.is_initialized()
+        if not is_main_process or (is_distributed and torch.distributed.get_rank() != 0):
+            super().save_pretrained(save_directory, False, state_dict, False, *args, **kwargs)
+            return
+        with exporting_code(self, save_directory, push_to_hub, kwargs) as class_reference:
+            self.config.auto_map = getattr(self.config, "auto_map", {}) | {"AutoModel": class_reference}
+            super().save_pretrained(save_directory, is_main_process, state_dict, False, *args, **kwargs)
+            share_like_config(Path(save_directory).glob("model*.safetensors"))
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
+        """Nothing to register: saving always writes the code."""
+
+
+def _is_as_saved(model: Any, checkpoint: str | None, options: dict[str, Any]) -> bool:
+    """Whether the model has the class and the settings that its checkpoint was saved with."""
+    if checkpoint is None:
+        return False
+    hub_options = {name: options[name] for name in (*HUB_OPTIONS, "subfolder") if name in options}
+    try:
+        saved_config = type(model.config).from_pretrained(checkpoint, **hub_options)
+    except OSError:  # The config came from elsewhere.
+        return False
+    has_same_settings = all(
+        getattr(saved_config, name) == getattr(model.config, name) for name in saved_config.settings()
+    )
+    return has_same_settings and type(model).__name__ in saved_config.architectures

@@ -1,0 +1,1 @@
+"""From a question and its paragraphs to sentences, nodes and typed edges."""

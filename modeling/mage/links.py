@@ -1,0 +1,196 @@
+"""A cloze example's coreference chains and edges: those that a linker finds, and those that the user brings."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+from ..common.errors import InputError
+from ..common.inputs import Edits, as_index, as_list, as_mapping, as_text, cannot_rebuild, optional_list, reading_column
+from ..text.coreference import Span, link_by_rules, link_equal_words
+from ..text.linker import link_by_ranking
+from .configuration_mage import COREFERENCE, MageConfig
+from .mage_text import JoinedText
+
+CLUSTER_FIELDS = ("clusters", "token_clusters")
+
+_LINKERS = {"exact": link_equal_words, "rules": link_by_rules, "ranker": link_by_ranking}
+
+
+class Edge(NamedTuple):
+    """From an earlier token to a later one."""
+
+    source: int
+    target: int
+    type: str
+
+
+@dataclass(frozen=True)
+class Links:
+    """What joins an example's tokens.
+
+    Attributes:
+        linker: What found the chains. None if the user brought them.
+        chains: The mentions of each entity.
+        own_edges: The edges that the user brought, or added to a built row.
+        removed_edges: The edges of the chains that the user took out of a built row.
+    """
+
+    linker: str | None
+    chains: list[list[Span]]
+    own_edges: list[Edge]
+    removed_edges: set[Edge] = field(default_factory=set)
+
+    @classmethod
+    def of_row(cls, row: Mapping[str, Any], edits: Edits, config: MageConfig) -> Self:
+        """A built row's links, with whatever the user has done to its `chains` and `edges`."""
+        if edits.touch("chains") and not edits.touch("edges"):
+            return cls(None, _stored_chains(row), _stored_edges(row)[row["num_found_edges"] :])
+        links = cls.as_stored(row)
+        if not edits.are_known:
+            return replace(links, linker=_linker_of(links.chains, row["tokens"], config))
+        return replace(links, linker=None) if edits.touch("chains") else links
+
+    @classmethod
+    def as_stored(cls, row: Mapping[str, Any]) -> Self:
+        """A built row's links. Its own edges are those after the chains' edges, and any that no chain gives."""
+        chains = _stored_chains(row)
+        edges = _stored_edges(row)
+        num_found = as_index(row.get("num_found_edges", len(edges)), "num_found_edges")
+        chain_edges = set(coreference_edges(chains))
+        own_edges = [edge for edge in edges[:num_found] if edge not in chain_edges] + edges[num_found:]
+        return cls(row.get("linker"), chains, own_edges, chain_edges.difference(edges))
+
+    def without_chains(self) -> Self:
+        """Only the user's own edges, for a row that gets other chains."""
+        if self.removed_edges:
+            raise cannot_rebuild("it needs other chains than it has, and some of their edges were removed")
+        return replace(self, chains=[])
+
+    def moved(self, new_positions: Mapping[int, int]) -> Self:
+        """The same links where their tokens now stand."""
+        try:
+            chains = [sorted(_moved_span(span, new_positions) for span in chain) for chain in self.chains]
+            own_edges = [_moved_edge(edge, new_positions) for edge in self.own_edges]
+            removed_edges = {_moved_edge(edge, new_positions) for edge in self.removed_edges}
+        except KeyError:
+            raise cannot_rebuild("its own clusters or edges lie in the part of the text that has changed") from None
+        return replace(self, chains=chains, own_edges=own_edges, removed_edges=removed_edges)
+
+    def as_columns(self) -> dict[str, Any]:
+        """Equal edges count once, since a state is the sum over its edges. The user's own come last."""
+        own_edges = dict.fromkeys(self.own_edges)
+        left_out = self.removed_edges.union(own_edges)
+        found_edges = [edge for edge in coreference_edges(self.chains) if edge not in left_out]
+        edges = [*found_edges, *own_edges]
+        return {
+            "chains": [list(map(list, chain)) for chain in self.chains],
+            "edges": {
+                "source": [edge.source for edge in edges],
+                "target": [edge.target for edge in edges],
+                "type": [edge.type for edge in edges],
+            },
+            "num_found_edges": len(found_edges),
+            "linker": self.linker,
+        }
+
+
+def find_chains(tokens: list[str], linker: str) -> list[list[Span]]:
+    return [] if linker == "none" else _LINKERS[linker](tokens)
+
+
+def coreference_edges(chains: list[list[Span]]) -> list[Edge]:
+    """An edge joins the last token of each mention to that of the next in its chain. Equal ones are given once."""
+    edges = []
+    for chain in chains:
+        last_tokens = sorted({end - 1 for _, end in chain})
+        for source, target in pairwise(last_tokens):
+            edges.append(Edge(source, target, COREFERENCE))
+    return list(dict.fromkeys(edges))
+
+
+def has_clusters(example: Mapping[str, Any]) -> bool:
+    return any(example.get(name) is not None for name in CLUSTER_FIELDS)
+
+
+def given_chains(example: Mapping[str, Any], text: JoinedText, config: MageConfig) -> list[list[Span]]:
+    """The example's `clusters` and `token_clusters`, each once."""
+    chains = []
+    num_tokens = 0
+    for name in CLUSTER_FIELDS:
+        for index, cluster in enumerate(optional_list(example, name)):
+            place = f"{name}[{index}]"
+            mentions = as_list(cluster, place)
+            config.check_limit("max_edges", len(mentions), "mentions")
+            spans = {text.token_span(mention, place, in_tokens=name == "token_clusters") for mention in mentions}
+            num_tokens += sum(end - start for start, end in spans)
+            config.check_limit("max_edges", num_tokens, "or more tokens in mentions")
+            if spans:
+                chains.append(tuple(sorted(spans)))
+    return [list(chain) for chain in dict.fromkeys(chains)]
+
+
+def given_edges(example: Mapping[str, Any], text: JoinedText, config: MageConfig) -> list[Edge]:
+    """The example's `edges`, each between the last tokens of two spans of characters."""
+    given = optional_list(example, "edges")
+    config.check_limit("max_edges", len(given), "edges")
+    edges = []
+    for index, item in enumerate(given):
+        place = f"edges[{index}]"
+        edge = as_mapping(item, place)
+        _, source_end = text.token_span(edge.get("source"), f"{place}.source")
+        _, target_end = text.token_span(edge.get("target"), f"{place}.target")
+        edges.append(_checked_edge(source_end - 1, target_end - 1, edge.get("type"), place))
+    return edges
+
+
+def _checked_edge(one_token: int, other_token: int, edge_type: object, place: str) -> Edge:
+    if one_token == other_token:
+        raise InputError(f"field {place!r} joins a word to itself")
+    return Edge(min(one_token, other_token), max(one_token, other_token), as_text(edge_type, f"{place}.type"))
+
+
+def _stored_chains(row: Mapping[str, Any]) -> list[list[Span]]:
+    with reading_column("chains"):
+        chains = []
+        for chain in row["chains"]:
+            chains.append([(as_index(start, "chains"), as_index(end, "chains")) for start, end in chain])
+    num_tokens = len(row["tokens"])
+    if not all(start < end <= num_tokens for chain in chains for start, end in chain):
+        raise InputError(f"field 'chains' has a span that is not among the row's {num_tokens} tokens")
+    return chains
+
+
+def _stored_edges(row: Mapping[str, Any]) -> list[Edge]:
+    with reading_column("edges"):
+        triples = list(zip(*(row["edges"][name] for name in Edge._fields), strict=True))
+    edges = []
+    for index, (source, target, edge_type) in enumerate(triples):
+        place = f"edges[{index}]"
+        edge = _checked_edge(as_index(source, place), as_index(target, place), edge_type, place)
+        if edge.target >= len(row["tokens"]):
+            raise InputError(f"field {place!r} names token {edge.target}, and there are {len(row['tokens'])}")
+        edges.append(edge)
+    return edges
+
+
+def _linker_of(chains: list[list[Span]], tokens: list[str], config: MageConfig) -> str | None:
+    """For a row that does not record its linker, one that finds just these chains. Otherwise they are the user's."""
+    for linker in dict.fromkeys([config.linker, "none", *_LINKERS]):
+        if _as_set(find_chains(tokens, linker)) == _as_set(chains):
+            return linker
+    return None
+
+
+def _as_set(chains: Iterable[Iterable[Span]]) -> set[frozenset[Span]]:
+    return {frozenset(chain) for chain in chains}
+
+
+def _moved_span(span: Span, new_positions: Mapping[int, int]) -> Span:
+    positions = [new_positions[position] for position in range(*span)]
+    return positions[0], positions[-1] + 1
+
+
+def _moved_edge(edge: Edge, new_positions: Mapping[int, int]) -> Edge:
+    earlier, later = sorted([new_positions[edge.source], new_positions[edge.target]])
+    return Edge(earlier, later, edge.type)

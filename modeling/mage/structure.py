@@ -1,0 +1,256 @@
+"""From a cloze example's text to its tokens, coreference chains and edges."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from ..common.errors import InputError
+from ..common.inputs import (
+    Edits,
+    as_flag,
+    as_index,
+    as_texts,
+    builder_notes,
+    cannot_rebuild,
+    describe,
+    digest,
+    find_edits,
+    is_built,
+    optional_list,
+    optional_phrases,
+    optional_text,
+    plain_example,
+    reading_column,
+)
+from ..common.migrations import FORMAT_VERSION, migrate_row
+from ..text.words import PLACEHOLDER, fold, folded_words
+from .configuration_mage import MageConfig
+from .links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters
+from .mage_matches import find_matches
+from .mage_text import JoinedText
+
+ANSWER_NOT_IN_PASSAGE = "answer_not_in_passage"
+ANSWER_OF_SEVERAL_WORDS = "answer_of_several_words"
+SINGLE_WORD = "single_word"  # The task asks for one word, as LAMBADA does, even of a reader of mentions.
+
+# The columns that each of a row's digests covers.
+_PARTS = {
+    "text": ("context", "query"),
+    "tokens": ("tokens", "token_starts", "sequence_starts"),
+    "chains": ("chains",),
+    "edges": ("edges",),
+    "answer": ("answer", "candidates"),
+}
+
+# What `add_structure` gives a built dataset, beside the columns that every method has.
+DATASET_COLUMNS = {
+    "context": ["string"],
+    "query": "string",
+    "answer": "string",
+    "answer_aliases": ["string"],
+    "candidates": ["string"],
+    "tokens": ["string"],
+    "token_starts": ["int32"],
+    "sequence_starts": ["int32"],
+    "chains": [[["int32"]]],
+    "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
+    "num_found_edges": "int32",
+    "linker": "string",
+    "digests": dict.fromkeys(_PARTS, "string"),
+}
+
+
+def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
+    """Check an example and find its structure, in which the answer plays no part.
+
+    Args:
+        example: A raw example, or a built row. That is built again if it was edited, or had another linker.
+        config: For the linker and the limits.
+
+    Returns:
+        A row of a built dataset. Its tokens are numbered through the passages and then the query.
+
+    Example:
+        >>> add_structure({"context": "Ana fell.", "query": "Is Ana hurt?"}, MageConfig())["edges"]
+        {'source': [0], 'target': [4], 'type': ['coreference']}
+    """
+    if is_built(example, "chains"):
+        row = _up_to_date(migrate_row(example, config.method), config)
+        _check_size(row, config)
+    else:
+        row = _built(plain_example(example), config)
+    config.check_limit("max_edges", len(row["edges"]["source"]), "edges")
+    return row
+
+
+def with_digests(row: Mapping[str, Any]) -> dict[str, Any]:
+    """The row, marked as having the structure that belongs to its text."""
+    return {**row, "digests": _digests(row)}
+
+
+def answer_key(answer: str) -> str:
+    """Equal for answers that differ only in case, spacing or the form of their accents and quotes."""
+    return " ".join(folded_words(answer))
+
+
+def can_point_at_answer(example: Mapping[str, Any], config: MageConfig) -> bool:
+    """Whether the pointer could give a built, labelled example's answer."""
+    is_too_long = ANSWER_OF_SEVERAL_WORDS in example["notes"] and config.answer_span == "word"
+    return ANSWER_NOT_IN_PASSAGE not in example["notes"] and not is_too_long
+
+
+def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
+    text = JoinedText(example, config)
+    row = _text_columns(text, config)
+    own_edges = given_edges(example, text, config)
+    if has_clusters(example):
+        links = Links(None, given_chains(example, text, config), own_edges)
+    else:
+        links = Links(config.linker, find_chains(row["tokens"], config.linker), own_edges)
+
+    notes = [SINGLE_WORD] if as_flag(example.get(SINGLE_WORD), SINGLE_WORD) else []
+    row |= links.as_columns()
+    row |= _answer_columns(example, row, notes + builder_notes(example), config)
+    names = {"id": optional_text(example, "id"), "group": optional_text(example, "group")}
+    return with_digests({**names, **row, "format_version": FORMAT_VERSION})
+
+
+def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
+    """A built row, with all that depends on an edited part or on another linker found again."""
+    edits = find_edits(row, _digests(row), settings=("linker", "num_found_edges"))
+    if edits.is_intact and row.get("linker") in (None, config.linker) and not has_clusters(row):
+        return row
+
+    with reading_column("tokens"):
+        text = JoinedText(_text_of(row, edits), config)
+    columns = _text_columns(text, config)
+    has_new_tokens = columns["tokens"] != row["tokens"] or columns["sequence_starts"] != row["sequence_starts"]
+    links = Links.of_row(row, edits, config)
+    brings_clusters = has_clusters(row) and not edits.touch("chains")
+    needs_linking = links.linker is not None and (
+        links.linker != config.linker or has_new_tokens or edits.touch("tokens")
+    )
+    if brings_clusters or needs_linking:
+        links = links.without_chains()
+    if has_new_tokens:
+        links = links.moved(_new_positions(row, columns))
+    if brings_clusters:
+        links = replace(links, linker=None, chains=given_chains(row, text, config))
+    elif needs_linking:
+        links = replace(links, linker=config.linker, chains=find_chains(columns["tokens"], config.linker))
+
+    notes = as_texts(optional_list(row, "notes"), "notes")
+    notes = [note for note in notes if note not in (ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS)]
+    columns |= links.as_columns() | _answer_columns(row, columns, notes, config)
+    kept_columns = {name: value for name, value in row.items() if name not in CLUSTER_FIELDS}
+    return with_digests(kept_columns | columns)
+
+
+def _digests(row: Mapping[str, Any]) -> dict[str, str]:
+    return {part: digest(*map(row.get, columns)) for part, columns in _PARTS.items()}
+
+
+def _text_of(row: Mapping[str, Any], edits: Edits) -> dict[str, Any]:
+    """A built row's text as a raw example. Tokens that still spell it are kept, since they may be the user's own."""
+    context = [row["context"]] if isinstance(row["context"], str) else row["context"]
+    text = {"context": context, "query": row["query"]}
+    sequence_starts = [as_index(start, "sequence_starts") for start in row["sequence_starts"]]
+    bounds = list(pairwise([*sequence_starts, len(row["tokens"])]))
+    query_start, _ = bounds[-1]
+    if _tokens_spell(context, bounds[:-1], row):
+        text["context_tokens"] = row["tokens"][:query_start]
+    if _tokens_spell([row["query"]], bounds[-1:], row):
+        text["query_tokens"] = row["tokens"][query_start:]
+    if edits.touch("tokens") and not edits.touch("text") and not {"context_tokens", "query_tokens"} <= text.keys():
+        raise cannot_rebuild("its tokens were edited, and are no longer those of its context and query")
+    return text
+
+
+def _tokens_spell(texts: Sequence[object], bounds: Sequence[tuple[int, int]], row: Mapping[str, Any]) -> bool:
+    """Whether each text has the row's tokens at their offsets, and only white space beside them."""
+    if len(texts) != len(bounds):
+        return False
+    for text, (first, last) in zip(texts, bounds, strict=True):
+        if not isinstance(text, str):
+            return False
+        end = 0
+        for token, start in zip(row["tokens"][first:last], row["token_starts"][first:last], strict=True):
+            if text[end:start].strip() or not text.startswith(token, start):
+                return False
+            end = start + len(token)
+        if text[end:].strip():
+            return False
+    return True
+
+
+def _new_positions(old_row: Mapping[str, Any], new_row: Mapping[str, Any]) -> dict[int, int]:
+    """Where the tokens now stand that lie before and after the edits, in the passages and in the query."""
+    old_tokens, new_tokens = old_row["tokens"], new_row["tokens"]
+    old_query_start, new_query_start = old_row["sequence_starts"][-1], new_row["sequence_starts"][-1]
+    passages = (range(old_query_start), range(new_query_start))
+    query = (range(old_query_start, len(old_tokens)), range(new_query_start, len(new_tokens)))
+
+    positions = {}
+    for old_range, new_range in (passages, query):
+        for _ in ("from the start", "from the end"):
+            num_equal = 0
+            for old, new in zip(old_range, new_range, strict=False):
+                if old_tokens[old] != new_tokens[new]:
+                    break
+                positions[old] = new
+                num_equal += 1
+            old_range, new_range = old_range[num_equal:][::-1], new_range[num_equal:][::-1]
+    return positions
+
+
+def _text_columns(text: JoinedText, config: MageConfig) -> dict[str, Any]:
+    columns: dict[str, Any] = {
+        "context": [passage.text for passage in text.passages],
+        "query": text.query.text,
+        "tokens": [word.text for word in text.words],
+        "token_starts": [word.start for word in text.words],
+        "sequence_starts": text.sequence_starts,
+        "length": len(text.words),
+    }
+    _check_size(columns, config)
+    if columns["tokens"][text.sequence_starts[-1] :].count(PLACEHOLDER) > 1:
+        raise InputError(f"field 'query' has more than one {PLACEHOLDER}")
+    return columns
+
+
+def _check_size(row: Mapping[str, Any], config: MageConfig) -> None:
+    config.check_limit("max_tokens", len(row["tokens"]), "tokens")
+    config.check_limit("max_query_tokens", len(row["tokens"]) - row["sequence_starts"][-1], "tokens in the query")
+
+
+def _answer_columns(
+    example: Mapping[str, Any], text_columns: Mapping[str, Any], other_notes: list[str], config: MageConfig
+) -> dict[str, Any]:
+    answer = optional_text(example, "answer")
+    candidates = [candidate.strip() for candidate in optional_phrases(example, "candidates")]
+    passage_tokens = text_columns["tokens"][: text_columns["sequence_starts"][-1]]
+    return {
+        "answer": answer,
+        "answer_aliases": optional_phrases(example, "answer_aliases", allow_blank=True),
+        "candidates": candidates,
+        "notes": _answer_notes(answer, candidates, passage_tokens, config) + other_notes,
+    }
+
+
+def _answer_notes(
+    answer: str | None, candidates: list[str], passage_tokens: list[str], config: MageConfig
+) -> list[str]:
+    """The candidates are looked for even without an answer, so that too many matches are refused here."""
+    key = answer_key(answer or "")
+    candidate_keys = [answer_key(candidate) for candidate in candidates]
+    if answer is not None and candidates and key not in candidate_keys:
+        raise InputError(f"field 'answer' is {describe(answer)}, which is not among the candidates")
+    starts = find_matches([key, *candidate_keys], [fold(token) for token in passage_tokens], config)
+    if answer is None:
+        return []
+    if not starts[key]:
+        return [ANSWER_NOT_IN_PASSAGE]
+    if " " in key and not candidates:  # A reader of words needs candidates to say where such an answer ends.
+        return [ANSWER_OF_SEVERAL_WORDS]
+    return []

@@ -1,0 +1,126 @@
+"""Remake the weights of the ready-made belief readers.
+
+    python scripts/remake/belief_tracking/remake.py out/remake
+
+It takes a little over an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that
+was stopped goes on from there. The readers are written to modeling/ready_made.
+"""
+
+import argparse
+import logging
+import random
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from adapter_training import Schedule, TeacherVerdicts, train_adapters
+from labelled_stories import read_stories, with_foreign_propositions
+from relevance_training import threshold_for_recall, train_gate
+from torch import nn
+from update_training import VerdictTable, fit_update, read_verdicts
+
+from edgewise.modeling import BreakpointForPropositionCls
+from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
+from edgewise.modeling.layers.adapters import add_adapters
+
+BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+ADAPTER_RANK = 8
+ADAPTED_LAYERS = ("query_proj", "key_proj", "value_proj", "dense")
+SEED = 0
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class Reader(NamedTuple):
+    """What sets the two readers apart.
+
+    Attributes:
+        name: Its folder, and the name that users give.
+        separate_layers: The config's setting.
+        first_adapted_layer: The layers below need no backward pass.
+        schedule: Of the adapters' training.
+        gate_recall: The share of the validation stories' changes that its gate lets through.
+    """
+
+    name: str
+    separate_layers: int
+    first_adapted_layer: int
+    schedule: Schedule
+    gate_recall: float
+
+
+ACCURATE = Reader("belief-tracking", 0, 4, Schedule(480, 4e-4, num_changes=8, num_kept=8), gate_recall=0.99)
+FAST = Reader("belief-tracking-fast", 7, 7, Schedule(320, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
+
+
+def untrained_model(reader: Reader) -> Any:
+    torch.manual_seed(SEED)
+    model = BreakpointForPropositionCls.from_backbone(
+        BACKBONE, head="entailment", separate_layers=reader.separate_layers, dropout=0.0
+    )
+    backbone = model.encoder.backbone
+    add_adapters(backbone, ADAPTER_RANK, ADAPTED_LAYERS, model.encoder.stack.layer[reader.first_adapted_layer :])
+    backbone.classifier.requires_grad_(True)
+    if HAS_BFLOAT16:
+        for module in model.encoder.stack.layer.modules():
+            if isinstance(module, nn.Linear):
+                module.weight.data = module.weight.data.bfloat16()
+                module.bias.data = module.bias.data.bfloat16()
+    return model
+
+
+def train(reader: Reader, folder: Path) -> None:
+    """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its verdicts."""
+    model = untrained_model(reader)
+    stories = read_stories("train", model.config)
+    rng = random.Random(SEED)
+    stories = with_foreign_propositions(stories, rng)
+    teacher = None
+    if reader is ACCURATE:
+        train_gate(model, stories, rng)
+    else:
+        accurate = torch.load(folder / f"{ACCURATE.name}.pt")
+        model.load_state_dict(accurate["weights"], strict=False)
+        teacher = [TeacherVerdicts(*verdicts) for verdicts in accurate["verdicts"]]
+
+    verdicts = train_adapters(model, stories, reader.schedule, rng, teacher)
+    weights = {}
+    for name, parameter in model.named_parameters():
+        if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
+            weights[name] = parameter.detach()
+    torch.save({"weights": weights, "verdicts": [tuple(each) for each in verdicts]}, folder / f"{reader.name}.pt")
+
+
+def calibrate_and_save(reader: Reader, folder: Path) -> None:
+    model = untrained_model(reader)
+    model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
+    stories = read_stories("validation", model.config)
+    model.config.skip_threshold = model.head.skip_threshold = threshold_for_recall(model, stories, reader.gate_recall)
+
+    verdicts_file = folder / f"{reader.name}-validation.pt"
+    if not verdicts_file.exists():
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+            torch.save(tuple(read_verdicts(model, stories)), verdicts_file)
+    fit_update(model.head.update, VerdictTable(*torch.load(verdicts_file)))
+    size = save_thin_checkpoint(model, READY_MADE_FOLDER / reader.name)
+    logging.info("%s: %.1f MB", reader.name, size / 1e6)
+
+
+def main() -> None:
+    readers = {reader.name: reader for reader in (ACCURATE, FAST)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, help="where to keep the stages")
+    parser.add_argument("--readers", nargs="+", choices=readers, default=list(readers))
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    torch.set_flush_denormal(True)  # Small attention weights would slow every product that meets them.
+
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    for name in arguments.readers:
+        if not (arguments.folder / f"{name}.pt").exists():
+            train(readers[name], arguments.folder)
+        calibrate_and_save(readers[name], arguments.folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Running a checkpoint over data."""

@@ -1,0 +1,1 @@
+"""What each method shows on the evidence page."""
