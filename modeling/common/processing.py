@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -124,6 +124,12 @@ class ReaderProcessor(ProcessorMixin):
                 state[name] = value
         return state
 
+    def save_resources(self, folder: Path) -> None:
+        """Write the files, beside its tokenizers, on which this processor's results depend."""
+
+    def load_resources(self, find_file: Callable[[str], str | None]) -> None:
+        """Read what `save_resources` wrote. `find_file` gives a file's path, or None if the checkpoint lacks it."""
+
     def to_dict(self) -> dict[str, Any]:
         return {"processor_class": type(self).__name__, "config": self.config.to_diff_dict()}
 
@@ -137,6 +143,7 @@ class ReaderProcessor(ProcessorMixin):
                 tokenizer = getattr(self, name)
                 tokenizer.save_pretrained(Path(save_directory, _tokenizer_subfolder(name)))
                 digests[name] = vocabulary_digest(tokenizer)
+            self.save_resources(Path(save_directory))
             settings = self.to_dict() | {"auto_map": {"AutoProcessor": class_reference}, _DIGESTS_KEY: digests}
             Path(save_directory, PROCESSOR_NAME).write_text(json.dumps(settings, indent=2) + "\n", encoding="utf-8")
 
@@ -167,7 +174,9 @@ class ReaderProcessor(ProcessorMixin):
             location = "/".join(filter(None, [subfolder, _tokenizer_subfolder(name)]))
             tokenizers[name] = PreTrainedTokenizerFast.from_pretrained(checkpoint, subfolder=location, **hub_options)
             check_saved_tokenizer(name, tokenizers[name], config, settings.get(_DIGESTS_KEY))
-        return cls(config, **tokenizers)
+        processor = cls(config, **tokenizers)
+        processor.load_resources(partial(_find_file, checkpoint, subfolder=subfolder, **hub_options))
+        return processor
 
     @classmethod
     def _from_thin_checkpoint(cls, folder: Path, hub_options: Mapping[str, Any]) -> Self:
@@ -176,11 +185,18 @@ class ReaderProcessor(ProcessorMixin):
         backbone_folders = {}
         for setting, name in config.backbone_names().items():
             backbone_folders[setting] = str(backbone_folder(name, config.revision_of(name), **hub_options))
-        return cls.from_config(config.updated(**backbone_folders)).with_config(config)
+        processor = cls.from_config(config.updated(**backbone_folders)).with_config(config)
+        processor.load_resources(partial(_find_file, str(folder)))
+        return processor
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
         """Nothing to register: saving always writes the code."""
+
+
+def _find_file(checkpoint: str, name: str, **options: Any) -> str | None:
+    path: str | None = cached_file(checkpoint, name, _raise_exceptions_for_missing_entries=False, **options)
+    return path
 
 
 def _tokenizer_subfolder(name: str) -> str:
