@@ -3,8 +3,8 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 OLDEST_VENV ?= build/oldest
 FOLDERS = modeling data_builders metrics workflows
-# Scripts import their neighbours by bare name, so mypy takes each folder of them apart.
-SCRIPT_FOLDERS = benchmarks/ docs/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
+# These scripts import their neighbours by bare name, so mypy takes each folder of them apart.
+SCRIPT_FOLDERS = docs/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
 
 .PHONY: demo test test-oldest quality style docs wheel-check
 
@@ -21,7 +21,7 @@ test-oldest: $(OLDEST_VENV)/installed
 quality: $(VENV)/installed build/typing/edgewise
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	MYPYPATH=build/typing $(BIN)/mypy -p edgewise
+	MYPYPATH=build/typing $(BIN)/mypy -p edgewise -p benchmarks
 	for folder in $(SCRIPT_FOLDERS); do MYPYPATH=build/typing $(BIN)/mypy *.py $$folder*.py || exit 1; done
 
 style: $(VENV)/installed

@@ -1,9 +1,11 @@
-"""Resumable training runs for the result tables. A run that has finished is never repeated."""
+"""What the benchmarks share: their flags, their output, and training runs that are never repeated once finished."""
 
-import argparse
 import io
 import json
 import os
+import statistics
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -12,16 +14,22 @@ from edgewise.workflows.cli import main
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 
-# The `edgewise` command, for a process of its own.
-COMMAND_SCRIPT = "import sys; from edgewise.workflows.cli import main; sys.exit(main())"
+SEED_COUNTS = range(2, 101)  # A standard deviation takes two runs.
+
+Scores = Mapping[str, float]
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
-    """The flags of every benchmark that reads the public data sets."""
-    flags = argparse.ArgumentParser(description=description)
-    data = os.environ.get("EDGEWISE_DATA")
-    flags.add_argument("--data", type=Path, default=data, required=not data, help="or set EDGEWISE_DATA")
-    flags.add_argument("--output_dir", type=Path, default=Path("out/benchmarks"))
+def parser(description: str | None, *, data: bool = True, bf16: bool = False, seeds: bool = False) -> ArgumentParser:
+    """A benchmark's flags, with those for reading the public data sets, for bfloat16 and for several seeds."""
+    flags = ArgumentParser(description=description, formatter_class=RawDescriptionHelpFormatter)
+    if data:
+        folder = os.environ.get("EDGEWISE_DATA")
+        flags.add_argument("--data", type=Path, default=folder, required=not folder, help="or set EDGEWISE_DATA")
+        flags.add_argument("--output_dir", type=Path, default=Path("out/benchmarks"), help="where runs are kept")
+    if bf16:
+        flags.add_argument("--bf16", action="store_true", help="for a processor with bfloat16 instructions")
+    if seeds:
+        flags.add_argument("--seeds", type=int, default=3, choices=SEED_COUNTS, metavar="N")
     return flags
 
 
@@ -30,11 +38,19 @@ def print_row(row: dict[str, Any]) -> None:
     print(json.dumps(row), flush=True)
 
 
-def babi_files(data: Path, task: int) -> tuple[Path, Path]:
-    """The training file and the test file of a bAbI task."""
-    train_file = next(data.glob(f"babi/qa{task}_*_train.txt"))
-    test_file = next(data.glob(f"babi/qa{task}_*_test.txt"))
-    return train_file, test_file
+def write_table(path: Path, table: Mapping[str, object]) -> None:
+    path.write_text(json.dumps(table, indent=2) + "\n", encoding="utf-8")
+    print_row({path.stem: table})
+
+
+def over_seeds(run: Callable[[int], Scores], seeds: int) -> dict[str, dict[str, float]]:
+    """The mean and the sample standard deviation of each score."""
+    runs = [run(seed) for seed in range(seeds)]
+    summary = {}
+    for name in runs[0]:
+        values = [scores[name] for scores in runs]
+        summary[name] = {"mean": round(statistics.mean(values), 4), "sd": round(statistics.stdev(values), 4)}
+    return summary
 
 
 def trained(folder: Path, recipe: str, *flags: object) -> dict[str, Any]:

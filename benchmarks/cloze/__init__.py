@@ -1,0 +1,1 @@
+"""Cloze: MAGE on bAbI and on long stories, and the linker."""
