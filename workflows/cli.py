@@ -1,5 +1,7 @@
 """The `edgewise` command. It imports only the subcommand that is asked for, so that help and scoring start at once."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -8,10 +10,8 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from .commands.plain_parser import PlainParser
-from .errors import ToldByFirstProcess
-from .escaping import one_line
-from .failures import describe_failure, was_interrupted, writing
-from .process_memory import tune_memory
+from .errors import ToldByFirstProcess, describe_failure, was_interrupted, writing
+from .outputs import one_line
 
 # Each name is a module of `commands` that has a `main(argv)`.
 COMMANDS = {
@@ -22,10 +22,11 @@ COMMANDS = {
     "explain": "write a page that shows the evidence for each prediction",
     "score": "print the scores of anyone's predictions, as JSON",
     "build": "write a dataset with its structure, as Parquet with a card",
-    "push": "publish a checkpoint, a built dataset or a metric's folder on the Hub",
+    "push": "publish a checkpoint, a built dataset or a metric on the Hub",
 }
 USAGE_ERROR_STATUS = 2  # as for any program that parses its flags with argparse
 INTERRUPTED_STATUS = 130  # as a shell gives for Ctrl-C
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000  # Python's 700 suits a program of a few thousand objects.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -37,12 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     Returns:
         The exit status: 0; 2 after a failure that the user can mend, such as a mistake or a full disk, which is told
         in one line on standard error; or 130 after Ctrl-C.
-
-    Example:
-        >>> main(["score", "hotpotqa", "submission.json", "dev.json"])
     """
     if argv is None:
-        tune_memory()
+        _collect_garbage_seldom()
     words = list(sys.argv[1:] if argv is None else argv)
     try:
         name = _command_name(words)
@@ -67,6 +65,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         _drop_unwritable_output()
     return 0
+
+
+def _collect_garbage_seldom() -> None:
+    """The collector would search the objects of torch and transformers again and again, and once more at exit.
+
+    This holds for the rest of the process, so it is not for a program that merely calls `main`.
+    """
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _tell(message: str) -> None:

@@ -1,6 +1,8 @@
-"""Writing that leaves either the whole result or nothing, and that spares the inputs."""
+"""Writing that leaves the whole result or nothing, spares the inputs, and lets no text command a terminal."""
 
+import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -9,12 +11,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from .errors import UsageError
-from .escaping import as_json, one_line
-from .failures import writing
+from .errors import UsageError, writing
 from .typedefs import Predictions
 
 SCRATCH_PREFIX = ".edgewise-"  # Of everything that we keep in a user's folder only while a command runs.
+
+# Control characters, line separators, the marks that reorder a line, and the halves that stand for undecodable bytes.
+_UNSAFE_CHARACTERS = r"\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_UNSAFE_IN_TEXT = re.compile(rf"[\x00-\x1f{_UNSAFE_CHARACTERS}]")
+_UNSAFE_IN_JSON = re.compile(rf"[{_UNSAFE_CHARACTERS}]")  # json.dumps escapes the others.
 
 
 @contextmanager
@@ -113,6 +118,23 @@ def _remove_if_empty(folder: Path) -> None:
 def _remove_lock_file(path: Path) -> None:
     with suppress(OSError):  # Windows does not remove a file that is open.
         path.unlink()
+
+
+def one_line(text: str) -> str:
+    r"""The text with its control characters spelled out, line ends among them.
+
+    Example:
+        >>> print(one_line("\x1b[31mred\n"))
+        \x1b[31mred\n
+    """
+    return _UNSAFE_IN_TEXT.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def as_json(value: Any, encoding: str | None, indent: int | None = None) -> str:
+    """JSON for a stream of that encoding, with letters as they are where it can take them."""
+    takes_any_character = (encoding or "utf-8").lower().startswith("utf")
+    text = json.dumps(value, indent=indent, ensure_ascii=not takes_any_character)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def print_json(value: Any) -> None:

@@ -13,8 +13,7 @@ from typing import Any, TypeVar
 
 import torch.distributed as distributed
 
-from .errors import ToldByFirstProcess, UsageError
-from .failures import describe_failure
+from .errors import ToldByFirstProcess, UsageError, describe_failure
 
 Value = TypeVar("Value")
 

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edgewise.workflows import cli
-from edgewise.workflows.escaping import as_json, one_line
+from edgewise.workflows.outputs import as_json, one_line
 from edgewise.workflows.prediction import batching
 from edgewise.workflows.prediction import running as prediction
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from ..arguments import ModelArguments, count, option, positional, switch
 from ..errors import UsageError
-from ..escaping import as_json
-from ..outputs import check_output_file, print_text
+from ..outputs import as_json, check_output_file, print_text
 from ..retrieval.folders import Skipped, find_documents
 from ..retrieval.indexing import MAX_FILE_SIZE, index_documents
 from .parsing import parse_arguments

@@ -8,8 +8,8 @@ from pathlib import Path
 from edgewise.data_builders.io.sources import find_files
 
 from ..arguments import ReadingArguments, option, positional, required_option, switch
-from ..card_arguments import CardArguments
 from ..errors import UsageError
+from ..hub.card_arguments import CardArguments
 from ..outputs import locked_folder, print_json
 from .parsing import parse_arguments
 

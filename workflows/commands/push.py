@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arguments import option, positional, switch
-from ..card_arguments import check_credits
+from ..hub.card_arguments import check_credits
 from ..outputs import print_text
 from .parsing import parse_arguments
 

@@ -4,14 +4,15 @@ import hashlib
 import logging
 import re
 import shutil
+import string
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 
-from ..errors import UsageError
-from ..failures import writing
+from ..errors import UsageError, writing
+from ..outputs import one_line
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,9 @@ TAG = "edgewise"
 # A card's last line holds a digest of the rest, which tells whether anyone has edited it.
 _SEAL = re.compile(r"\n<!-- edgewise card [0-9a-f]+ -->\n")
 _SEAL_LENGTH = 16
+_PLAIN_VALUE = re.compile(r"[^\W_]+([ _-][^\W_]+)*|[-+.e\d]+")  # words, or a number
+# These end a code span or a table's cell, or are HTML to a renderer that knows no code spans.
+_UNSAFE_IN_CODE = re.compile(r"[`|<>&]")
 _METADATA = re.compile(r"\s*---\n(?P<yaml>.*?\n)---(\n|$)", re.DOTALL)
 
 
@@ -101,3 +105,17 @@ def keep_edits(path: Path) -> None:
     with writing(copy):
         shutil.copyfile(path, copy)
     logger.warning("%s may hold notes of yours, so it is kept as %s", path, copy.name)
+
+
+def markdown_code(value: object) -> str:
+    """A name as a code span, or where no span can hold it, with each mark as a character reference."""
+    text = one_line(str(value))
+    if text.strip() and not _UNSAFE_IN_CODE.search(text):
+        return f"`{text}`"
+    return "".join(f"&#{ord(character)};" if character in string.punctuation else character for character in text)
+
+
+def markdown_text(value: object) -> str:
+    """A word or a number as it is, and anything else as `markdown_code` gives it."""
+    text = str(value)
+    return text if _PLAIN_VALUE.fullmatch(text) else markdown_code(text)

@@ -17,11 +17,10 @@ from edgewise.data_builders.formats.base.format import Credit
 from edgewise.modeling.common.checkpoints.code import files_to_export
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
 
-from ..escaping import markdown_code, markdown_text
 from ..methods.method import Method
 from ..typedefs import Scores
-from .card_files import TAG
-from .licences import UNKNOWN, binding_licence, forbids_commercial_use
+from .card_arguments import UNKNOWN, binding_licence, forbids_commercial_use
+from .card_files import TAG, markdown_code, markdown_text
 from .provenance import Provenance
 from .requirements import requirements_section
 

@@ -11,8 +11,7 @@ from pyarrow.parquet import ParquetWriter
 
 from edgewise.data_builders.building import stream_batches
 
-from ..errors import UsageError
-from ..failures import writing
+from ..errors import UsageError, writing
 from ..outputs import SCRATCH_PREFIX, check_output_file, flush_to_disk, staging_folder
 from .card_files import CARD_FILE, keep_edits, kind_of_card, read_card, sealed
 from .cards import count_rows, dataset_card

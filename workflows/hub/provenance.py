@@ -13,10 +13,9 @@ from huggingface_hub.errors import RemoteEntryNotFoundError
 from edgewise.data_builders.formats.base.format import Credit
 from edgewise.data_builders.formats.catalogue import CREDITS
 
-from ..card_arguments import CardArguments
 from ..errors import UsageError
+from .card_arguments import HUB_LICENCES, UNKNOWN, CardArguments
 from .card_files import CARD_FILE, read_card, saved_card_file, split_card, values_of
-from .licences import HUB_LICENCES, UNKNOWN
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from edgewise.modeling.common.compat import OLDEST_TORCH, OLDEST_TRANSFORMERS
 
-from ..escaping import markdown_code
+from .card_files import markdown_code
 
 _START = "<!-- requirements -->\n"
 _END = "<!-- end of requirements -->"

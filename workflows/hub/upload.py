@@ -23,9 +23,9 @@ from .card_files import CARD_FILE, read_card, saved_card_file, split_card
 from .cards import metric_card, model_card, with_repository
 from .dataset_splits import read_contents
 from .model_files import CHECKPOINT_FILES, CONFIG_FILE, is_being_replaced
-from .private_text import check_nothing_private
 from .provenance import check_credits_are_named
 from .requirements import requirements_section, with_requirements
+from .upload_checks import check_nothing_private
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 import tantivy
 from filelock import FileLock, Timeout
 
-from ..failures import describe_library_error
+from ..errors import describe_library_error
 from .documents import Document
 from .index_files import PURGE_MARK, check_segments, read_segments, remove_index, remove_unused_segments
 from .passages import Passage

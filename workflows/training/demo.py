@@ -7,8 +7,7 @@ from transformers import pipeline
 from edgewise.data_builders.generators.stories import PLACES, generate_cloze_examples
 from edgewise.modeling.text.words import folded_words
 
-from ..errors import UsageError
-from ..failures import writing
+from ..errors import UsageError, writing
 from ..prediction.data import DataSource
 from ..typedefs import Example, Result
 from .job import TrainingJob

@@ -10,7 +10,7 @@ from datasets import Dataset
 from edgewise.modeling.common.checkpoints.code import export_code
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 
-from ..failures import writing
+from ..errors import writing
 from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file, sealed
 from ..hub.cards import TrainingRecord, model_card
 from ..hub.model_files import SCORES_FILE

@@ -11,8 +11,7 @@ from transformers import EarlyStoppingCallback, set_seed
 
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
 
-from ..errors import UsageError, as_sentence, loading, naming
-from ..failures import describe_failure
+from ..errors import UsageError, as_sentence, describe_failure, loading, naming
 from ..hub.publishing import publish
 from ..methods.method import Method
 from ..methods.registry import METHODS, method_named

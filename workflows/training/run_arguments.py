@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..arguments import DatasetArguments, count, option, positional, switch
-from ..card_arguments import CardArguments
 from ..errors import UsageError
+from ..hub.card_arguments import CardArguments
 
 
 @dataclass(kw_only=True)

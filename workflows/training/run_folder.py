@@ -13,8 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from ..errors import UsageError
-from ..failures import writing
+from ..errors import UsageError, writing
 from ..hub.card_files import model_card_file
 from ..hub.model_files import SCORES_FILE, WEIGHT_FILES, finish_replacing, model_files, replace_model
 from ..outputs import SCRATCH_PREFIX, locked_folder

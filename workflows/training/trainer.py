@@ -16,8 +16,7 @@ from transformers import ProgressCallback, Trainer
 from edgewise.modeling.common.compat import missing_from_library, private_name
 from edgewise.modeling.common.errors import run_and_name_faulty_example
 
-from ..errors import UsageError, as_sentence
-from ..failures import describe_failure, writing
+from ..errors import UsageError, as_sentence, describe_failure, writing
 from ..methods.method import Scorer
 from ..prediction.data import scoring_options
 from ..prediction.loading import Reader

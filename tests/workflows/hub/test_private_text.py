@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.hub import publishing, upload_checks
-from edgewise.workflows.hub.private_text import check_nothing_private, path_pattern
+from edgewise.workflows.hub.upload_checks import check_nothing_private, path_pattern
 
 SECRET = "hf_" + "aB3" * 12
 

@@ -18,7 +18,7 @@ from edgewise.data_builders import build_dataset
 from edgewise.workflows.hub import upload_checks
 from edgewise.workflows.methods.registry import METHODS
 
-METRICS = Path(__file__).parents[2] / "metrics"
+METRICS = Path(__file__).parents[3] / "metrics"
 
 
 def test_a_stranger_gets_the_same_results_from_all_that_was_pushed(hub, checkpoint, run, tmp_path):

@@ -18,10 +18,11 @@ from edgewise.data_builders.formats.catalogue import CREDITS
 from edgewise.modeling import GITConfig
 from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.compat import OLDEST_TRANSFORMERS
-from edgewise.workflows.escaping import markdown_code, markdown_text, one_line
+from edgewise.workflows.hub.card_files import markdown_code, markdown_text
 from edgewise.workflows.hub.cards import TrainingRecord, model_card
 from edgewise.workflows.hub.provenance import Provenance
 from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.outputs import one_line
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 HOSTILE = "y` | 7 |\n\n# Injected <img src=x> [link](x) \x1b[5m"
