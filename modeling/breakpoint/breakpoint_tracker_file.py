@@ -14,9 +14,9 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from ..common.errors import InputError
+from ..common.migrations import FORMAT_VERSION, check_format_version, weight_name_in_tracker
 
 METADATA_KEY = "edgewise_tracker"
-FILE_VERSION = 1
 
 # Settings that may differ when a tracker is restored, since no belief depends on them. A user who meets a limit can
 # so raise it and go on. The backbone's name changes with its folder, and its settings with transformers' version.
@@ -37,15 +37,16 @@ class TrackerState(NamedTuple):
     unread: Sequence[int] = ()  # A file has this only if there are any.
 
 
-def describe_model(model: Any, tokenizer: Any) -> dict[str, Any]:
+def describe_model(model: Any, tokenizer: Any, version: int = FORMAT_VERSION) -> dict[str, Any]:
     """All that decides a model's beliefs, as JSON values: digests of its weights and vocabulary, and its settings."""
     settings = {}
     for name in model.config.settings():
         if name not in _IGNORED_SETTINGS:
             settings[name] = getattr(model.config, name)
+    weights = {weight_name_in_tracker(name, version): weight for name, weight in model.state_dict().items()}
     vocabulary = json.dumps(tokenizer.get_vocab(), sort_keys=True)
     return {
-        "weights": _digest_tensors(_plain_weights(model)),
+        "weights": _digest_tensors(weights),
         "vocabulary": hashlib.sha256(vocabulary.encode()).hexdigest(),
         "settings": json.loads(json.dumps(settings)),  # Tuples come back from the file as lists.
     }
@@ -68,7 +69,7 @@ def write_state(path: str | os.PathLike[str], state: TrackerState, model_descrip
     if state.unread:
         content["unread"] = list(state.unread)
     header = {
-        "version": FILE_VERSION,
+        "version": FORMAT_VERSION,
         "model": model_description,
         "content": content,
         "checksum": _checksum(content, tensors),
@@ -81,20 +82,19 @@ def write_state(path: str | os.PathLike[str], state: TrackerState, model_descrip
         draft.replace(path)
 
 
-def read_state(path: str | os.PathLike[str], model_description: dict[str, Any]) -> TrackerState:
+def read_state(path: str | os.PathLike[str], model: Any, tokenizer: Any) -> TrackerState:
     """Raises `InputError` if the file is not a whole tracker of the model that is described."""
     if not Path(path).is_file():
         raise InputError(f"there is no saved tracker at {path}: it is not a file")
     try:
         with safe_open(path, framework="pt") as file:
             header = json.loads((file.metadata() or {})[METADATA_KEY])
-            if header["version"] != FILE_VERSION:
-                raise InputError(f"{path} was saved by a newer release: upgrade edgewise")
+            check_format_version(header["version"], str(path))
             # Copies, so that the tracker does not depend on a mapping of the file.
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118, it is no dict
         if header["checksum"] != _checksum(header["content"], tensors):
             raise InputError(f"{path} is damaged: it has changed since the tracker was saved")
-        _check_same_model(path, header["model"], model_description)
+        _check_same_model(path, header["model"], describe_model(model, tokenizer, header["version"]))
     except (SafetensorError, json.JSONDecodeError, KeyError):
         raise InputError(f"{path} is not a saved tracker, or is damaged") from None
     return TrackerState(**header["content"], tensors=tensors)
@@ -109,17 +109,6 @@ def _is_replaceable(path: Path) -> bool:
             return METADATA_KEY in (file.metadata() or {})
     except SafetensorError:
         return path.stat().st_size == 0
-
-
-def _plain_weights(model: Any) -> dict[str, Tensor]:
-    """A layer that PyTorch has quantised gives its weight and bias as one tuple, and its type as another entry."""
-    weights = {}
-    for name, entry in model.state_dict().items():
-        parts = entry if isinstance(entry, tuple) else (entry,)
-        for index, part in enumerate(parts):
-            if isinstance(part, Tensor):
-                weights[f"{name}.{index}"] = part.dequantize() if part.is_quantized else part
-    return weights
 
 
 def _check_same_model(path: str | os.PathLike[str], saved: dict[str, Any], current: dict[str, Any]) -> None:

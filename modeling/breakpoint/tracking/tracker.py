@@ -162,7 +162,7 @@ class BeliefTracker:
     def from_file(cls, path: str | os.PathLike[str], model: Any, processor: Any) -> Self:
         """What a pipeline's `restore` does."""
         tracker = cls(model, processor)
-        state = read_state(path, tracker._model_description)
+        state = read_state(path, model, processor.tokenizer)
         stream_tensors = {}
         for name, tensor in state.tensors.items():
             if name.startswith(STREAM_PREFIX):

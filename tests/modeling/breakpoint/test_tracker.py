@@ -208,11 +208,10 @@ def test_a_tracker_is_restored_by_its_own_model_only(make_pipeline, tmp_path):
         make_pipeline().restore(tmp_path / "new/tracker")
 
 
-@pytest.mark.filterwarnings("ignore:.*deprecated")
 def test_a_quantised_model_is_another_model(make_pipeline, tmp_path):
     track = make_pipeline()
     track.start(PROPOSITIONS).save(tmp_path / "float")
-    torch.ao.quantization.quantize_dynamic(track.model.encoder.backbone, {torch.nn.Linear}, inplace=True)
+    track.model.to_int8()
     tracker = track.start(PROPOSITIONS)
     row = tracker.add(STORY[0])
     tracker.save(tmp_path / "int8")
