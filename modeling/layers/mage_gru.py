@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_sequence
 
 from ..common.errors import InputError
-from .scan_call import NUM_GATES, STATES, ScanCall, ScanWeights, StateLayout
-from .scan_graph import Edges, ScanGraph, plan_graph
-from .scan_operator import run_scan
+from .scan.dispatch import run_scan
+from .scan.graph import Edges, ScanGraph, plan_graph
+from .scan.interface import NUM_GATES, STATES, ScanCall, ScanWeights, StateLayout
 
 
 class MageGru(nn.Module):

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 
 from ..common.errors import InputError
 from ..common.inputs import Edits, as_index, as_list, as_mapping, as_text, cannot_rebuild, optional_list, reading_column
-from ..text.coreference import Span, link_by_rules, link_equal_words
-from ..text.linker import link_by_ranking
+from ..text.linker.legacy_rules import Span, link_by_rules, link_equal_words
+from ..text.linker.ranker import link_by_ranking
 from .configuration_mage import COREFERENCE, MageConfig
-from .mage_text import JoinedText
+from .tokens import JoinedText
 
 CLUSTER_FIELDS = ("clusters", "token_clusters")
 

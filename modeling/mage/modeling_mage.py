@@ -14,11 +14,11 @@ from ..common.backbones import copy_weights, load_pretrained, with_pretrained
 from ..common.errors import InputError
 from ..common.modeling import ReaderPreTrainedModel
 from ..layers.mage_gru import MageGru
-from ..layers.scan_graph import plan_graph
+from ..layers.scan.graph import plan_graph
+from .backbone.encoder import MageBackbone, check_backbone
 from .configuration_mage import PLACEHOLDER_ID, MageConfig
-from .mage_backbone import MageBackbone, check_backbone
-from .mage_embeddings import BackboneEmbeddings, MageEmbeddings
-from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE, QueryTokens, RandomOrder
+from .embeddings import BackboneEmbeddings, MageEmbeddings
+from .sequences import PADDING_SEQUENCE, QUERY_SEQUENCE, QueryTokens, RandomOrder
 
 _STATE_OF_CELL = {"shared": "shared", "dag": "untyped"}
 

@@ -19,17 +19,17 @@ from ..common.batches import ReaderBatch, move_to_device, pad
 from ..common.errors import InputError, check_finite
 from ..common.inputs import check_edge_types, optional_text
 from ..common.processing import Example, ReaderProcessor
-from ..layers.scan_graph import check_edges
+from ..layers.scan.graph import check_edges
 from ..text.languages import unknown_language
 from ..text.words import ENTITY_MARKER, fold, is_content_word
+from .answers.choices import Choice, Choices, best_answer, choice_mask, find_choices
+from .answers.labels import LabelCheck, cause_of_missing_label, right_choices, widens_to_answer
+from .backbone.windows import WindowMaker
 from .configuration_mage import PLACEHOLDER_ID, SPECIAL_WORDS, UNKNOWN_ID, MageConfig
-from .mage_choices import Choice, Choices, best_answer, choice_mask, find_choices
-from .mage_embeddings import TOKEN_FEATURES
-from .mage_gaps import find_gap
-from .mage_labels import LabelCheck, cause_of_missing_label, right_choices, widens_to_answer
-from .mage_sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
-from .mage_windows import WindowMaker
+from .embeddings import TOKEN_FEATURES
+from .sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
 from .structure import ANSWER_OF_SEVERAL_WORDS, DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
+from .tokens import find_gap
 
 # With its padding. A larger batch is read in parts, so that many questions on a book take the memory of one.
 MAX_TOKENS_AT_ONCE = 100_000

@@ -25,10 +25,10 @@ from ..common.inputs import (
 )
 from ..common.migrations import FORMAT_VERSION, migrate_row
 from ..text.words import PLACEHOLDER, fold, folded_words
+from .answers.matches import find_matches
 from .configuration_mage import MageConfig
 from .links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters
-from .mage_matches import find_matches
-from .mage_text import JoinedText
+from .tokens import JoinedText
 
 ANSWER_NOT_IN_PASSAGE = "answer_not_in_passage"
 ANSWER_OF_SEVERAL_WORDS = "answer_of_several_words"

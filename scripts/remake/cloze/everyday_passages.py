@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from edgewise.modeling.text.linker_lexicon import FEMALE_NAMES, MALE_NAMES
+from edgewise.modeling.text.linker.lexicon import FEMALE_NAMES, MALE_NAMES
 
 FOLDER = Path(__file__).with_name("passages")
 NOT_SAID = "not-said"  # An answer that stands in no passage.

@@ -14,8 +14,8 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from edgewise.modeling.common.backbones import backbone_settings
 from edgewise.modeling.common.batches import move_to_device
-from edgewise.modeling.mage.mage_backbone import MageBackbone
-from edgewise.modeling.mage.mage_windows import WindowMaker
+from edgewise.modeling.mage.backbone.encoder import MageBackbone
+from edgewise.modeling.mage.backbone.windows import WindowMaker
 
 BACKBONE = "FacebookAI/roberta-base"
 WINDOW = 512

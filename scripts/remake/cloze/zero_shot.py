@@ -6,7 +6,7 @@ from typing import Any
 
 from state_cache import Row, StateCache
 
-from edgewise.modeling.mage.mage_windows import NUM_SPELLINGS
+from edgewise.modeling.mage.backbone.windows import NUM_SPELLINGS
 from edgewise.modeling.text.words import fold, is_content_word
 
 

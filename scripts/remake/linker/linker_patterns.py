@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from linker_corpora import Document, Span
 
-from edgewise.modeling.text import linker_lexicon as lexicon
+from edgewise.modeling.text.linker import lexicon
 from edgewise.modeling.text.words import SENTENCE_ENDS, split_words
 
 PATTERNS_FILE = Path(__file__).with_name("patterns.txt")

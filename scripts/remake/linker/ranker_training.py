@@ -9,11 +9,11 @@ import torch
 from linker_corpora import Document, GapRow
 from torch import Tensor, nn
 
-from edgewise.modeling.text import linker_features
-from edgewise.modeling.text.linker import Linker
-from edgewise.modeling.text.linker_features import NO_CANDIDATE, RankerFeatures
-from edgewise.modeling.text.linker_quotations import find_quotations
-from edgewise.modeling.text.linker_tagger import NAME_TYPES, PARTS_OF_SPEECH, ROLES, Array
+from edgewise.modeling.text.linker import pronouns as linker_features
+from edgewise.modeling.text.linker.pronouns import NO_CANDIDATE, RankerFeatures
+from edgewise.modeling.text.linker.ranker import Linker
+from edgewise.modeling.text.linker.speakers import find_quotations
+from edgewise.modeling.text.linker.tagger import NAME_TYPES, PARTS_OF_SPEECH, ROLES, Array
 
 PHRASE_WIDTH = 48
 PAIR_WIDTH = 48

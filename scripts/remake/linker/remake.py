@@ -1,4 +1,4 @@
-"""Remake the weights of the default linker, in modeling/text/linker_weights.py.
+"""Remake the weights of the default linker, in modeling/text/linker/weights.py.
 
     python -m spacy download en_core_web_sm
     python scripts/remake/linker/remake.py DATA out/linker
@@ -25,9 +25,9 @@ from linker_patterns import pattern_texts
 from ranker_training import GAP_REPEATS, Choices, document_choices, gap_choices, train_ranker
 from tagger_training import common_words, label_texts, train_tagger, vocabulary_of
 
-from edgewise.modeling.text import linker_weights
-from edgewise.modeling.text.linker import SCALE_SUFFIX, WORD_LISTS, Linker, unpack_linker
-from edgewise.modeling.text.linker_tagger import Array
+from edgewise.modeling.text.linker import weights as linker_weights
+from edgewise.modeling.text.linker.ranker import SCALE_SUFFIX, WORD_LISTS, Linker, unpack_linker
+from edgewise.modeling.text.linker.tagger import Array
 
 NUM_PATTERN_TEXTS = 2500
 LOWER_CASE_EVERY = 7  # One document in so many loses its capitals, as some corpora have.

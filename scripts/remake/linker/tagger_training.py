@@ -13,8 +13,8 @@ import torch
 from linker_patterns import pattern_texts
 from torch import Tensor, nn
 
-from edgewise.modeling.text import linker_tagger as tagging
-from edgewise.modeling.text.linker_tagger import NAME_TYPES, PARTS_OF_SPEECH, ROLES, Array, Tagger
+from edgewise.modeling.text.linker import tagger as tagging
+from edgewise.modeling.text.linker.tagger import NAME_TYPES, PARTS_OF_SPEECH, ROLES, Array, Tagger
 from edgewise.modeling.text.words import SENTENCE_ENDS, fold, split_words
 
 VOCABULARY_SIZE = 7000

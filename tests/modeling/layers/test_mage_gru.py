@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from edgewise.modeling import InputError, MageGru
-from edgewise.modeling.layers import scan_choice
+from edgewise.modeling.layers.scan import choice as scan_choice
 
 SCANS = ["auto", "portable"]
 

@@ -8,7 +8,7 @@ import torch
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from edgewise.modeling import InputError, MageGru
-from edgewise.modeling.layers import scan_choice
+from edgewise.modeling.layers.scan import choice as scan_choice
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 

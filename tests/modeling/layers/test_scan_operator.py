@@ -10,7 +10,8 @@ from host_waits import count_step
 from numba.core import caching
 
 from edgewise.modeling import InputError, MageGru
-from edgewise.modeling.layers import scan_graph, scan_kernels
+from edgewise.modeling.layers.scan import graph as scan_graph
+from edgewise.modeling.layers.scan.compiled import kernels as scan_kernels
 
 EXAMPLE = (torch.linspace(-1, 1, 72).view(2, 9, 4), torch.tensor([[[0, 7, 0]], [[1, 2, 0]]]), torch.tensor([9, 4]))
 OTHER_EDGES = (EXAMPLE[0], torch.tensor([[[1, 5, 0]], [[-1, -1, -1]]]), torch.tensor([6, 9]))

@@ -17,11 +17,13 @@ pytest.importorskip("triton")
 
 from triton.runtime import interpreter
 
-from edgewise.modeling.layers import scan_choice, scan_triton, scan_triton_kernels
-from edgewise.modeling.layers.scan_call import STATES, StateLayout
-from edgewise.modeling.layers.scan_graph import plan_graph
-from edgewise.modeling.layers.scan_portable import PORTABLE_SCAN
-from edgewise.modeling.layers.scan_triton import Tiling, choose_tiling, kernel_settings, triton_scan
+from edgewise.modeling.layers.scan import choice as scan_choice
+from edgewise.modeling.layers.scan.gpu import kernels as scan_triton_kernels
+from edgewise.modeling.layers.scan.gpu import launch as scan_triton
+from edgewise.modeling.layers.scan.gpu.launch import Tiling, choose_tiling, kernel_settings, triton_scan
+from edgewise.modeling.layers.scan.graph import plan_graph
+from edgewise.modeling.layers.scan.interface import STATES, StateLayout
+from edgewise.modeling.layers.scan.portable import PORTABLE_SCAN
 
 CPU = torch.device("cpu")
 interpreted = pytest.mark.skipif(torch.cuda.is_available(), reason="test_scan_cuda.py runs the kernels themselves")

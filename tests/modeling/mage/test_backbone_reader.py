@@ -7,7 +7,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoProces
 
 from edgewise.modeling import InputError, MageGruForCloze, MageProcessor
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
-from edgewise.modeling.mage.mage_questions import as_statement
+from edgewise.modeling.mage.backbone.questions import as_statement
 from edgewise.modeling.text.words import split_words
 
 SHORT = {"context": "Ana went to the barn.", "query": "Where is Ana?", "answer": "barn"}

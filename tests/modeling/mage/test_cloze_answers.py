@@ -4,8 +4,8 @@ import pytest
 import tiny
 
 from edgewise.modeling import InputError, MageConfig
-from edgewise.modeling.mage.mage_choices import best_answer, find_choices
-from edgewise.modeling.mage.mage_matches import find_matches
+from edgewise.modeling.mage.answers.choices import best_answer, find_choices
+from edgewise.modeling.mage.answers.matches import find_matches
 from edgewise.modeling.mage.structure import add_structure
 
 MENTIONS = MageConfig(answer_span="mention")

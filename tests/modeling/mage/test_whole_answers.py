@@ -3,9 +3,9 @@
 import pytest
 
 from edgewise.modeling import MageConfig
-from edgewise.modeling.mage.mage_choices import best_answer, find_choices
+from edgewise.modeling.mage.answers.choices import best_answer, find_choices
 from edgewise.modeling.mage.structure import add_structure
-from edgewise.modeling.text.linker import as_prose
+from edgewise.modeling.text.linker.ranker import as_prose
 from edgewise.modeling.text.words import fold, split_words
 
 

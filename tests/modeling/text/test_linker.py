@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from edgewise.data_builders import generate_cloze_examples
-from edgewise.modeling.text import linker_features, linker_tagger
-from edgewise.modeling.text.coreference import link_by_rules
-from edgewise.modeling.text.linker import _shipped_linker, link_by_ranking
+from edgewise.modeling.text.linker import pronouns as linker_features
+from edgewise.modeling.text.linker import tagger as linker_tagger
+from edgewise.modeling.text.linker.legacy_rules import link_by_rules
+from edgewise.modeling.text.linker.ranker import _shipped_linker, link_by_ranking
 from edgewise.modeling.text.words import split_words
 
 CASES = Path(__file__).with_name("linker_cases.txt").read_text("utf-8").splitlines()[1:]

@@ -1,0 +1,1 @@
+"""A frozen masked language model, whose states a reader can take in place of word embeddings."""
