@@ -16,7 +16,6 @@ from benchmarks.data_files import dev_sample
 from benchmarks.multi_hop.frozen_states import share_frozen_layers
 from benchmarks.runs import Scores, over_seeds, parser, print_row, write_table
 from edgewise.workflows.commands.train import make_job, parse_flags
-from edgewise.workflows.process_memory import tune_memory
 from edgewise.workflows.training.run import make_trainer
 from edgewise.workflows.training.run_folder import open_run_folder
 from edgewise.workflows.training.validation import validation_scores
@@ -61,7 +60,6 @@ def main() -> None:
     flags.add_argument("--questions", type=int, default=226, help="to train on; the paper's least is 904")
     flags.add_argument("--dev_step", type=int, default=6, help="to score, take one question in so many")
     args = flags.parse_args()
-    tune_memory()
 
     for seed in range(args.seeds):  # In this order, a stopped command leaves runs that can be compared.
         for name in GRAPHS:
