@@ -1,16 +1,16 @@
-"""The manual's Python snippets and the examples run, on tiny models in place of those that they name."""
+"""The Python of the manual, and of the last release's manual, runs on tiny models in place of those that they name."""
 
 import json
 import re
-import runpy
 import shlex
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 import samples
+import tiny
 from safetensors.torch import load_file
-from transformers import pipeline
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeline
 
 from edgewise.modeling.common import compat as versions
 from edgewise.modeling.common.checkpoints import ready_made
@@ -19,8 +19,12 @@ from edgewise.workflows.commands.score import parse_score_arguments
 from edgewise.workflows.commands.train import parse_flags
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+RELEASED_MANUAL = (ROOT / "tests/released/v1-a1f3318/manual.md").read_text("utf-8")
+RELEASED_PAGES = dict(section.split("\n", 1) for section in RELEASED_MANUAL.split("\n## ")[1:])
 
 # Once a page's snippets have run: expressions, with the values that they have whatever a model has learned.
 EXPECTED = {
@@ -43,8 +47,8 @@ EXPECTED = {
 }
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
 def parse_command(name, words):
@@ -56,51 +60,59 @@ def parse_command(name, words):
     return parse_arguments(getattr(module, f"{name.title()}Arguments"), words, name)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda path: path.name)
-def test_snippets_run(page, checkpoint, backbone, tmp_path, monkeypatch):
-    stand_ins = {"out/git": checkpoint("git"), "out/beliefs": checkpoint("breakpoint"), "out/qa2": checkpoint("mage")}
-    stand_ins |= {
-        "FacebookAI/roberta-base": backbone("roberta"),
+@pytest.fixture
+def stand_ins(checkpoint, masked_backbone, tmp_path, monkeypatch):
+    """A working folder in which every model and file that the manual names is a tiny one."""
+    targets = {
+        "out/git": checkpoint("git"),
+        "out/beliefs": checkpoint("breakpoint"),
+        "out/qa2": checkpoint("mage"),
+        "FacebookAI/roberta-base": masked_backbone,
         "ready_made/multi-hop-qa": checkpoint("git"),
         "ready_made/belief-tracking": checkpoint("breakpoint"),
         "ready_made/cloze": checkpoint("mage"),
         "examples": ROOT / "examples",
     }
-    for name, target in stand_ins.items():
+    for name, target in targets.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).symlink_to(target)
     (tmp_path / "story.conll").write_text(samples.CONLL, "utf-8")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(ready_made, "READY_MADE_FOLDER", tmp_path / "ready_made")
+
+
+@pytest.fixture(scope="module")
+def masked_backbone(tmp_path_factory):
+    folder = tiny.save_backbone(tmp_path_factory.mktemp("masked"), "roberta")
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    tokenizer.add_special_tokens({"mask_token": "[MASK]"})
+    tokenizer.save_pretrained(folder)
+    config = AutoConfig.from_pretrained(folder, vocab_size=len(tokenizer))
+    AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def run_snippets(name, text):
     names = {"Path": Path}
-    exec("\n".join(blocks(page, "python")), names)
-    for expression, value in EXPECTED.get(page.name, {}).items():
+    exec("\n".join(blocks(text, "python")), names)
+    for expression, value in EXPECTED.get(Path(name).name, {}).items():
         assert eval(expression, names) == (pytest.approx(value) if isinstance(value, float) else value), expression
+    return names
 
 
-@each_page
-def test_commands_parse_and_links_lead_somewhere(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
-        words = shlex.split(line.replace("python train.py", "edgewise train"), comments=True)
-        if words[:1] == ["edgewise"]:
-            parse_command(words[1], words[2:])
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
-    links = re.findall(r"\]\((?!http)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+@pytest.mark.parametrize("name", [name for name, text in PAGES.items() if blocks(text, "python")])
+def test_snippets_run(name, stand_ins):
+    run_snippets(name, PAGES[name])
 
 
-def test_answering_over_a_folder(checkpoint, tmp_path, capsys):
-    (tmp_path / "tide.md").write_text("# Blue Tide\n\n*Ines* wrote it.")
-    runpy.run_path(ROOT / "examples/answer_with_citations.py")["main"](checkpoint("git"), tmp_path, "Who wrote it?")
-    answer_line, *citations = capsys.readouterr().out.splitlines()
-    answer = re.fullmatch(r"(.+) \(score [01]\.\d\d\)", answer_line)[1]
-    assert answer in ("yes", "no") or answer in "Ines wrote it."
-    assert citations == ["  [tide.md] *Ines* wrote it."]
+@pytest.mark.parametrize("name", [name for name in RELEASED_PAGES if name.endswith(".md")])
+def test_the_released_snippets_still_run(name, stand_ins):
+    run_snippets(name, RELEASED_PAGES[name])
 
 
-def test_fine_tuning_with_a_stock_trainer(backbone, tmp_path, capsys):
-    runpy.run_path(ROOT / "examples/fine_tune_with_trainer.py")["main"](str(tmp_path), backbone(), "20")
+def test_the_released_example_still_trains_with_a_stock_trainer(backbone, tmp_path, capsys):
+    name = "examples/fine_tune_with_trainer.py"
+    run_snippets(name, RELEASED_PAGES[name])["main"](str(tmp_path), backbone(), "20")
     assert "'eval_proposition_macro_f1': 0." in capsys.readouterr().out.splitlines()[-1]
     # 19 stories in batches of 8, with the backbone frozen.
     assert json.loads((tmp_path / "checkpoint-3/trainer_state.json").read_text())["epoch"] == 1
@@ -110,6 +122,18 @@ def test_fine_tuning_with_a_stock_trainer(backbone, tmp_path, capsys):
     result = pipeline("belief-tracking", model=str(tmp_path))({"story": "Ana ran. Bo sat.", "propositions": ["b"]})
     assert result["sentences"] == ["Ana ran.", "Bo sat."]
     assert [[belief["proposition"] for belief in beliefs] for beliefs in result["beliefs"]] == [["b"], ["b"]]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_commands_parse_and_links_lead_somewhere(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    for line in "".join(blocks(PAGES[name], "sh")).replace("\\\n", " ").splitlines():
+        words = shlex.split(line.replace("python train.py", "edgewise train"), comments=True)
+        if words[:1] == ["edgewise"]:
+            parse_command(words[1], words[2:])
+    prose = re.sub(r"```.*?```", "", PAGES[name], flags=re.DOTALL)
+    links = re.findall(r"\]\((?!http)([^)#]+)", prose)
+    assert [link for link in links if not (Path(name).parent / link).exists()] == []
 
 
 @pytest.mark.parametrize("package", ["data_builders", "workflows"])

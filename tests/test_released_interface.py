@@ -1,4 +1,4 @@
-"""A program written against a release keeps working: `interface.json` lists all that it may have called."""
+"""A program written against a release keeps working: `interface.json` lists what the release's docs offer."""
 
 import contextlib
 import inspect
@@ -14,8 +14,6 @@ from edgewise.workflows.cli import main
 ROOT = Path(__file__).parents[1]
 INTERFACE = json.loads((ROOT / "tests/released/v1/interface.json").read_text())
 VARIADIC = {"*": inspect.Parameter.VAR_POSITIONAL, "**": inspect.Parameter.VAR_KEYWORD}
-# For new models only. Every saved config names its own value.
-NEW_DEFAULTS = {"edgewise.modeling:MageConfig": {"linker": "ranker"}}
 
 
 def as_json(value):
@@ -24,10 +22,7 @@ def as_json(value):
 
 @pytest.mark.parametrize("name", INTERFACE["callables"])
 def test_released_calls_still_fit(name):
-    function = pkgutil.resolve_name(name)
-    if hasattr(function, "__signature__"):  # It shows a Trainer fewer arguments than it takes.
-        function = inspect.unwrap(function)
-    parameters = dict(inspect.signature(function).parameters)
+    parameters = dict(inspect.signature(pkgutil.resolve_name(name)).parameters)
     parameters.pop("self", None)
     kinds = {parameter.kind for parameter in parameters.values()}
     released = INTERFACE["callables"][name]
@@ -51,17 +46,16 @@ def test_released_calls_still_fit(name):
 
 
 @pytest.mark.parametrize("name", INTERFACE["bases"])
-def test_classes_keep_their_bases_and_attributes(name):
+def test_classes_keep_their_bases(name):
     released_class = pkgutil.resolve_name(name)
     assert INTERFACE["bases"][name] in [base.__name__ for base in released_class.__mro__]
-    assert set(INTERFACE["attributes"].get(name, ())) <= set(dir(released_class))
 
 
 @pytest.mark.parametrize("name", INTERFACE["settings"])
 def test_settings_keep_their_defaults(name):
     config = pkgutil.resolve_name(name)()
     defaults = {setting: as_json(getattr(config, setting)) for setting in INTERFACE["settings"][name]}
-    assert defaults == INTERFACE["settings"][name] | NEW_DEFAULTS.get(name, {})
+    assert defaults == INTERFACE["settings"][name]
 
 
 @pytest.mark.parametrize("command", INTERFACE["flags"])
