@@ -6,7 +6,7 @@ FOLDERS = ["modeling", "data_builders", "metrics", "workflows", "recipes"]
 PACKAGES = [f"edgewise.{folder}" for folder in FOLDERS]
 for folder in FOLDERS:
     PACKAGES += [f"edgewise.{folder}.{subpackage}" for subpackage in find_packages(folder)]
-TEST_TOOLS = ["hypothesis", "matplotlib", "peft", "pytest", "pytest-xdist", "spacy", "triton; sys_platform == 'linux'"]
+TEST_TOOLS = ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "spacy", "triton; sys_platform == 'linux'"]
 
 setup(
     name="edgewise",
@@ -21,6 +21,7 @@ setup(
     package_data={
         "": ["py.typed"],
         "edgewise.modeling": ["ready_made/*/*"],
+        "edgewise.modeling.text.linker": ["*.safetensors"],
         "edgewise.recipes": ["*.yaml"],
         "edgewise.workflows.hub": ["templates/*"],
         "edgewise.workflows.report": ["templates/*"],
@@ -43,6 +44,7 @@ setup(
         "pandas>=2.2.2",
         "pathspec>=1.0.0",
         "pdfminer.six>=20240706",
+        "peft>=0.18.0",
         "psutil>=5.9.4",
         "py3langid>=0.4.0",
         "pyarrow>=18.1.0",
@@ -56,7 +58,6 @@ setup(
         "transformers>=5.15.0",
     ],
     extras_require={
-        "peft": ["peft>=0.18.0"],
         "spacy": ["spacy>=3.8.7"],
         "test": TEST_TOOLS,
         "dev": [*TEST_TOOLS, "build", "mkdocs", "mkdocstrings-python", "mypy", "ruff", "types-PyYAML"],

@@ -4,7 +4,9 @@ from .breakpoint.configuration_breakpoint import BreakpointConfig
 from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
 from .breakpoint.processing_breakpoint import BreakpointProcessor
 from .breakpoint.tracking.tracker import BeliefTracker
+from .common.checkpoints.ready_made import ready_made_path
 from .common.errors import DownloadError, InputError
+from .common.lora import lora_config_for
 from .common.registration import register_reader
 from .git.configuration_git import GITConfig
 from .git.modeling_git import GITForMultiHopQA, GITModel
@@ -30,6 +32,8 @@ __all__ = [
     "MageGruForCloze",
     "MageModel",
     "MageProcessor",
+    "lora_config_for",
+    "ready_made_path",
 ]
 
 register_reader(GITProcessor, GITForMultiHopQA, GITModel)

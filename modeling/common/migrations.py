@@ -78,6 +78,11 @@ def weight_name_in_tracker(name: str, version: int) -> str:
     return f"{name}.0"
 
 
+def is_older_processor(processor_json: str) -> bool:
+    """Whether the text of a saved processor's settings is of an earlier format version."""
+    return any(f'"format_version": {version},' in processor_json for version in range(1, FORMAT_VERSION))
+
+
 def migrate_class_references(config_json: str) -> str:
     """The text of a saved config, in which each class is named by the file that holds it today."""
     for old, new in _MOVED_CLASSES.items():

@@ -3,27 +3,33 @@
 import inspect
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import torch
 from torch import nn
-from transformers import PreTrainedModel
+from transformers import AutoProcessor, PreTrainedModel
+from transformers.utils import PROCESSOR_NAME
 
 from ..layers.int8 import is_quantized, quantize_blocks
+from .checkpoints.adapters import base_of_adapter, is_adapter_alone, requested_adapter
 from .checkpoints.downloads import HUB_OPTIONS
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code, share_like_config
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
 from .errors import InputError
-from .migrations import WEIGHT_KEY_MAPPING, migrate_weight_name
+from .lora import unsaved_heads
+from .migrations import WEIGHT_KEY_MAPPING, is_older_processor, migrate_weight_name
+from .parts import IS_INSTALLED
 
 logger = logging.getLogger(__name__)
 
 TRAINER_PADDING = -100  # What a Trainer fills logits and labels with when it joins batches.
 
+Report = dict[str, Any]  # What `output_loading_info` gives.
 Forward = TypeVar("Forward", bound=Callable[..., Any])
 
 
@@ -39,11 +45,25 @@ def labels_not_gathered(forward: Forward) -> Forward:
     return forward
 
 
+@contextmanager
+def evaluating(model: nn.Module) -> Iterator[None]:
+    """No dropout for the length of a call. A model that was training goes on training after it."""
+    was_training = model.training
+    if was_training:  # Setting the mode visits every module, so it is not done for nothing.
+        model.eval()
+    try:
+        yield
+    finally:
+        if was_training:
+            model.train()
+
+
 class ReaderPreTrainedModel(PreTrainedModel):
     """The base of the readers' models."""
 
     # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
     accepts_loss_kwargs = False
+    _has_checked_heads = False
 
     def post_init(self) -> None:
         """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
@@ -51,6 +71,8 @@ class ReaderPreTrainedModel(PreTrainedModel):
         for module in self.modules():
             if isinstance(module, PreTrainedModel):
                 self._no_split_modules.update(module._no_split_modules or ())
+        # A Trainer's card takes its base model from this name.
+        self.config.name_or_path = self.config.name_or_path or getattr(self.config, "backbone_name_or_path", "") or ""
         # These are searched for anywhere in a weight's name, so T5's "wo" would take in a BERT's "word_embeddings".
         self._keep_in_fp32_modules: set[str] = {
             "DenseReluDense.wo" if name == "wo" else name for name in self._keep_in_fp32_modules
@@ -68,6 +90,19 @@ class ReaderPreTrainedModel(PreTrainedModel):
     def apply_freezing(self) -> None:
         """Keep the layers that the config names fixed in training. A model that has such settings overrides this."""
 
+    def train(self, mode: bool = True) -> Self:
+        """As in PyTorch. PEFT freezes all that its config does not name, which must not pass unseen for a new head."""
+        if mode and hasattr(self, "peft_config") and not self._has_checked_heads:
+            self._has_checked_heads = True
+            is_new = self.name_or_path in ("", *self.config.backbone_names().values())
+            if is_new and (heads := unsaved_heads(self)):
+                logger.warning(
+                    f"These new layers are random, and PEFT will neither train nor save them: {', '.join(heads)}. "
+                    "Use get_peft_model(model, lora_config_for(model)), or name them in modules_to_save."
+                )
+        super().train(mode)
+        return self
+
     def requested_outputs(self, output_hidden_states: bool | None, output_attentions: bool | None) -> tuple[bool, bool]:
         """The two arguments of `forward`, with the config's values in place of None."""
         if output_hidden_states is None:
@@ -77,13 +112,10 @@ class ReaderPreTrainedModel(PreTrainedModel):
         return bool(output_hidden_states), bool(output_attentions)
 
     def to_int8(self) -> Self:
-        """Quantise the backbones in place, for faster inference on an x86 CPU. Adapters are merged first.
+        """Quantise the backbones in place, for faster inference on an x86 CPU.
 
         Returns:
             The model, in evaluation mode. It can no longer be trained, saved or moved to another device.
-
-        Example:
-            >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa").to_int8()
         """
         quantize_blocks(self)
         if not is_quantized(self):
@@ -117,30 +149,34 @@ class ReaderPreTrainedModel(PreTrainedModel):
         Layers that another class or other settings add start at random, as usual.
         Through `AutoModel`, a checkpoint of a subclass loads as that subclass, or is refused.
 
-        A pipeline's name stands for its ready-made reader, whose backbones are downloaded on first use.
-
-        Example:
-            >>> model = GITForMultiHopQA.from_pretrained("multi-hop-qa")
+        A pipeline's name stands for its ready-made reader, whose backbones are downloaded on first use. A folder with
+        a PEFT adapter gives its base model with the adapter on it.
         """
-        wants_report = kwargs.get("output_loading_info", False)
-        checkpoint = None
-        if pretrained_model_name_or_path is not None:
-            checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
+        if pretrained_model_name_or_path is None:
+            return super().from_pretrained(None, *args, **kwargs)
+        checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
 
         config = kwargs.get("config")
         saved_names = getattr(config, "architectures", None) or [cls.__name__]
-        if checkpoint is not None and is_called_by_auto_class(kwargs) and cls.__name__ not in saved_names:
+        if is_called_by_auto_class(kwargs) and cls.__name__ not in saved_names:
             reference = getattr(config, "auto_map", {}).get("AutoModel")
             subclass = saved_subclass(ReaderPreTrainedModel, saved_names[0], reference, checkpoint, kwargs)
             return subclass.from_pretrained(checkpoint, *args, **kwargs)
 
-        kwargs |= {"use_safetensors": True, "output_loading_info": True}
-        kwargs["key_mapping"] = WEIGHT_KEY_MAPPING | (kwargs.get("key_mapping") or {})
-        if checkpoint is not None and is_thin_checkpoint(Path(checkpoint, kwargs.get("subfolder", ""))):
-            model, report = cls._from_thin_checkpoint(Path(checkpoint, kwargs.pop("subfolder", "")), *args, **kwargs)
+        wants_report = kwargs.pop("output_loading_info", False)
+        adapter = requested_adapter(checkpoint, kwargs)
+        base = base_of_adapter(checkpoint) if is_adapter_alone(checkpoint) else checkpoint
+        if base in (None, getattr(config, "backbone_name_or_path", None)) and adapter is not None:
+            model, report = cls._from_adapter_of_new_model(checkpoint, config)
         else:
-            model, report = super().from_pretrained(checkpoint, *args, **kwargs)
-        model.apply_freezing()  # Loading makes every weight trainable.
+            model, report = cls._from_checkpoint(resolve_checkpoint(str(base)), adapter, *args, **kwargs)
+
+        if "disk" in getattr(model, "hf_device_map", {}).values():
+            raise InputError(f"{checkpoint}: a reader cannot run with weights offloaded to disk; raise max_memory")
+        if adapter is None:
+            model.apply_freezing()  # Loading makes every weight trainable.
+        elif getattr(model.config, "calibrated", False):
+            model.config.calibrated = False  # The score was fitted to the answers without the adapter.
         if wants_report:
             return model, report
 
@@ -148,6 +184,39 @@ class ReaderPreTrainedModel(PreTrainedModel):
         if unfit_names and _is_as_saved(model, checkpoint, kwargs):
             raise InputError(f"{checkpoint}: the weights do not fit the config, starting with {min(unfit_names)}")
         return model
+
+    @classmethod
+    def _from_checkpoint(cls, checkpoint: str, adapter: str | None, *args: Any, **kwargs: Any) -> tuple[Self, Report]:
+        kwargs |= {"use_safetensors": True, "output_loading_info": True}
+        kwargs["key_mapping"] = WEIGHT_KEY_MAPPING | (kwargs.get("key_mapping") or {})
+        folder = Path(checkpoint, kwargs.get("subfolder", ""))
+        if not is_thin_checkpoint(folder):
+            kwargs["adapter_kwargs"] = (kwargs.get("adapter_kwargs") or {}) | {"_adapter_model_path": adapter}
+            loaded: tuple[Self, Report] = super().from_pretrained(checkpoint, *args, **kwargs)
+            return loaded
+
+        kwargs.pop("subfolder", None)
+        kwargs.pop("adapter_kwargs", None)
+        if adapter is not None and kwargs.get("config") is not None:  # Only the base's config has its backbones' paths.
+            kwargs["config"] = kwargs["config"].updated(**cls.config_class.from_pretrained(folder).backbone_names())
+        model, report = cls._from_thin_checkpoint(folder, *args, **kwargs)
+        if adapter is not None:
+            model.load_adapter(adapter, adapter_kwargs={"token": kwargs.get("token")})
+        return model, report
+
+    @classmethod
+    def _from_adapter_of_new_model(cls, folder: str, config: Any) -> tuple[Self, Report]:
+        """The base was never saved. It is made again from its backbone, if the adapter has all the other weights."""
+        config = config or cls.config_class.from_pretrained(folder)
+        name = config.backbone_name_or_path
+        model = cls.from_backbone(name, config) if name else cls(config)
+        model.load_adapter(folder)
+        if missing := unsaved_heads(model):
+            raise InputError(
+                f"{folder}: the adapter's base model was not saved, and it has no weights for {', '.join(missing)}; "
+                "train with lora_config_for(model)"
+            )
+        return model.eval(), {"missing_keys": [], "unexpected_keys": [], "mismatched_keys": []}
 
     @classmethod
     def _from_thin_checkpoint(cls, folder: Path, *args: Any, config: Any = None, **kwargs: Any) -> Any:
@@ -191,16 +260,22 @@ class ReaderPreTrainedModel(PreTrainedModel):
             self.config.auto_map = getattr(self.config, "auto_map", {}) | {"AutoModel": class_reference}
             super().save_pretrained(save_directory, is_main_process, state_dict, False, *args, **kwargs)
             share_like_config(Path(save_directory).glob("model*.safetensors"))
+            _migrate_processor(Path(save_directory))
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
         """Nothing to register: saving always writes the code."""
 
 
-def _is_as_saved(model: Any, checkpoint: str | None, options: dict[str, Any]) -> bool:
+def _migrate_processor(folder: Path) -> None:
+    """An older processor in the folder now runs on today's code, which may need files that it was saved without."""
+    settings_file = folder / PROCESSOR_NAME
+    if IS_INSTALLED and settings_file.is_file() and is_older_processor(settings_file.read_text(encoding="utf-8")):
+        AutoProcessor.from_pretrained(folder, trust_remote_code=False).save_pretrained(folder)
+
+
+def _is_as_saved(model: ReaderPreTrainedModel, checkpoint: str, options: dict[str, Any]) -> bool:
     """Whether the model has the class and the settings that its checkpoint was saved with."""
-    if checkpoint is None:
-        return False
     hub_options = {name: options[name] for name in (*HUB_OPTIONS, "subfolder") if name in options}
     try:
         saved_config = type(model.config).from_pretrained(checkpoint, **hub_options)

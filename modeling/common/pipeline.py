@@ -12,6 +12,7 @@ from torch.utils.data import DataLoader, Dataset
 from transformers import Pipeline
 
 from .errors import InputError, is_user_mistake, naming_example, run_and_name_faulty_example
+from .modeling import ReaderPreTrainedModel, evaluating
 
 Options = dict[str, Any]
 
@@ -33,7 +34,9 @@ class ReaderPipeline(Pipeline):
     _load_video_processor = False
     _load_feature_extractor = False
 
-    def __init__(self, model: Any, processor: Any = None, task: str = "", int8: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, model: ReaderPreTrainedModel, processor: Any = None, task: str = "", int8: bool = False, **kwargs: Any
+    ) -> None:
         model_task = getattr(model.config, "task", None)
         if model_task is None or task not in ("", model_task, *getattr(model.config, "task_aliases", ())):
             raise InputError(f"a {task} pipeline cannot run this model, which is for {model_task or 'another library'}")
@@ -47,25 +50,26 @@ class ReaderPipeline(Pipeline):
             self.model.to_int8()
 
     def __call__(
-        self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **options: Any
+        self, inputs: Any = None, batch_size: int | None = None, num_workers: int | None = None, **options: Any
     ) -> Any:
         """Read one example or many.
 
         Args:
-            inputs: An example as a dict, a list of them, a dataset or a generator.
+            inputs: An example as a dict, a list of them, a dataset, a generator, or a batch of a built dataset.
             batch_size: Examples that the model reads at once. Results do not depend on it.
             num_workers: Processes that find the examples' structure while the model runs.
-            options: Those of the processor's `predict`, such as `evidence`.
+            options: Those of the processor's `predict`, such as `evidence`. Without `inputs`, an example's fields too.
 
         Returns:
             A result for an example, and a list for a list. A dataset or a generator gives an iterator, which holds
             only a few batches at a time.
-
-        Example:
-            >>> read = pipeline("cloze", model=checkpoint)
-            >>> read({"context": "Ana went to the attic.", "query": "Where is Ana?"})["answer"]
-            'attic'
         """
+        if inputs is None:
+            inputs = {name: options.pop(name) for name in list(options) if name not in self.processor.options}
+        elif isinstance(inputs, Mapping) and isinstance(inputs.get("format_version"), list):  # From `Dataset.map`.
+            columns = {name: inputs[name] for name in inputs}
+            inputs = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
         steps = self._steps(options)
         if isinstance(inputs, Mapping):
             [result] = steps.forward([steps.preprocess(inputs)])
@@ -114,16 +118,9 @@ class ReaderPipeline(Pipeline):
 
     @contextmanager
     def inference(self) -> Iterator[None]:
-        """The pipeline's device, no gradients and no dropout. A model that was training goes on training after."""
-        was_training = self.model.training
-        if was_training:
-            self.model.eval()
-        try:
-            with self.device_placement(), self.get_inference_context()():
-                yield
-        finally:
-            if was_training:
-                self.model.train()
+        """The pipeline's device, no gradients and no dropout."""
+        with evaluating(self.model), self.device_placement(), self.get_inference_context()():
+            yield
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """Save the model and the processor. `kwargs` are those of the model's `save_pretrained`."""

@@ -14,7 +14,6 @@ from transformers.modeling_layers import GradientCheckpointingLayer
 
 from ..common.compat import missing_from_library
 from ..common.errors import InputError
-from .adapters import merge_adapters
 
 # Weights run from -127 to 127 steps. Inputs are lopsided, so theirs run from 0 to 255 above a token's lowest value.
 _WEIGHT_STEPS = 127
@@ -118,7 +117,7 @@ def _safe_weight_steps() -> int:
 
 
 def quantize_blocks(model: nn.Module) -> None:
-    """Replace each linear layer of the model's Transformer blocks with an `Int8Linear`, after merging any adapters.
+    """Replace each linear layer of the model's Transformer blocks with an `Int8Linear`.
 
     Embeddings and heads stay as they are: they take little of the time, and much of the precision.
     """
@@ -132,7 +131,6 @@ def quantize_blocks(model: nn.Module) -> None:
     if any(hasattr(module, "base_layer") for module in model.modules()):
         raise InputError("the model has PEFT adapters; call merge_and_unload() before it is quantised")
 
-    merge_adapters(model)
     blocks = [module for module in model.modules() if isinstance(module, GradientCheckpointingLayer)]
     for block in blocks:
         for name, module in list(block.named_modules()):

@@ -7,7 +7,7 @@ from tantivy import Filter, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, To
 
 from .passages import Passage, subject_of_title
 
-# Beside a weight of 1 for a word. Chosen on HotpotQA's training split, by `benchmarks/ask_retrieval.py --sweep`.
+# Beside a weight of 1 for a word. Chosen on HotpotQA's training split.
 WEIGHTS = {"title word": 0.25, "whole subject": 1.0}
 
 _LONGEST_SUBJECT = 8  # Words.

@@ -15,29 +15,36 @@ READY_MADE_FOLDER = Path(__file__).parents[2] / "ready_made"
 _TASKS: set[str] = set()
 
 
-def ready_made_folder(task: str) -> Path:
-    """The thin checkpoint that the package ships for a pipeline."""
-    folder = READY_MADE_FOLDER / task
+def ready_made_path(name: str) -> str:
+    """The folder of a ready-made reader, which `AutoModel`, `AutoProcessor` and `AutoConfig` load.
+
+    Args:
+        name: `"multi-hop-qa"`, `"belief-tracking"`, `"belief-tracking-fast"` or `"cloze"`.
+
+    Example:
+        >>> from transformers import AutoConfig
+        >>> AutoConfig.from_pretrained(ready_made_path("cloze")).backbone_name_or_path
+        'FacebookAI/roberta-base'
+    """
+    if name not in _TASKS:
+        raise InputError(f"there is no ready-made reader {name!r}; they are {', '.join(sorted(_TASKS))}")
+    folder = READY_MADE_FOLDER / name
     if not (folder / CONFIG_NAME).is_file():
         raise InputError(
-            f"{task} has no ready-made reader: train one with `edgewise train`, and give its folder as the model"
+            f"{name} has no ready-made reader: train one with `edgewise train`, and give its folder as the model"
         )
-    return folder
+    return str(folder)
 
 
 def resolve_checkpoint(name_or_path: str | os.PathLike[str]) -> str:
     """The ready-made reader's folder for a pipeline's name, and any other name as it is.
 
     A checkpoint of the user's in a folder of that name comes first.
-
-    Example:
-        >>> Path(resolve_checkpoint("multi-hop-qa")).parent.name
-        'ready_made'
     """
     name = os.fspath(name_or_path)
     if name not in _TASKS or Path(name, CONFIG_NAME).is_file():
         return name
-    return str(ready_made_folder(name))
+    return ready_made_path(name)
 
 
 class DefaultModel:
@@ -51,7 +58,7 @@ class DefaultModel:
         _TASKS.add(task)
 
     def __iter__(self) -> Iterator[str]:
-        return iter((str(ready_made_folder(self.task)), "main"))
+        return iter((ready_made_path(self.task), "main"))
 
 
 def is_not_about_a_default_reader(record: logging.LogRecord) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 from huggingface_hub import create_repo
 from transformers import PreTrainedConfig
-from transformers.utils import CONFIG_NAME
+from transformers.utils import ADAPTER_CONFIG_NAME, CONFIG_NAME
 
 from ..errors import InputError
 from .code import export_code
@@ -50,6 +50,9 @@ def exporting_code(
 
     yield export_code(type(saved), folder, config.parts())
 
+    # With a config, an adapter's folder no longer depends on where its base model lay.
+    if config is not saved and Path(folder, ADAPTER_CONFIG_NAME).is_file() and not Path(folder, CONFIG_NAME).is_file():
+        config.save_pretrained(folder)
     if push_to_hub:
         token = hub_options.get("token")
         repo_id = hub_options.get("repo_id", Path(folder).resolve().name)

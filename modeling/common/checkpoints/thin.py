@@ -1,7 +1,8 @@
 """Thin checkpoints: a reader's own weights, and where to find the others in its public backbones.
 
 A thin checkpoint is a folder with `config.json` and `thin.safetensors`. That file holds the tensors that training made
-or changed. Its metadata says, for each of the others, which tensor of which backbone it is.
+or changed. Its metadata says, for each of the others, which tensor of which backbone it is. A matrix that differs
+from a backbone's by one of low rank, as after LoRA (Hu et al., 2021), is stored as the two factors of the difference.
 """
 
 import json
@@ -16,9 +17,9 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from transformers import PreTrainedModel, ProcessorMixin
 from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
-from ...layers.adapters import merge_adapter_weights
 from ..configuration import ReaderConfig
 from ..errors import InputError
 from .downloads import backbone_folder
@@ -29,6 +30,13 @@ THIN_WEIGHTS_NAME = "thin.safetensors"
 # The first values of each tensor tell one training run from another, and take no time to read.
 _CHECKSUM_VALUES = 256
 
+_DOWN_SUFFIX = ".adapter_down"
+_UP_SUFFIX = ".adapter_up"
+_SCALE_SUFFIX = ".adapter_scale"
+_MAX_RANK = 128
+# What is left of a difference beyond its rank is rounding, if it is this small beside the matrix.
+_ROUNDING = 4 * torch.finfo(torch.float32).eps
+
 
 def is_thin_checkpoint(folder: str | os.PathLike[str]) -> bool:
     """Whether the folder holds a thin checkpoint, and no whole one that was saved over it."""
@@ -36,41 +44,44 @@ def is_thin_checkpoint(folder: str | os.PathLike[str]) -> bool:
     return Path(folder, THIN_WEIGHTS_NAME).is_file() and not is_whole
 
 
-def save_thin_checkpoint(model: Any, folder: str | os.PathLike[str], dtype: torch.dtype = torch.float16) -> int:
+def save_thin_checkpoint(
+    model: PreTrainedModel,
+    folder: str | os.PathLike[str],
+    dtype: torch.dtype = torch.float16,
+    processor: ProcessorMixin | None = None,
+) -> int:
     """Save a model without the tensors that its backbones already have.
 
     Args:
-        model: A reader made by `from_backbone`, with its adapters not merged.
+        model: A reader. Any adapters must have been merged, in float32.
         folder: Where to write the config and the weights.
         dtype: The precision of the stored matrices. Vectors and scalars, such as calibration, stay in float32.
+        processor: Its processor, if that has files of its own. The tokenizers are always the backbones'.
 
     Returns:
         The size of the weights' file in bytes.
-
-    Example:
-        >>> add_adapters(model.git.backbone, rank=8, targets=["query", "value"])
-        >>> trainer.train()
-        >>> save_thin_checkpoint(model, "modeling/ready_made/multi-hop-qa")
     """
+    if any(hasattr(module, "base_layer") or hasattr(module, "modules_to_save") for module in model.modules()):
+        raise InputError("the model has PEFT adapters; call merge_and_unload() before it is saved thin")
     remaining = {name: tensor.cpu() for name, tensor in model.state_dict().items()}
     backbones = {}
     for setting, name_or_path in model.config.backbone_names().items():
         pretrained = _pretrained_weights(name_or_path, model.config, {})
-        sources = _find_sources(remaining, pretrained)
+        sources = _take_backbones_tensors(remaining, pretrained)
         backbones[setting] = {"sources": sources, "checksum": _checksum(pretrained, sources)}
-        for name in sources:
-            del remaining[name]
 
     stored = {name: _for_storage(name, tensor, dtype) for name, tensor in remaining.items()}
     weights_file = Path(folder, THIN_WEIGHTS_NAME)
     weights_file.parent.mkdir(parents=True, exist_ok=True)
     save_file(stored, weights_file, metadata={"backbones": json.dumps(backbones, separators=(",", ":"))})
     _save_config(model, Path(folder, CONFIG_NAME))
+    if processor is not None:
+        processor.save_resources(Path(folder))
     share_like_config([weights_file])
     return weights_file.stat().st_size
 
 
-def load_thin_weights(folder: str | os.PathLike[str], config: Any, **options: Any) -> dict[str, Tensor]:
+def load_thin_weights(folder: str | os.PathLike[str], config: ReaderConfig, **options: Any) -> dict[str, Tensor]:
     """The whole state dict of a thin checkpoint, with its adapters merged.
 
     Args:
@@ -99,7 +110,7 @@ def load_thin_weights(folder: str | os.PathLike[str], config: Any, **options: An
             # Two layers that start out equal must not share memory, or training one would change the other.
             state_dict[name] = pretrained[source].clone() if source in taken else pretrained[source]
             taken.add(source)
-    merge_adapter_weights(state_dict)
+    _add_differences(state_dict)
     return state_dict
 
 
@@ -111,28 +122,74 @@ def _pretrained_weights(name_or_path: str, config: ReaderConfig, options: Mappin
     return weights
 
 
-def _find_sources(weights: Mapping[str, Tensor], pretrained: Mapping[str, Tensor]) -> dict[str, str]:
-    """For each of `weights` that `pretrained` has too, its name there.
+def _take_backbones_tensors(weights: dict[str, Tensor], pretrained: Mapping[str, Tensor]) -> dict[str, str]:
+    """Remove from `weights` all that `pretrained` can stand for, and give each one's name there.
 
-    Tensors are matched by value, since names differ by prefixes, by old spellings, and where a head was copied.
+    Tensors are matched by value, since names differ by prefixes, by old spellings, and where a head was copied. A
+    matrix that differs by one of low rank is replaced by the factors of the difference.
     """
     names_by_shape = defaultdict(list)
     for source, tensor in pretrained.items():
-        names_by_shape[tensor.shape].append(source)
+        names_by_shape[tensor.shape, tensor.is_floating_point()].append(source)
 
     sources = {}
-    for name, tensor in weights.items():
-        start = tensor.flatten()[:_CHECKSUM_VALUES]
-        for source in names_by_shape[tensor.shape]:
-            candidate = pretrained[source]
-            if candidate.is_floating_point() != tensor.is_floating_point():
-                continue
-            # Compared in the model's precision, which may have been lowered for training.
-            starts_alike = torch.equal(candidate.flatten()[:_CHECKSUM_VALUES].to(tensor.dtype), start)
-            if starts_alike and torch.equal(candidate.to(tensor.dtype), tensor):
-                sources[name] = source
-                break
+    for name, tensor in list(weights.items()):
+        candidates = {source: pretrained[source] for source in names_by_shape[tensor.shape, tensor.is_floating_point()]}
+        source = _equal_tensor(tensor, candidates)
+        if source is None and candidates and tensor.ndim == 2 and name.endswith(".weight"):
+            nearest = min(candidates, key=lambda candidate: _distance(tensor, candidates[candidate]))
+            factors = _low_rank_factors(tensor, candidates[nearest])
+            if factors is not None:
+                layer, source = name.removesuffix(".weight"), nearest
+                weights[layer + _UP_SUFFIX], weights[layer + _DOWN_SUFFIX] = factors
+                weights[layer + _SCALE_SUFFIX] = torch.tensor(1.0)
+        if source is not None:
+            sources[name] = source
+            del weights[name]
     return sources
+
+
+def _equal_tensor(tensor: Tensor, candidates: Mapping[str, Tensor]) -> str | None:
+    """They are compared in the model's precision, which may have been lowered for training."""
+    for name, candidate in candidates.items():
+        if _distance(tensor, candidate) == 0 and torch.equal(candidate.to(tensor.dtype), tensor):
+            return name
+    return None
+
+
+def _distance(tensor: Tensor, other: Tensor) -> float:
+    """How far apart their first values are."""
+    start = tensor.flatten()[:_CHECKSUM_VALUES]
+    other_start = other.flatten()[:_CHECKSUM_VALUES].to(tensor.dtype)
+    return float(torch.dist(start.double(), other_start.double()))
+
+
+def _low_rank_factors(weight: Tensor, original: Tensor) -> tuple[Tensor, Tensor] | None:
+    """`up` and `down` with `weight = original + up @ down` to within rounding, if they are much smaller than it."""
+    rows, columns = weight.shape
+    max_rank = min(_MAX_RANK, rows * columns // (2 * (rows + columns)))
+    if max_rank == 0:
+        return None
+    difference = weight.double() - original.double()
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        left, singular_values, right = torch.svd_lowrank(difference, q=max_rank)
+
+    tolerance = _ROUNDING * weight.double().norm()
+    rank = max(1, int((singular_values > tolerance / 4).sum()))
+    roots = singular_values[:rank].sqrt()
+    up, down = left[:, :rank] * roots, (right[:, :rank] * roots).T
+    return (up.float(), down.float()) if (difference - up @ down).norm() <= tolerance else None
+
+
+def _add_differences(state_dict: dict[str, Tensor]) -> None:
+    """Add each pair of factors into its backbone's matrix, in float32."""
+    layers = [name.removesuffix(_UP_SUFFIX) for name in state_dict if name.endswith(_UP_SUFFIX)]
+    for layer in layers:
+        up = state_dict.pop(layer + _UP_SUFFIX).float()
+        down = state_dict.pop(layer + _DOWN_SUFFIX).float()
+        scale = float(state_dict.pop(layer + _SCALE_SUFFIX))
+        state_dict[f"{layer}.weight"] = torch.addmm(state_dict[f"{layer}.weight"].float(), up, down, alpha=scale)
 
 
 def _checksum(pretrained: Mapping[str, Tensor], sources: Mapping[str, str]) -> int:
@@ -152,7 +209,7 @@ def _for_storage(name: str, tensor: Tensor, dtype: torch.dtype) -> Tensor:
     return stored
 
 
-def _save_config(model: Any, config_file: Path) -> None:
+def _save_config(model: PreTrainedModel, config_file: Path) -> None:
     """A thin checkpoint has no code of its own, and keeps its backbones' names whole."""
     saved = model.config.to_diff_dict() | model.config.backbone_names()
     saved["architectures"] = [type(model).__name__]

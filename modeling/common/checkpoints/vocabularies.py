@@ -9,8 +9,6 @@ from ..errors import InputError
 
 # The setting that describes the pretrained model which each of a processor's tokenizers serves.
 _BACKBONE_SETTINGS = {"tokenizer": "backbone", "selector_tokenizer": "selector"}
-# Pretrained models round their embeddings up: T5 has 32,128 for 32,100 tokens.
-_MAX_SPARE_SHARE = 0.01
 _DIGEST_LENGTH = 16
 
 
@@ -28,17 +26,11 @@ def check_saved_tokenizer(name: str, tokenizer: Any, config: Any, digests: Mappi
         name: The processor's attribute.
         tokenizer: As it was loaded.
         config: The processor's.
-        digests: Those that were saved, by attribute. An early checkpoint has none, so there only the size can tell.
+        digests: Those that were saved, by attribute.
     """
-    if digests is not None:
-        if name in digests and digests[name] != vocabulary_digest(tokenizer):
-            raise InputError(f"the {name} does not fit the model: it is not the one that was saved with it")
-        return
-    backbone = _backbone_of(name, config)
-    num_embeddings = _count_embeddings(name, config)
-    spare_share = _MAX_SPARE_SHARE if backbone else 0
-    if num_embeddings and len(tokenizer) < (1 - spare_share) * num_embeddings:
-        raise _size_error(name, len(tokenizer), num_embeddings)
+    if digests and name in digests and digests[name] != vocabulary_digest(tokenizer):
+        raise InputError(f"the {name} does not fit the model: it is not the one that was saved with it")
+    check_tokenizer_size(name, tokenizer, config)
 
 
 def check_tokenizer_size(name: str, tokenizer: Any, config: Any) -> None:
@@ -50,7 +42,10 @@ def check_tokenizer_size(name: str, tokenizer: Any, config: Any) -> None:
     # Some pretrained tokenizers add special tokens that their model lacks, and that we never give it.
     is_too_large = tokenizer.vocab_size > num_embeddings
     if is_too_large or (has_own_vocabulary and len(tokenizer) < num_embeddings):
-        raise _size_error(name, len(tokenizer), num_embeddings)
+        raise InputError(
+            f"the {name} does not fit the model: it has {len(tokenizer):,} tokens, "
+            f"and the model {num_embeddings:,} embeddings"
+        )
 
 
 def _backbone_of(name: str, config: Any) -> dict[str, Any] | None:
@@ -62,9 +57,3 @@ def _count_embeddings(name: str, config: Any) -> int | None:
     if backbone:
         return backbone.get("vocab_size")
     return getattr(config, "vocab_size", None) if name == "tokenizer" else None
-
-
-def _size_error(name: str, num_tokens: int, num_embeddings: int) -> InputError:
-    return InputError(
-        f"the {name} does not fit the model: it has {num_tokens:,} tokens, and the model {num_embeddings:,} embeddings"
-    )

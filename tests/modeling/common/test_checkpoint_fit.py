@@ -50,15 +50,6 @@ def test_a_tokenizer_of_the_same_size_with_other_ids(method, name, copy_of, run)
     assert_refused(folder, method, "tokenizer does not fit the model", run)
 
 
-@pytest.mark.parametrize(("method", "donor"), [("mage", "git"), ("breakpoint", "mage"), ("git", "mage")])
-def test_an_early_checkpoint_without_digests_is_checked_by_size(method, donor, copy_of, checkpoint, run):
-    folder = copy_of(method)
-    edit_json(folder / "processor_config.json", lambda settings: settings.pop("vocabulary_digests"))
-    pipeline(tiny.TASKS[method], model=str(folder))
-    shutil.copy(Path(checkpoint(donor), "tokenizer.json"), folder)
-    assert_refused(folder, method, r"tokenizer does not fit the model: it has \d+ tokens", run)
-
-
 def test_another_models_whole_processor(copy_of, run):
     folder = copy_of("mage")
     MageProcessor.from_examples(tiny.examples("mage", 1), MageConfig()).save_pretrained(folder)

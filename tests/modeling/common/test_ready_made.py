@@ -10,6 +10,7 @@ import pytest
 import tiny
 import torch
 from huggingface_hub import constants
+from peft import LoraConfig, LoraModel
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
@@ -18,7 +19,6 @@ from edgewise.modeling import DownloadError, GITConfig, GITForMultiHopQA, GITPro
 from edgewise.modeling.common.checkpoints import downloads, ready_made
 from edgewise.modeling.common.checkpoints.code import code_files
 from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME, is_thin_checkpoint, save_thin_checkpoint
-from edgewise.modeling.layers.adapters import add_adapters
 
 TASK = "multi-hop-qa"
 EXAMPLES = tiny.examples("git", 2)
@@ -30,9 +30,11 @@ def trained(backbone):
     """A reader on two backbones, with adapters on one and the other frozen."""
     torch.manual_seed(0)
     model, processor = tiny.reader("git", backbone(), selector_name_or_path=backbone("electra"))
-    add_adapters(model.git.backbone, rank=2, targets=["query", "value"])
+    adapted = LoraModel(model.git.backbone, LoraConfig(r=2, target_modules=["query", "value"]), "default")
     model.selector.encoder.base_model.requires_grad_(False)
-    return tiny.fit(model, [processor(EXAMPLES)] * 2, 1e-2), processor
+    tiny.fit(model, [processor(EXAMPLES)] * 2, 1e-2)
+    adapted.merge_and_unload()
+    return model, processor
 
 
 @pytest.fixture
@@ -53,7 +55,8 @@ def test_only_our_own_weights_are_stored(trained, tmp_path):
     save_thin_checkpoint(trained[0], tmp_path)
     stored = load_file(tmp_path / THIN_WEIGHTS_NAME)
     trainable = {name for name, parameter in trained[0].named_parameters() if parameter.requires_grad}
-    assert {name for name in stored if not name.endswith("adapter_scale")} <= trainable
+    assert {name for name in stored if ".adapter_" not in name} <= trainable
+    assert stored["git.backbone.encoder.layer.0.attention.self.query.adapter_up"].shape == (32, 2)
     assert stored["git.backbone.encoder.layer.0.attention.self.query.adapter_up"].dtype == torch.float16
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config.json", THIN_WEIGHTS_NAME]
     assert {parameter.dtype for parameter in AutoModel.from_pretrained(tmp_path).parameters()} == {torch.float32}

@@ -1,4 +1,3 @@
-import copy
 import os
 import pickle
 import subprocess
@@ -12,7 +11,6 @@ from transformers import pipeline
 
 from edgewise.modeling import InputError
 from edgewise.modeling.common.compat import UnsupportedLibraryError
-from edgewise.modeling.layers.adapters import add_adapters, merge_adapters
 from edgewise.modeling.layers.int8 import Int8Linear, has_x86_kernels
 
 pytestmark = pytest.mark.skipif(not has_x86_kernels(), reason="not an x86 CPU")
@@ -61,19 +59,6 @@ def test_every_backbone_is_quantised_and_stays_close(kind, backbone):
     actual = model.to_int8()(**inputs, output_hidden_states=True)
     assert 0 < relative_error(actual.hidden_states[-1], expected.hidden_states[-1]) < 0.05
     assert actual.loss.item() == pytest.approx(expected.loss.item(), rel=0.02)
-
-
-@torch.no_grad()
-def test_adapters_are_merged_first(backbone):
-    model, processor = tiny.reader("git", backbone())
-    add_adapters(model.git.backbone, rank=2, targets=["value"])
-    for weight in model.git.backbone.parameters():
-        if weight.requires_grad:
-            weight.normal_()
-    merged = copy.deepcopy(model)
-    merge_adapters(merged)
-    inputs = processor(tiny.examples("git", 1))
-    assert model.to_int8()(**inputs).loss == merged.to_int8()(**inputs).loss
 
 
 @pytest.mark.parametrize("method", ["git", "breakpoint"])
