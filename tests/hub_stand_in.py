@@ -52,6 +52,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self.reply({"error": "No"}, 403 if token == f"Bearer {READ_TOKEN}" else 401)
         for pattern, route in [
             (r"/api/repos/create", self.create),
+            (r"/api/whoami-v2", lambda: self.reply({"name": "me"})),
             (r"/api/validate-yaml", self.validate),
             (r".*/info/lfs/objects/batch", self.large_file_batch),
             (r"/large/(?P<oid>\w+)", self.large_file),

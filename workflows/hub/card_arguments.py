@@ -1,4 +1,4 @@
-"""The flags by which a user says what a card may claim."""
+"""The flags by which a user says what a card may claim. Commands import this at once, so it imports little."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,35 +6,6 @@ from dataclasses import dataclass
 from ..arguments import ConfigArguments, option
 from ..errors import UsageError, check_name
 
-
-@dataclass(kw_only=True)
-class CardArguments(ConfigArguments):
-    """A card names a source or a licence only if the user does."""
-
-    credit: list[str] | None = option(
-        "a public data set that the rows are from, as in squad, for the card; may be repeated", action="append"
-    )
-    license: str | None = option("for the card: one of the Hub's identifiers, such as apache-2.0")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_credits(self.credit or ())
-        if self.license is not None:
-            check_name(self.license, HUB_LICENCES, "--license takes one of the Hub's identifiers, or other; it has no")
-
-
-def check_credits(names: Iterable[str]) -> None:
-    """Refuse a value of `--credit` that is no public data set's."""
-    for name in names:
-        from edgewise.data_builders.formats.catalogue import CREDITS  # Slow to import, so only for a given flag.
-
-        if name not in CREDITS:
-            raise UsageError(f"--credit takes one of {', '.join(sorted(CREDITS))}; got {name!r}")
-
-
-# The licence in a card. It is the publisher's to choose, so none that grants rights is guessed.
-
-UNKNOWN = "unknown"
 # The identifiers that the Hub takes in a card's metadata. It refuses a push with any other.
 HUB_LICENCES = """
     afl-3.0 agpl-3.0 apache-2.0 apple-amlr apple-ascl artistic-2.0 bigcode-openrail-m bigscience-bloom-rail-1.0
@@ -49,12 +20,26 @@ HUB_LICENCES = """
 """.split()
 
 
-def forbids_commercial_use(licence: str) -> bool:
-    return "-nc" in licence or "noncommercial" in licence
+@dataclass(kw_only=True)
+class CardArguments(ConfigArguments):
+    """A card names a source or a licence only if the user does."""
+
+    credit: list[str] | None = option(
+        "a public data set that the rows are from, as in squad, for the card; may be repeated", action="append"
+    )
+    license: str | None = option("for the card: one of the Hub's identifiers, such as apache-2.0")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_claims(self.credit or (), self.license)
 
 
-def binding_licence(licences: Iterable[str]) -> str | None:
-    """The strictest of those that bind what is made from their work: non-commercial, or else share-alike."""
-    binding = [licence for licence in licences if forbids_commercial_use(licence) or "-sa-" in licence]
-    binding.sort(key=lambda licence: (forbids_commercial_use(licence), "-sa-" in licence, licence))
-    return binding[-1] if binding else None
+def check_claims(credits: Iterable[str], licence: str | None) -> None:
+    """Refuse a credit that is no public data set's, and a licence that the Hub does not know."""
+    for name in credits:
+        from edgewise.data_builders.formats.catalogue import CREDITS  # Slow to import, so only for a given flag.
+
+        if name not in CREDITS:
+            raise UsageError(f"--credit takes one of {', '.join(sorted(CREDITS))}; got {name!r}")
+    if licence is not None:
+        check_name(licence, HUB_LICENCES, "--license takes one of the Hub's identifiers, or other; it has no")

@@ -1,15 +1,19 @@
-"""Cards on disk. A user's own README is never written over, and neither is what they added to one of our cards."""
+"""Reading and writing cards. A user's own README is never written over, nor what they added to one of our cards."""
 
 import hashlib
 import logging
 import re
 import shutil
 import string
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatch
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
+from huggingface_hub import RepoCard
 
 from ..errors import UsageError, writing
 from ..outputs import one_line
@@ -19,6 +23,11 @@ logger = logging.getLogger(__name__)
 CARD_FILE = "README.md"
 SPARE_CARD_FILE = "MODEL_CARD.md"  # Where a model's card goes if README.md is the user's own.
 TAG = "edgewise"
+DEFAULT_CONFIG = "default"
+
+# load_dataset keys its cache on the card and not on the data. The card names this file, so the name holds a digest.
+DIGEST_LENGTH = 16
+DATA_FILE = re.compile(rf"data-[0-9a-f]{{{DIGEST_LENGTH}}}\.parquet")
 
 # A card's last line holds a digest of the rest, which tells whether anyone has edited it.
 _SEAL = re.compile(r"\n<!-- edgewise card [0-9a-f]+ -->\n")
@@ -26,7 +35,30 @@ _SEAL_LENGTH = 16
 _PLAIN_VALUE = re.compile(r"[^\W_]+([ _-][^\W_]+)*|[-+.e\d]+")  # words, or a number
 # These end a code span or a table's cell, or are HTML to a renderer that knows no code spans.
 _UNSAFE_IN_CODE = re.compile(r"[`|<>&]")
-_METADATA = re.compile(r"\s*---\n(?P<yaml>.*?\n)---(\n|$)", re.DOTALL)
+
+
+class SplitName(NamedTuple):
+    config: str
+    split: str
+
+
+@dataclass(frozen=True)
+class DatasetContents:
+    """A dataset's card, read for what it says of the splits.
+
+    Args:
+        metadata: The card's metadata.
+        text: The rest of the card.
+        files: Each split's files, as names or patterns.
+    """
+
+    metadata: dict[str, Any]
+    text: str
+    files: dict[SplitName, list[str]]
+
+    @property
+    def all_files(self) -> list[str]:
+        return [name for names in self.files.values() for name in names]
 
 
 def sealed(card_text: str) -> str:
@@ -42,22 +74,24 @@ def read_card(path: Path) -> str:
         raise UsageError(f"{path}: the card is not UTF-8; save it as that") from None
 
 
-def split_card(card_text: str, name: str | Path) -> tuple[dict[str, Any], str]:
-    """A card's metadata, and the text below it. `name` is for messages."""
-    match = _METADATA.match(card_text)
-    if match is None:
-        return {}, card_text
+def parse_card(card_text: str, name: str | Path) -> RepoCard:
+    """Refuse a card whose metadata cannot be read. `name` is for the message."""
+    if not card_text.lstrip().startswith("---"):  # RepoCard would log a warning.
+        card_text = f"---\n{{}}\n---\n{card_text}"
     try:
-        metadata = yaml.safe_load(match["yaml"]) or {}
+        return RepoCard(card_text)
     except yaml.YAMLError as error:
         raise UsageError(f"{name}: the card's metadata is not valid YAML: {getattr(error, 'problem', error)}") from None
-    if not isinstance(metadata, dict):
-        raise UsageError(f"{name}: expected the card's metadata to have lines such as 'license: mit'")
-    return metadata, card_text[match.end() :]
+    except (TypeError, ValueError):
+        raise UsageError(f"{name}: expected the card's metadata to have lines such as 'license: mit'") from None
 
 
-def join_card(metadata: dict[str, Any], text: str) -> str:
-    return f"---\n{yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)}---\n{text}"
+def stated_values(card_text: str, key: str) -> list[Any]:
+    """The values of a key in a card's metadata. A README that is no card states none."""
+    try:
+        return values_of(parse_card(card_text, CARD_FILE).data.to_dict(), key)
+    except UsageError:
+        return []
 
 
 def values_of(metadata: dict[str, Any], key: str) -> list[Any]:
@@ -66,17 +100,40 @@ def values_of(metadata: dict[str, Any], key: str) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def read_contents(card_text: str, name: str) -> DatasetContents:
+    """Find the files of each split in a dataset's card. `name` is for messages."""
+    card = parse_card(card_text, name)
+    metadata = card.data.to_dict()
+    files: dict[SplitName, list[str]] = {}
+    try:
+        for config in values_of(metadata, "configs"):
+            for entry in values_of(config, "data_files"):
+                config_name = config.get("config_name", DEFAULT_CONFIG)
+                if isinstance(entry, str):  # The short form, for a dataset of one split.
+                    files.setdefault(SplitName(config_name, "train"), []).append(entry)
+                else:
+                    files[SplitName(config_name, entry["split"])] = list(map(str, values_of(entry, "path")))
+    except (AttributeError, KeyError, TypeError):
+        raise UsageError(f"{name}: expected each of the card's configs to list splits with their paths") from None
+    return DatasetContents(metadata, card.text, files)
+
+
+def matching(names: Iterable[str], patterns: Collection[str]) -> list[str]:
+    """The names of the files that fit one of the patterns, as a card lists them."""
+    return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
+
+
 def kind_of_card(path: Path) -> Literal["model", "dataset", "absent", "foreign"]:
     """Which of our cards a file began as. Anything else that is there is foreign, such as a user's notes."""
     if not path.exists():
         return "absent"
     try:
-        metadata, _ = split_card(read_card(path), path)
+        card_text = read_card(path)
     except (OSError, UsageError):
         return "foreign"
-    if TAG not in values_of(metadata, "tags"):
+    if TAG not in stated_values(card_text, "tags"):
         return "foreign"
-    return "dataset" if "configs" in metadata else "model"
+    return "dataset" if stated_values(card_text, "configs") else "model"
 
 
 def model_card_file(folder: Path) -> Path:

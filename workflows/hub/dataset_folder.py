@@ -1,26 +1,25 @@
-"""A built dataset as a folder that `datasets.load_dataset` opens: one Parquet file and a card."""
+"""A built dataset as a folder that `datasets.load_dataset` opens: a Parquet file for each split, and a card."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from datasets import Dataset
 from pyarrow.parquet import ParquetWriter
 
 from edgewise.data_builders.building import stream_batches
+from edgewise.data_builders.schemas import schema_of
+from edgewise.modeling.common.configuration import ReaderConfig
 
 from ..errors import UsageError, writing
+from ..methods.registry import METHODS
 from ..outputs import SCRATCH_PREFIX, check_output_file, flush_to_disk, staging_folder
-from .card_files import CARD_FILE, keep_edits, kind_of_card, read_card, sealed
-from .cards import count_rows, dataset_card
-from .dataset_splits import read_contents
-from .provenance import Provenance
+from .card_files import CARD_FILE, DATA_FILE, DIGEST_LENGTH, keep_edits, kind_of_card, read_card, read_contents, sealed
+from .cards import Split, count_rows, dataset_card
+from .provenance import Provenance, provenance_of
 
-# load_dataset keys its cache on the card and not on the data. The card names this file, so the name holds a digest.
-DIGEST_LENGTH = 16
-DATA_FILE = re.compile(rf"data-[0-9a-f]{{{DIGEST_LENGTH}}}\.parquet")
+_BUILT_COLUMNS = {"format_version", "notes", "source"}  # Built rows of every method have these.
 
 
 def check_dataset_folder(folder: Path, split: str, inputs: Iterable[Path], overwrite: bool) -> None:
@@ -46,9 +45,9 @@ def check_dataset_folder(folder: Path, split: str, inputs: Iterable[Path], overw
 
 
 def save_dataset(
-    rows: Dataset, config: Any, split: str, folder: Path, provenance: Provenance | None = None
+    rows: Dataset, config: ReaderConfig, split: str, folder: Path, provenance: Provenance | None = None
 ) -> dict[str, int]:
-    """Write the rows and their card, in place of any that were saved there before.
+    """Write rows that were just built, and their card, in place of any that were saved there before.
 
     Returns:
         The number of `examples`, and how often the builder made each note.
@@ -59,11 +58,9 @@ def save_dataset(
         with ParquetWriter(staged_rows, rows.features.arrow_schema) as writer:
             for batch in stream_batches(rows):
                 writer.write(batch)
-        with staged_rows.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        data_file = folder / f"data-{digest[:DIGEST_LENGTH]}.parquet"
+        data_file = folder / _name_for(staged_rows)
         staged_card = scratch / CARD_FILE
-        card = dataset_card(rows, config, split, data_file.name, provenance or Provenance())
+        card = dataset_card(type(config), [Split(split, rows, data_file.name, provenance or Provenance())])
         staged_card.write_text(sealed(str(card)), encoding="utf-8")
         flush_to_disk(staged_rows)
         flush_to_disk(staged_card)
@@ -75,6 +72,59 @@ def save_dataset(
         if path != data_file:
             path.unlink()
     return count_rows(rows)
+
+
+def write_splits(
+    rows_by_split: Mapping[str, Dataset], folder: Path, credits: Sequence[str], licence: str | None
+) -> list[Split]:
+    """Write built rows, which a script may have changed since, and their card into an empty folder."""
+    config_class = _check_splits(rows_by_split)
+    splits = []
+    for name, formatted_rows in rows_by_split.items():
+        rows = formatted_rows.with_format(None)
+        staged_rows = folder / "data.parquet"
+        rows.to_parquet(staged_rows)
+        data_file = staged_rows.replace(folder / _name_for(staged_rows))
+        splits.append(Split(name, rows, data_file.name, provenance_of(rows).with_claims(credits, licence)))
+    (folder / CARD_FILE).write_text(str(dataset_card(config_class, splits)), "utf-8")
+    return splits
+
+
+def split_of(rows: Dataset) -> str:
+    """The split that all the rows name, or else the dataset's own, or else `train`."""
+    if "split" in rows.column_names:
+        names = set(rows.with_format(None)["split"])
+        if len(names) == 1 and None not in names:
+            return str(names.pop())
+    return str(rows.split or "train")
+
+
+def _check_splits(rows_by_split: Mapping[str, Dataset]) -> type[ReaderConfig]:
+    """Refuse what `load_dataset` could not open, and return the config class of the method that built the rows."""
+    if not rows_by_split:
+        raise UsageError("nothing was sent, since the dataset has no splits")
+    first_name, first_rows = next(iter(rows_by_split.items()))
+    for name, rows in rows_by_split.items():
+        if not re.fullmatch(r"\w+", name, re.ASCII):
+            raise UsageError(f"a split's name must be letters, digits and underscores; got {name!r}")
+        missing_columns = _BUILT_COLUMNS - set(rows.column_names)
+        if missing_columns:
+            raise UsageError(
+                f"split {name}: expected rows from build_dataset, and these have no column {min(missing_columns)!r}"
+            )
+        if not len(rows):
+            raise UsageError(f"split {name}: nothing was sent, since it has no rows")
+        if rows.features != first_rows.features:
+            raise UsageError(f"nothing was sent, since the splits {first_name} and {name} differ in their columns")
+    method = max(METHODS, key=lambda name: len(schema_of(name).features.keys() & first_rows.features.keys()))
+    config_class: type[ReaderConfig] = METHODS[method].config_class
+    return config_class
+
+
+def _name_for(data_file: Path) -> str:
+    with data_file.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    return f"data-{digest[:DIGEST_LENGTH]}.parquet"
 
 
 def _saved_rows(folder: Path) -> list[Path]:

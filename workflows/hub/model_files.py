@@ -4,8 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME
+
 from edgewise.modeling.common.checkpoints.code import code_files
 from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME
+from edgewise.modeling.text.linker.weights import LINKER_WEIGHTS_NAME
 
 from ..outputs import SCRATCH_PREFIX, flush_to_disk
 
@@ -17,6 +20,7 @@ CHECKPOINT_FILES = (
     CONFIG_FILE,
     "processor_config.json",
     *WEIGHT_FILES,
+    LINKER_WEIGHTS_NAME,
     "tokenizer.json",
     "tokenizer_config.json",
     "special_tokens_map.json",
@@ -24,8 +28,15 @@ CHECKPOINT_FILES = (
     "*_tokenizer/tokenizer_config.json",
     "*_tokenizer/special_tokens_map.json",
 )
-# What training and other releases leave beside those.
-_OTHER_FILES = (SCORES_FILE, THIN_WEIGHTS_NAME, "chat_template.jinja", "*_tokenizer/chat_template.jinja")
+ADAPTER_FILES = (ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME)
+# What else a saved model may have, which is never sent.
+_OTHER_FILES = (
+    SCORES_FILE,
+    THIN_WEIGHTS_NAME,
+    *ADAPTER_FILES,
+    "chat_template.jinja",
+    "*_tokenizer/chat_template.jinja",
+)
 _NEW_MODEL_FOLDER = f"{SCRATCH_PREFIX}new-model"
 
 

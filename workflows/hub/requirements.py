@@ -1,36 +1,64 @@
-"""What a checkpoint needs where edgewise is not installed. That depends on its code and on its settings."""
+"""What a checkpoint needs where edgewise is not installed: a list for its card, and an Inference Endpoint's files."""
 
-import re
 from collections.abc import Collection
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
 
 from edgewise.modeling.common.compat import OLDEST_TORCH, OLDEST_TRANSFORMERS
+from edgewise.modeling.common.configuration import ReaderConfig
 
+from ..outputs import one_line
 from .card_files import markdown_code
 
-_START = "<!-- requirements -->\n"
-_END = "<!-- end of requirements -->"
-_SECTION = re.compile(f"{_START}.*?{_END}", re.DOTALL)
+HANDLER_TEMPLATE = Path(__file__).with_name("templates") / "handler.py"
+HANDLER_FILE = "handler.py"
+REQUIREMENTS_FILE = "requirements.txt"
+# The first line of both files. In a repository, a file that lacks it is the user's.
+RENEWAL_MARK = "# Each push by Edgewise renews this file. Delete this line to keep your own changes.\n"
 
 
-def requirements_section(config: Any, code_files: Collection[str]) -> str:
-    """A card's list of packages and downloads, between marks by which it can be found again."""
-    lines = [f"- transformers {OLDEST_TRANSFORMERS} or later, and torch {OLDEST_TORCH} or later."]
-    if "text_sentences.py" in code_files:
-        lines.append("- sentencex 1.0.32 or later, for text that is not yet split into sentences.")
+class Requirement(NamedTuple):
+    """
+    Args:
+        line: Its line in `requirements.txt`, or None if pip has nothing to do with it.
+        sentence: Its line in the card.
+    """
+
+    line: str | None
+    sentence: str
+
+
+def requirements_of(config: ReaderConfig, code_files: Collection[str]) -> list[Requirement]:
+    """The packages and downloads that a checkpoint needs, which depend on its settings and on its files of code."""
+    requirements = [
+        _package("transformers", OLDEST_TRANSFORMERS),
+        _package("torch", OLDEST_TORCH),
+    ]
+    if any(name.endswith("sentences.py") for name in code_files):
+        requirements.append(_package("sentencex", "1.0.32", ", for text that is not yet split into sentences"))
     if config.known_languages:
-        lines.append("- py3langid 0.4.0 or later, which tells whether a text is in a language that the reader knows.")
+        requirements.append(_package("py3langid", "0.4.0", ", which tells whether the reader knows a text's language"))
     for setting in config.settings():
         kind, _, model = str(getattr(config, setting)).partition(":")
         if kind == "spacy":
-            lines.append(f"- spaCy, and its model {markdown_code(model)}, for `{setting}`.")
+            line = f"spacy  # Add the address of the wheel of its model {one_line(model)}."
+            requirements.append(Requirement(line, f"spaCy, and its model {markdown_code(model)}, for `{setting}`."))
         elif kind == "ner":
-            lines.append(f"- The model {markdown_code(model)}, which downloads on first use, for `{setting}`.")
-    if "layers_mage_gru.py" in code_files:
-        lines.append("- Optionally Numba, which is faster on a CPU and changes no answer.")
-    return _START + "\n".join(lines) + f"\n{_END}"
+            sentence = f"The model {markdown_code(model)}, which downloads on first use, for `{setting}`."
+            requirements.append(Requirement(None, sentence))
+    if any(name.endswith("mage_gru.py") for name in code_files):
+        requirements.append(Requirement("numba", "Optionally Numba, which is faster on a CPU and changes no answer."))
+    return requirements
 
 
-def with_requirements(card_text: str, config: Any, code_files: Collection[str]) -> str:
-    """Bring a card's list up to date, since a config may be edited after training."""
-    return _SECTION.sub(lambda _: requirements_section(config, code_files), card_text)
+def write_endpoint_files(folder: Path, requirements: list[Requirement]) -> None:
+    """Add the two files by which an Inference Endpoint runs a model with code of its own."""
+    lines = [f"{requirement.line}\n" for requirement in requirements if requirement.line]
+    texts = {HANDLER_FILE: HANDLER_TEMPLATE.read_text("utf-8"), REQUIREMENTS_FILE: "".join(lines)}
+    for name, text in texts.items():
+        if not (folder / name).exists():  # The module of a user's subclass may have the handler's name.
+            (folder / name).write_text(RENEWAL_MARK + text, "utf-8")
+
+
+def _package(name: str, oldest_version: str, purpose: str = "") -> Requirement:
+    return Requirement(f"{name}>={oldest_version}", f"{name} {oldest_version} or later{purpose}.")

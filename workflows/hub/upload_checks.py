@@ -1,4 +1,4 @@
-"""The check that an upload loads for someone without edgewise."""
+"""The two checks of an upload: it loads for someone without edgewise, and holds no access token or local path."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
 import pyarrow
@@ -17,13 +17,15 @@ from ..errors import UsageError, first_line
 
 # Scripts for `check_loads`. Each takes the upload's folder or script as its first argument.
 LOAD_MODEL = """
-import json, sys
-from transformers import AutoModel, AutoProcessor, pipeline
+import json, runpy, sys
+from transformers import AutoModel, AutoProcessor
 model, report = AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True, output_loading_info=True)
 if report["missing_keys"] or report["unexpected_keys"]:
     sys.exit("the weights do not fit the config")
-processor = AutoProcessor.from_pretrained(sys.argv[1], trust_remote_code=True)
-pipeline(model.config.task, model=sys.argv[1], trust_remote_code=True)(json.loads(sys.argv[2]))
+del model
+AutoProcessor.from_pretrained(sys.argv[1], trust_remote_code=True)
+handler = runpy.run_path(sys.argv[2])["EndpointHandler"](sys.argv[1])
+json.dumps(handler({"inputs": json.loads(sys.argv[3])}))
 """
 LOAD_DATASET = """
 import sys, datasets
@@ -37,8 +39,20 @@ LOAD_METRIC = "import sys, evaluate; evaluate.load(sys.argv[1])"
 _WITHOUT_EDGEWISE = "import sys; sys.modules['edgewise'] = None\n"
 _EXCEPTION_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 
+# What a match is called, and how it is found.
+Secrets = list[tuple[str, re.Pattern[str]]]
 
-def check_loads(script_and_arguments: Sequence[str], source: Path) -> None:
+_HUB_TOKEN = re.compile(r"hf_[A-Za-z0-9]{30,}")
+_MIN_TOKEN_LENGTH = 21  # A shorter one may stand in a file by chance.
+_SEPARATOR = r"[\\/]{1,4}"  # JSON doubles a backslash, and JSON within JSON doubles it again.
+# The separator that starts a path. It follows no word, unless that is JSON's way to write a line end or a tab.
+_ROOT = r"[\\/](?:(?<![\w.].)|(?<=\\[nrt].))"
+# The `origin` of a built paragraph that names a file by its whole path, wherever the rows were built.
+_ORIGIN_PATH = re.compile(r'"(?:(?:source|id)": ?"(?:/[^/"]+/|[A-Za-z]:[\\/]|\\\\\\\\)|(?:source|id|url)": ?"file:/)')
+_ROWS_AT_ONCE = 256
+
+
+def check_loads(script_and_arguments: Sequence[str], name: str) -> None:
     """Run a loading script as on a stranger's machine: offline, with no cached code, and without edgewise."""
     script, *arguments = script_and_arguments
     with tempfile.TemporaryDirectory() as cache:
@@ -55,42 +69,40 @@ def check_loads(script_and_arguments: Sequence[str], source: Path) -> None:
         return
     causes = _EXCEPTION_LINE.findall(process.stderr) or process.stderr.strip().splitlines()
     cause = causes[-1] if causes else f"status {process.returncode}"
-    raise UsageError(f"{source}: nothing was sent, since it does not load in a fresh process without edgewise: {cause}")
+    raise UsageError(f"{name}: nothing was sent, since it does not load in a fresh process without edgewise: {cause}")
 
 
-# The search of an upload for what must not leave this machine: access tokens and local paths.
-
-# What a match is called, and how it is found.
-Secrets = list[tuple[str, re.Pattern[str]]]
-
-_HUB_TOKEN = re.compile(r"hf_[A-Za-z0-9]{30,}")
-_MIN_TOKEN_LENGTH = 21  # A shorter one may stand in a file by chance.
-_SEPARATOR = r"[\\/]{1,4}"  # JSON doubles a backslash, and JSON within JSON doubles it again.
-# The separator that starts a path. It follows no word, unless that is JSON's way to write a line end or a tab.
-_ROOT = r"[\\/](?:(?<![\w.].)|(?<=\\[nrt].))"
-# The `origin` of a built paragraph that names a file by its whole path, wherever the rows were built.
-_ORIGIN_PATH = re.compile(r'"(?:(?:source|id)": ?"(?:/[^/"]+/|[A-Za-z]:[\\/]|\\\\\\\\)|(?:source|id|url)": ?"file:/)')
-_ROWS_AT_ONCE = 256
+def check_nothing_private(path: Path, place: str, secrets: Secrets) -> None:
+    """Refuse a file that holds one of the secrets in any of its text. `place` is what the message calls the file."""
+    try:
+        finding = next(_findings_in(path, secrets), None)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise UsageError(f"{place}: nothing was sent, since it is damaged: {first_line(error)}") from None
+    if finding:
+        position, what = finding
+        raise UsageError(f"{place}, {position}: this holds {what}; remove it and push again")
 
 
-def check_nothing_private(folder: Path, files: Iterable[str], source: Path, token: str | None) -> None:
-    """Refuse a file that holds an access token or a path of this machine, in any of its text.
+def secrets_of(source: Path | None, token: str | None) -> Secrets:
+    """What must not leave this machine.
 
     Args:
-        folder: Where the upload was gathered.
-        files: Its files, relative to that.
-        source: The user's folder, which messages name.
-        token: The one in use, which is searched for whatever its form.
+        source: The folder that the upload was gathered from, whose path counts as a local one.
+        token: The token in use, which is searched for whatever its form.
     """
-    secrets = _secrets(source, token)
-    for name in files:
-        try:
-            finding = next(_findings_in(folder / name, secrets), None)
-        except (pyarrow.ArrowException, OSError) as error:
-            raise UsageError(f"{source / name}: nothing was sent, since it is damaged: {first_line(error)}") from None
-        if finding:
-            place, what = finding
-            raise UsageError(f"{source / name}, {place}: this holds {what}; remove it and push again")
+    secrets = [("an access token", _HUB_TOKEN), ("a local path", _ORIGIN_PATH)]
+    if token and len(token) >= _MIN_TOKEN_LENGTH:
+        secrets.append(("an access token", re.compile(re.escape(token), re.IGNORECASE)))
+    local_folders = {Path.cwd(), Path.home()}
+    if source is not None:
+        local_folders.add(source.resolve())
+        if len(source.resolve().parent.parts) > 2:  # One such as /tmp is too common in text.
+            local_folders.add(source.resolve().parent)
+    for folder in local_folders:
+        is_root = folder.parent == folder
+        if not is_root:
+            secrets.append(("a local path", path_pattern(folder)))
+    return secrets
 
 
 def path_pattern(folder: PurePath) -> re.Pattern[str]:
@@ -101,19 +113,6 @@ def path_pattern(folder: PurePath) -> re.Pattern[str]:
     # A folder such as /data is also a piece in many vocabularies, so it counts only with something in it.
     ending = r"(?!\w)" if len(spellings) > 1 else rf"{_SEPARATOR}\w"
     return re.compile(_ROOT + _SEPARATOR.join(spellings) + ending, re.IGNORECASE if folder.drive else re.NOFLAG)
-
-
-def _secrets(source: Path, token: str | None) -> Secrets:
-    secrets = [("an access token", _HUB_TOKEN), ("a local path", _ORIGIN_PATH)]
-    if token and len(token) >= _MIN_TOKEN_LENGTH:
-        secrets.append(("an access token", re.compile(re.escape(token), re.IGNORECASE)))
-    local_folders = {source.resolve(), Path.cwd(), Path.home()}
-    local_folders.update(folder for folder in source.resolve().parents[:1] if len(folder.parts) > 2)
-    for folder in local_folders:
-        is_root = folder.parent == folder
-        if not is_root:
-            secrets.append(("a local path", path_pattern(folder)))
-    return secrets
 
 
 def _findings_in(path: Path, secrets: Secrets) -> Iterator[tuple[str, str]]:
