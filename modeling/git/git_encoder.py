@@ -10,8 +10,8 @@ from transformers.utils import can_return_tuple
 from ..common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, load_pretrained
 from ..common.errors import InputError
 from ..common.modeling import ReaderPreTrainedModel
-from ..layers.graph_attention import backbone_attention, graph_mask_override, install_hooks, overriding_masks
-from ..layers.graph_tensors import adjacency, check_edges, check_graph_shapes
+from ..layers.graph_attention import adjacency, check_edges, check_graph_shapes, graph_mask_override
+from ..layers.mask_hooks import backbone_attention, install_hooks, overriding_masks
 from .configuration_git import GITConfig
 from .git_pretrained import with_backbone
 from .git_t5 import build_t5_encoder

@@ -6,8 +6,7 @@ from functools import lru_cache
 from itertools import dropwhile, pairwise
 from typing import Any, NamedTuple
 
-from ..text.entities import load_finder
-from ..text.titles import TitleFinder, is_mostly_latin
+from ..text.entities import TitleFinder, is_mostly_latin, load_finder
 from ..text.words import FUNCTION_WORDS, folded_words
 from .configuration_git import GITConfig
 from .git_edge_types import (

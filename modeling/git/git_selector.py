@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification
 
 from ..common.backbones import build_backbone, get_layers, run_in_length_groups
 from ..common.batches import move_to_device
-from ..layers.graph_attention import backbone_attention
+from ..layers.mask_hooks import backbone_attention
 from .configuration_git import GITConfig
 from .git_hop_scorers import Candidates, HopScorer, NameHopScorer
 from .git_hop_targets import HopLabel, ParagraphSet, hop_targets

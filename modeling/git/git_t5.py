@@ -9,7 +9,7 @@ from transformers import AutoModelForTextEncoding, T5Config
 
 from ..common.backbones import build_backbone
 from ..common.compat import missing_from_library, private_name
-from ..layers.graph_attention import backbone_attention
+from ..layers.mask_hooks import backbone_attention
 from .configuration_git import GITConfig
 
 # Flan-T5's feed-forward layers put out twice what float16 can hold. A power of two scales them without rounding.

@@ -9,7 +9,7 @@ from transformers.utils import can_return_tuple
 
 from ..common.backbones import freeze, masked_mean
 from ..common.modeling import labels_not_gathered
-from ..layers.graph_tensors import adjacency
+from ..layers.graph_attention import adjacency
 from .configuration_git import GITConfig
 from .git_confidence import ConfidenceHead
 from .git_encoder import GITModel, GITPreTrainedModel

@@ -1,159 +1,30 @@
-"""Make a pretrained backbone's attention follow a graph, without changing the backbone's code.
+"""The Graph-Induced Transformer's masks (Hong et al., 2022): attention heads that follow a typed graph.
 
-A hook on each layer replaces the attention mask that the layer is called with. Each thread has its own forward pass,
-and so its own masks. The hook runs before gradient checkpointing records the layer's arguments, so the recomputation
-sees the same mask.
+A batch of graphs is `node_mask` [batch, nodes, tokens], and `edges` [batch, edges, 3] of (node, node, type), padded
+with -1. With M the membership of tokens in nodes and A the adjacency of one edge type, the head of that type may attend
+where Mᵀ (A + I) M is not zero.
 """
 
-import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, AttentionMaskInterface, GradientCheckpointingLayer
 
-from ..common.backbones import get_layers
 from ..common.errors import InputError
-
-SDPA_BY_HEAD = "edgewise_sdpa"
-_IMPLEMENTATIONS_WITH_PAIR_MASKS = ("eager", "sdpa", SDPA_BY_HEAD)
-sdpa_attention_forward = AttentionInterface()["sdpa"]
-sdpa_mask = AttentionMaskInterface()["sdpa"]
-
-# The mask that a layer should have, and further keyword arguments for its attention.
-_MaskAndOptions = tuple[Tensor | None, dict[str, Any]]
-MaskOverride = Callable[[int, Tensor | None], _MaskAndOptions]  # Takes a layer's index and the backbone's own mask.
+from .mask_hooks import SDPA_BY_HEAD, MaskAndOptions, MaskOverride, allowed_pairs, as_mask
 
 
-class EarlyExit(Exception):
-    """Ends a backbone's forward pass early. Its argument is the hidden states so far."""
-
-
-@dataclass
-class _ForwardPass:
-    override: MaskOverride
-    depth: int | None
-    # Counted here, since ALBERT runs one module many times and so a module cannot know its own index.
-    layers_run: int = 0
-
-
-class _ThreadState(threading.local):
-    """torch.compile can follow a thread's variables, where a context variable would break its graph at each layer."""
-
-    forward_pass: _ForwardPass | None = None
-
-
-_THREAD = _ThreadState()
-
-# Before 5.24, transformers checkpoints a layer together with its hooks, which would find no masks in the recomputation.
-_CHECKPOINTS_HOOKS = "__call__" in vars(GradientCheckpointingLayer)
-
-
-class _CheckpointAfterHook(NamedTuple):
-    """Stands in for such a layer's checkpoint function, and replaces the mask before that records the arguments."""
-
-    layer: nn.Module
-    checkpoint: Callable[..., Any]
-
-    def __call__(self, call_layer: partial[Any], *args: Any) -> Any:
-        args, kwargs = _replace_mask(self.layer, args, call_layer.keywords) or (args, call_layer.keywords)
-        forward_pass = _THREAD.forward_pass
-        _THREAD.forward_pass = None
-        try:
-            return self.checkpoint(partial(call_layer.func, **kwargs), *args)
-        finally:
-            _THREAD.forward_pass = forward_pass
-
-
-def backbone_attention(implementation: str | None) -> str | None:
-    """The attention implementation for the backbones of a model that has this one."""
-    return SDPA_BY_HEAD if implementation == "sdpa" else implementation
-
-
-def install_hooks(backbone: Any) -> None:
-    """Prepare a backbone for `overriding_masks`. Outside that context the hooks do nothing."""
-    for layer in get_layers(backbone):
-        layer.register_forward_pre_hook(_replace_mask, with_kwargs=True)
-
-
-@contextmanager
-def overriding_masks(backbone: Any, override: MaskOverride, depth: int | None = None) -> Iterator[None]:
-    """Give each layer the mask that `override` returns, for one forward pass of the backbone.
-
-    Args:
-        backbone: A model that `install_hooks` has prepared.
-        override: Called before each layer, with its index and the backbone's own mask.
-        depth: Raise `EarlyExit` after this many layers, if the backbone has more.
-    """
-    implementation = backbone.config._attn_implementation
-    if implementation not in _IMPLEMENTATIONS_WITH_PAIR_MASKS:
-        raise InputError(f"{implementation} attention cannot take a mask of token pairs; use eager or sdpa")
-
-    if _CHECKPOINTS_HOOKS and backbone.training:
-        _checkpoint_after_hooks(backbone)
-
-    forward_pass = _ForwardPass(override, depth)
-    outer_pass = _THREAD.forward_pass
-    _THREAD.forward_pass = forward_pass
-    try:
-        yield
-    finally:
-        _THREAD.forward_pass = outer_pass
-
-    if forward_pass.layers_run != backbone.config.num_hidden_layers:
-        model_type = backbone.config.model_type
-        raise RuntimeError(f"only {forward_pass.layers_run} layers of the {model_type} backbone got masks")
-
-
-def _checkpoint_after_hooks(backbone: Any) -> None:
-    for layer in get_layers(backbone):
-        checkpoint = vars(layer).get("_gradient_checkpointing_func")
-        if checkpoint is not None and not isinstance(checkpoint, _CheckpointAfterHook):
-            vars(layer)["_gradient_checkpointing_func"] = _CheckpointAfterHook(layer, checkpoint)
-
-
-def _replace_mask(
-    layer: nn.Module, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
-    forward_pass = _THREAD.forward_pass
-    if forward_pass is None:
-        return None
-    hidden_states = args[0]
-    if forward_pass.layers_run == forward_pass.depth:
-        raise EarlyExit(hidden_states)
-
-    mask_is_positional = len(args) > 1
-    backbone_mask = args[1] if mask_is_positional else kwargs["attention_mask"]
-    mask, attention_kwargs = forward_pass.override(forward_pass.layers_run, backbone_mask)
-    forward_pass.layers_run += 1
-
-    kwargs = kwargs | attention_kwargs
-    if mask_is_positional:
-        return (hidden_states, mask, *args[2:]), kwargs
-    return args, kwargs | {"attention_mask": mask}
-
-
-def allowed_pairs(mask: Tensor | None, like: Tensor) -> Tensor:
-    """A backbone's mask (absent, boolean or additive) as booleans in the shape of `like`, [batch, tokens, tokens]."""
-    if mask is None:
-        return like.new_ones((), dtype=torch.bool).expand_as(like)
-    is_allowed = mask == 0 if mask.is_floating_point() else mask.bool()
-    return is_allowed[:, 0].expand_as(like)
-
-
-def as_mask(allowed: Tensor, backbone: Any) -> Tensor:
-    """Booleans [batch, heads or 1, tokens, tokens] in the form that this backbone's layers take."""
-    config = backbone.config
-    takes_booleans = config._attn_implementation != "eager" or config.model_type == "deberta-v2"
-    if takes_booleans:
-        return allowed
-    additive_mask = torch.zeros_like(allowed, dtype=backbone.dtype)
-    return additive_mask.masked_fill_(~allowed, torch.finfo(backbone.dtype).min)
+def token_pairs(node_mask: Tensor, is_joined: Tensor, nodes_see_themselves: bool) -> Tensor:
+    """[batch, tokens, tokens]: whether two tokens lie in two nodes that `is_joined` [batch, nodes, nodes] joins."""
+    _, num_nodes, num_tokens = node_mask.shape
+    if nodes_see_themselves:
+        is_joined = is_joined | torch.eye(num_nodes, dtype=torch.bool, device=node_mask.device)
+    membership = node_mask.float()  # [batch, nodes, tokens]
+    node_sees_token = is_joined.float() @ membership
+    token_sees_token = (membership.mT @ node_sees_token).bool()
+    if not nodes_see_themselves:
+        token_sees_token |= torch.eye(num_tokens, dtype=torch.bool, device=node_mask.device)
+    return token_sees_token
 
 
 def graph_mask_override(
@@ -184,7 +55,7 @@ def graph_mask_override(
     is_in_node = node_mask.any(1)  # [batch, tokens]
     is_outside_graph = ~is_in_node[..., None].expand(-1, -1, node_mask.shape[-1])  # [batch, tokens, tokens]
 
-    def plan(backbone_mask: Tensor | None) -> _MaskAndOptions:
+    def graph_masks(backbone_mask: Tensor | None) -> MaskAndOptions:
         default_pairs = allowed_pairs(backbone_mask, is_outside_graph)
         pairs_in_every_head = default_pairs & is_outside_graph
         if seen_by_all is not None:
@@ -193,7 +64,7 @@ def graph_mask_override(
         head_masks = {}
         for head in sorted(set(heads)):
             joined_by_type = [joined[:, edge_type] for edge_type, typed_head in enumerate(heads) if typed_head == head]
-            graph_pairs = _token_pairs(node_mask, torch.stack(joined_by_type).any(0), nodes_see_themselves)
+            graph_pairs = token_pairs(node_mask, torch.stack(joined_by_type).any(0), nodes_see_themselves)
             head_masks[head] = graph_pairs.logical_or_(pairs_in_every_head)
 
         if backbone.config._attn_implementation == SDPA_BY_HEAD:
@@ -201,70 +72,64 @@ def graph_mask_override(
         every_head = [head_masks.get(head, default_pairs) for head in range(backbone.config.num_attention_heads)]
         return as_mask(torch.stack(every_head, dim=1), backbone), {}
 
-    # A plan for each of the backbone's own masks. Most have one for all layers, and ModernBERT has two.
-    plans: list[tuple[Tensor | None, _MaskAndOptions]] = []
+    # They are made once for each of the backbone's own masks. Most have one mask, and ModernBERT has two.
+    cache: list[tuple[Tensor | None, MaskAndOptions]] = []
 
-    def override(layer: int, backbone_mask: Tensor | None) -> _MaskAndOptions:
+    def override(layer: int, backbone_mask: Tensor | None) -> MaskAndOptions:
         if layer not in layers:
             return backbone_mask, {}
-        for planned_for, planned in plans:
-            if planned_for is backbone_mask:
-                return planned
-        planned = plan(backbone_mask)
-        plans.append((backbone_mask, planned))
-        return planned
+        for known_mask, masks in cache:
+            if known_mask is backbone_mask:
+                return masks
+        masks = graph_masks(backbone_mask)
+        cache.append((backbone_mask, masks))
+        return masks
 
     return override
 
 
-def _token_pairs(node_mask: Tensor, is_joined: Tensor, nodes_see_themselves: bool) -> Tensor:
-    """[batch, tokens, tokens]: whether two tokens lie in two nodes that are joined."""
-    _, num_nodes, num_tokens = node_mask.shape
-    if nodes_see_themselves:
-        is_joined = is_joined | torch.eye(num_nodes, dtype=torch.bool, device=node_mask.device)
-    membership = node_mask.float()  # [batch, nodes, tokens]
-    node_sees_token = is_joined.float() @ membership
-    token_sees_token = (membership.mT @ node_sees_token).bool()
-    if not nodes_see_themselves:
-        token_sees_token |= torch.eye(num_tokens, dtype=torch.bool, device=node_mask.device)
-    return token_sees_token
+def adjacency(edges: Tensor, num_nodes: int, num_types: int) -> Tensor:
+    """The edges, each of (node, node, type), as symmetric booleans [batch, types, nodes, nodes]."""
+    sources, targets, types = edges.long().unbind(-1)
+    num_cells = num_types * num_nodes * num_nodes
+    cells = (types * num_nodes + sources) * num_nodes + targets
+    # Padding is written to a spare cell, since picking out the real edges would wait for the GPU.
+    cells = cells.masked_fill(_is_padding(edges), num_cells)
+    is_joined = edges.new_zeros(len(edges), num_cells + 1, dtype=torch.bool).scatter(1, cells, True)
+    is_joined = is_joined[:, :num_cells].reshape(len(edges), num_types, num_nodes, num_nodes)
+    return is_joined | is_joined.mT
 
 
-def _sdpa_by_head(
-    module: nn.Module,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attention_mask: Tensor | None,
-    head_masks: Mapping[int, Tensor] | None = None,
-    **kwargs: Any,
-) -> Any:
-    """SDPA on each typed head apart, since one mask for all heads would be larger than the layer's activations."""
-    if not head_masks:
-        return sdpa_attention_forward(module, query, key, value, attention_mask, **kwargs)
-
-    # Neighbouring heads that have no edge type share one call.
-    typed_head_or_none = [head if head in head_masks else None for head in range(query.shape[1])]
-    position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
-    outputs = []
-    first_head = 0
-    for typed_head, run in groupby(typed_head_or_none):
-        heads = slice(first_head, first_head + len(list(run)))
-        mask = attention_mask if typed_head is None else head_masks[typed_head][:, None]
-        if position_bias is not None:
-            kwargs["position_bias"] = position_bias[:, heads]
-        output, _ = sdpa_attention_forward(module, query[:, heads], key[:, heads], value[:, heads], mask, **kwargs)
-        outputs.append(output)  # [batch, tokens, heads, head_size]
-        first_head = heads.stop
-    return torch.cat(outputs, dim=2), None
+def check_graph_shapes(node_mask: Tensor, edges: Tensor, token_shape: torch.Size) -> None:
+    """Refuse a graph whose tensors do not fit the batch."""
+    batch_size, num_tokens = token_shape
+    if node_mask.ndim != 3 or node_mask.shape[::2] != token_shape:
+        raise InputError(f"node_mask must have shape [{batch_size}, N, {num_tokens}]; got {list(node_mask.shape)}")
+    if edges.ndim != 3 or edges.shape[::2] != (batch_size, 3) or edges.is_floating_point():
+        raise InputError(f"edges must be integers of shape [{batch_size}, E, 3]; got {list(edges.shape)}")
 
 
-def _sdpa_mask(*args: Any, allow_is_bidirectional_skip: bool = False, **kwargs: Any) -> Tensor | None:
-    """transformers leaves the mask out if nothing is padded. To look would make a training step wait for the GPU."""
-    may_skip = allow_is_bidirectional_skip and not torch.is_grad_enabled()
-    mask: Tensor | None = sdpa_mask(*args, allow_is_bidirectional_skip=may_skip, **kwargs)
-    return mask
+def check_edges(node_mask: Tensor, edges: Tensor, num_types: int) -> None:
+    """Refuse the first edge that names no node or no type. On a GPU this waits for the device."""
+    # An end that is out of range looks up one more node, which has no tokens.
+    num_nodes = node_mask.shape[1]
+    has_tokens = nn.functional.pad(node_mask.any(-1), (0, 1))  # [batch, nodes + 1]
+    ends = edges[..., :2].long()
+    ends = ends.masked_fill((ends < 0) | (ends >= num_nodes), num_nodes)
+    end_has_tokens = has_tokens.gather(1, ends.flatten(1)).view_as(ends)
+    _refuse_edges(edges, ~end_has_tokens.all(-1), "names a node that is missing or has no tokens")
+
+    types = edges[..., 2]
+    _refuse_edges(edges, (types < 0) | (types >= num_types), f"has a type out of range: there are {num_types}")
 
 
-AttentionInterface.register(SDPA_BY_HEAD, _sdpa_by_head)
-AttentionMaskInterface.register(SDPA_BY_HEAD, _sdpa_mask)
+def _is_padding(edges: Tensor) -> Tensor:
+    return (edges == -1).all(-1)
+
+
+def _refuse_edges(edges: Tensor, is_faulty: Tensor, cause: str) -> None:
+    faults = (is_faulty & ~_is_padding(edges)).nonzero().tolist()
+    if faults:
+        row, column = faults[0]
+        edge = tuple(edges[row, column].tolist())
+        raise InputError(f"edges[{row}, {column}] = {edge} {cause}")

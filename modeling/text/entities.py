@@ -1,8 +1,11 @@
-"""Finders of the entities and noun phrases that tie sentences together."""
+"""Finders of what ties sentences together: entities and noun phrases, and in any script the titles of paragraphs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
+
+import regex
 
 from ..common.errors import InputError
 from .words import DETERMINERS, fold, is_content_word, split_words
@@ -15,6 +18,12 @@ _LONGEST_NOUN_PHRASE = 3  # Words after the determiner.
 _DIGITS_IN_A_YEAR = 4
 _RESERVED_POSITIONS = 2  # RoBERTa's positions start after its padding id.
 _WINDOW_OVERLAP = 1 / 8  # Far longer than a name, so that none is lost at a window's edge.
+
+# Words of these scripts have no spaces between them, or in Korean none before their particles.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Tibetan}\p{Line_Break=Complex_Context}ー"
+_INSIDE_A_WORD = regex.compile(rf"(?<=[\w--[{_UNSPACED}]])[\w--[{_UNSPACED}]]", regex.V1)
+_LATIN_WORD = regex.compile(r"\p{Latin}+")
+_OTHER_WORD = regex.compile(rf"[{_UNSPACED}]{{1,2}}|[\p{{L}}--\p{{Latin}}][\w--\p{{Latin}}]*", regex.V1)
 
 
 @cache
@@ -129,3 +138,35 @@ def _find_with_tagger(tagger: Any, texts: Sequence[str]) -> list[list[str]]:
         entities = tagger(text, stride=stride) if text.strip() else []
         phrases.append([text[entity["start"] : entity["end"]] for entity in entities])
     return phrases
+
+
+def is_mostly_latin(text: str) -> bool:
+    """Whether most of the text's words are in the Latin script. Two letters of an unspaced script count as a word."""
+    return text.isascii() or len(_LATIN_WORD.findall(text)) >= len(_OTHER_WORD.findall(text))
+
+
+class TitleFinder:
+    """Searches a text for many titles, in a time that does not grow with their number.
+
+    Example:
+        >>> TitleFinder(["长河", "周文"]).titles_in("这本书是周文写的。")
+        ['周文']
+    """
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        self.titles = {title.strip() for title in titles if any(map(str.isalpha, title))}
+        self.lengths_by_initial: dict[str, list[int]] = defaultdict(list)
+        for initial, length in sorted({(title[0], len(title)) for title in self.titles}):
+            self.lengths_by_initial[initial].append(length)
+
+    def titles_in(self, text: str) -> list[str]:
+        """Each mention of a title that is not part of a longer word, in the order of the text."""
+        found = []
+        for start, character in enumerate(text):
+            for length in self.lengths_by_initial.get(character, ()):
+                end = start + length
+                if end > len(text) or text[start:end] not in self.titles:
+                    continue
+                if not _INSIDE_A_WORD.match(text, start) and not _INSIDE_A_WORD.match(text, end):
+                    found.append(text[start:end])
+        return found
