@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import torch
+from huggingface_hub import file_exists
 from torch import nn
-from transformers import AutoProcessor, PreTrainedModel
+from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel
 from transformers.utils import PROCESSOR_NAME
 
 from ..layers.int8 import is_quantized, quantize_blocks
 from .checkpoints.adapters import base_of_adapter, is_adapter_alone, requested_adapter
+from .checkpoints.code import export_code
 from .checkpoints.downloads import HUB_OPTIONS
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code, share_like_config
@@ -257,10 +259,22 @@ class ReaderPreTrainedModel(PreTrainedModel):
             super().save_pretrained(save_directory, False, state_dict, False, *args, **kwargs)
             return
         with exporting_code(self, save_directory, push_to_hub, kwargs) as class_reference:
-            self.config.auto_map = getattr(self.config, "auto_map", {}) | {"AutoModel": class_reference}
+            references = {"AutoModel": class_reference}
+            if IS_INSTALLED and type(self.config) in PROCESSOR_MAPPING:  # Its code can tell that it was not saved.
+                processor_class = PROCESSOR_MAPPING[type(self.config)]
+                references["AutoProcessor"] = export_code(processor_class, save_directory, self.config.parts())
+            self.config.auto_map = getattr(self.config, "auto_map", {}) | references
             super().save_pretrained(save_directory, is_main_process, state_dict, False, *args, **kwargs)
             share_like_config(Path(save_directory).glob("model*.safetensors"))
             _migrate_processor(Path(save_directory))
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+        """As in transformers, with a reminder if the repository lacks the processor."""
+        commit = super().push_to_hub(repo_id, **kwargs)
+        repository = commit.repo_url.repo_id
+        if not file_exists(repository, PROCESSOR_NAME, revision=commit.oid, token=kwargs.get("token")):
+            logger.warning(f"{repository} has no processor, which the model needs: call processor.push_to_hub too")
+        return commit
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:

@@ -11,6 +11,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 from transformers import Pipeline
 
+from .batches import is_batch_of_columns, rows_of_columns
 from .errors import InputError, is_user_mistake, naming_example, run_and_name_faulty_example
 from .modeling import ReaderPreTrainedModel, evaluating
 
@@ -55,7 +56,7 @@ class ReaderPipeline(Pipeline):
         """Read one example or many.
 
         Args:
-            inputs: An example as a dict, a list of them, a dataset, a generator, or a batch of a built dataset.
+            inputs: An example as a dict, a list of them, a dataset, a generator, or a batch of columns.
             batch_size: Examples that the model reads at once. Results do not depend on it.
             num_workers: Processes that find the examples' structure while the model runs.
             options: Those of the processor's `predict`, such as `evidence`. Without `inputs`, an example's fields too.
@@ -66,9 +67,8 @@ class ReaderPipeline(Pipeline):
         """
         if inputs is None:
             inputs = {name: options.pop(name) for name in list(options) if name not in self.processor.options}
-        elif isinstance(inputs, Mapping) and isinstance(inputs.get("format_version"), list):  # From `Dataset.map`.
-            columns = {name: inputs[name] for name in inputs}
-            inputs = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        elif isinstance(inputs, Mapping) and is_batch_of_columns(inputs):  # From `Dataset.map`.
+            inputs = rows_of_columns(inputs)
 
         steps = self._steps(options)
         if isinstance(inputs, Mapping):

@@ -18,7 +18,7 @@ from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from ..errors import InputError
 from ..migrations import migrate_class_references
-from ..parts import IS_INSTALLED, load_part
+from ..parts import IS_INSTALLED, flat_module_name
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _PARTS_HEADER = "\n\nif False:  # transformers fetches only the files that it se
 
 # `modeling` when installed. In remote code, the flat folder into which transformers copied the checkpoint's files.
 _OUR_FOLDER = Path(__file__).parents[2 if IS_INSTALLED else 0]
-_PARTS_FILE = Path(load_part.__code__.co_filename)
+_PARTS_FILE = Path(flat_module_name.__code__.co_filename)
 
 
 def export_code(exported_class: type, folder: str | os.PathLike[str], parts: Sequence[str] = ()) -> str:
@@ -94,10 +94,15 @@ def code_files(folder: str | os.PathLike[str], missing_ok: bool = False) -> list
 
 
 def _saved_name(file: Path) -> str:
-    """The name of a file's module in a checkpoint. A user's file, and one such as `modeling_git`, keeps its own."""
-    if not file.is_relative_to(_OUR_FOLDER) or file.stem.endswith(f"_{file.parent.name}"):
+    """The name of a file's module in a checkpoint. A user's file keeps its own."""
+    if not file.is_relative_to(_OUR_FOLDER):
         return file.stem
-    return "_".join(file.relative_to(_OUR_FOLDER).with_suffix("").parts)
+    return flat_module_name(file.relative_to(_OUR_FOLDER).with_suffix("").parts)
+
+
+def _part_file(reference: str) -> Path:
+    *path, _ = reference.split(".")
+    return _OUR_FOLDER / f"{'/'.join(path) if IS_INSTALLED else flat_module_name(path)}.py"
 
 
 def _flat_sources(entry_files: list[Path], parts: Sequence[str]) -> dict[Path, str]:
@@ -105,9 +110,7 @@ def _flat_sources(entry_files: list[Path], parts: Sequence[str]) -> dict[Path, s
     files = _with_imported_files(entry_files)
     part_files = []
     if _PARTS_FILE in files:
-        separator = "/" if IS_INSTALLED else "_"
-        part_paths = sorted({part.rpartition(".")[0].replace(".", separator) for part in parts})
-        part_files = [_OUR_FOLDER / f"{path}.py" for path in part_paths]
+        part_files = sorted(set(map(_part_file, parts)))
         files |= _with_imported_files(part_files)
 
     sources = {file: _flat_source(file) for file in files}

@@ -168,3 +168,15 @@ def test_words_of_the_training_text_are_told_of_before_they_go_up(tmp_path, capl
     monkeypatch.setattr(saving, "create_repo", create_repo)
     with pytest.raises(ConnectionError, match=r"can read words of its training text: tokenizer\.json"):
         tiny.reader("mage")[1].save_pretrained(tmp_path, push_to_hub=True)
+
+
+READ_WITHOUT_A_PROCESSOR = """
+import pytest, transformers
+with pytest.raises(ValueError, match="the processor was not saved"):
+    transformers.pipeline(model="model", trust_remote_code=True)
+"""
+
+
+def test_a_model_that_was_saved_alone_says_so_without_the_package(tmp_path):
+    tiny.reader("mage")[0].save_pretrained(tmp_path / "model")
+    run_python(READ_WITHOUT_A_PROCESSOR, tmp_path)
