@@ -10,6 +10,10 @@ from typing import Any
 import transformers
 from packaging.version import Version
 
+# As in setup.py, where `make test-oldest` tests them. Before this transformers, a T5 applied its first layer's mask in
+# every layer, and so ignored the graph.
+OLDEST_TRANSFORMERS = "5.15"
+OLDEST_TORCH = "2.11"
 _TESTED_VERSIONS = {"transformers": "5.27.1", "torch": "2.13.0"}  # As in constraints.txt.
 
 
@@ -45,12 +49,6 @@ def missing_from_library(library: str, name: str) -> UnsupportedLibraryError:
         f"this model uses {name}, which {library} {version} does not have: "
         f"install {library}=={_TESTED_VERSIONS[library]}, or upgrade edgewise"
     )
-
-
-# As in setup.py, where `make test-oldest` tests them. Before this transformers, a T5 applied its first layer's mask in
-# every layer, and so ignored the graph.
-OLDEST_TRANSFORMERS = "5.15"
-OLDEST_TORCH = "2.11"
 
 
 def check_transformers_version() -> None:

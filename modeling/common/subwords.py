@@ -35,12 +35,6 @@ class SubwordTokenizer:
 
     Args:
         tokenizer: A fast tokenizer of transformers'. It is left unchanged.
-
-    Example:
-        >>> subwords = SubwordTokenizer(AutoTokenizer.from_pretrained("google-bert/bert-base-uncased"))
-        >>> question, passage = subwords.split(["Who?", "Ana did."])
-        >>> subwords.frame(question.ids, passage.ids).starts
-        [1, 4]
     """
 
     def __init__(self, tokenizer: Any) -> None:
@@ -171,12 +165,6 @@ class SpellingTokenizer(SubwordTokenizer):
 
     Each of those has the span of the characters that were spelt, so spans still count in the caller's text. A text that
     the tokenizer knows gets the tokens that it always did.
-
-    Example:
-        >>> subwords = SpellingTokenizer(AutoTokenizer.from_pretrained("google/flan-t5-base"))
-        >>> symbol, words = subwords.split(["< 5 mg", "less than 5 mg"])
-        >>> symbol.ids == words.ids
-        True
     """
 
     def split(self, texts: Sequence[str]) -> list[SubwordTokens]:

@@ -25,10 +25,6 @@ def explain(
 
     Returns:
         A page that works offline. It has `html` and `save`, and in a notebook it shows itself.
-
-    Example:
-        >>> read = pipeline("cloze", model="out/qa2")
-        >>> explain(read, {"context": "Ana went to the garden.", "query": "Where is Ana?"}).save("page.html")
     """
     example_list = [examples] if isinstance(examples, Mapping) else list(examples)
     results = pipeline(example_list, **options | {"evidence": True})

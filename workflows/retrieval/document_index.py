@@ -28,11 +28,6 @@ class DocumentIndex:
 
     Attributes:
         files: How many files were `read`, `partly_read`, `not_read` and `excluded`.
-
-    Example:
-        >>> index = index_documents("examples/notes")
-        >>> result = pipeline("multi-hop-qa")({"question": "Who wrote Blue Tide?"}, retriever=index.search)
-        >>> citations = [index.cite(fact) for fact in result["supporting_facts"]]
     """
 
     def __init__(self, searcher: tantivy.Searcher, roots: Sequence[Path], num_passages: int, files: FileCounts) -> None:

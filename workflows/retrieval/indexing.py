@@ -57,9 +57,10 @@ def index_documents(
         The index as it now stands. Its `search` is a retriever for the `multi-hop-qa` pipeline.
 
     Example:
-        >>> index = index_documents("examples/notes")
+        >>> _ = Path("blue-tide.md").write_text("Ines Duarte wrote Blue Tide.")
+        >>> index = index_documents(".")
         >>> index.search("Who wrote Blue Tide?", k=1)[0]["source"]
-        'books/blue-tide.md'
+        'blue-tide.md'
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     roots = [Path(path).expanduser() for path in given]
