@@ -20,10 +20,10 @@ from typing import Any, NamedTuple
 
 from benchmarks.runs import parser, print_row
 from edgewise.data_builders import read_conll
-from edgewise.modeling.text.coreference import Span, link_by_rules, link_equal_words
-from edgewise.modeling.text.linker import link_by_ranking, unpack_linker
-from edgewise.modeling.text.mentions import CLASS_OF_PRONOUN, find_mentions
-from edgewise.modeling.text.words import fold, split_words
+from edgewise.modeling.text.linker.legacy_rules import link_by_rules
+from edgewise.modeling.text.linker.ranker import load_linker
+from edgewise.modeling.text.mentions import CLASS_OF_PRONOUN, find_mentions, link_equal_words
+from edgewise.modeling.text.words import Span, fold, split_words
 
 HELD_OUT = slice(0, None, 5)  # The part of the training data that scripts/remake/linker/remake.py can leave out.
 
@@ -34,6 +34,10 @@ class LabelledMention(NamedTuple):
     start: int
     end: int
     entity: int
+
+
+def link_by_ranking(tokens: Sequence[str]) -> list[list[Span]]:
+    return load_linker()(tokens)
 
 
 def link_equal_words_and_pronouns(tokens: Sequence[str]) -> list[list[Span]]:
@@ -151,7 +155,7 @@ def main() -> None:
     if args.held_out:
         gap_rows = read_gap(args.data / "gap/gap-development.tsv.gz")[HELD_OUT]
         documents = read_conll(args.data / "litbank-90/train.tar.gz")[HELD_OUT]
-        print_row(scores_of(unpack_linker(args.held_out.read_text(encoding="ascii")), gap_rows, documents))
+        print_row(scores_of(load_linker(args.held_out.read_bytes()), gap_rows, documents))
         return
 
     gap_rows = read_gap(args.data / "gap/gap-validation.tsv.gz")

@@ -1,7 +1,16 @@
-"""MAGE-GRU (Dhingra et al., 2017): a GRU that also remembers along typed edges."""
+"""MAGE-GRU (Dhingra et al., 2017): a GRU that also remembers along typed edges.
+
+A text with its edges is split into two directed acyclic graphs, one for each direction of reading. The state has one
+slice for word order and one for each type of edge. Where a GRU takes the previous state, this cell takes a memory `g`,
+which joins each slice from the token that its kind of edge comes from.
+
+The first three functions are the method as the paper gives it, a token at a time. `MageGru` computes the same with the
+fast scans in `scan/`, which are tested against them.
+"""
 
 import warnings
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -10,8 +19,75 @@ from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence, pad_packed_
 
 from ..common.errors import InputError
 from .scan.dispatch import run_scan
-from .scan.graph import Edges, ScanGraph, plan_graph
+from .scan.graph import FORWARD, Edges, ScanGraph, plan_graph
 from .scan.interface import NUM_GATES, STATES, ScanCall, ScanWeights, StateLayout
+
+
+def mage_cell(x: Tensor, g: Tensor, carried: Tensor, weights: ScanWeights) -> Tensor:
+    """One token's state, from its input `x` and its memory `g`. In MAGE, `carried` is `g` itself."""
+    w_r, w_z, w_n = weights.input_weight.chunk(NUM_GATES)
+    u_r, u_z, u_n = weights.memory_weight.chunk(NUM_GATES)
+    b_r, b_z, b_n = weights.input_bias.chunk(NUM_GATES)
+
+    r = torch.sigmoid(w_r @ x + u_r @ g + b_r)  # The reset gate.
+    z = torch.sigmoid(w_z @ x + u_z @ g + b_z)  # The update gate.
+    n = torch.tanh(w_n @ x + b_n + r * (u_n @ g + weights.candidate_bias))  # The candidate state.
+    return (1 - z) * carried + z * n
+
+
+def gather_memory(previous: Tensor, arriving: list[list[Tensor]], layout: StateLayout) -> tuple[Tensor, Tensor]:
+    """A token's memory `g`, and what the update gate may carry on.
+
+    Args:
+        previous: The state of the token before it.
+        arriving: For each edge type, the states of the tokens whose edges arrive at it.
+        layout: The slices' widths, and whether the state is sliced at all.
+    """
+    sums = [sum(states, torch.zeros_like(previous)) for states in arriving]
+    if layout.state == "sliced":
+        slices = [previous[: layout.sequential_size]]
+        for edge_slice, total, states in zip(layout.edge_slices, sums, arriving, strict=True):
+            slices.append(total[edge_slice.in_state] / max(len(states), 1))  # A sum could grow without bound.
+        g = torch.cat(slices)
+        return g, g
+
+    # The paper's baselines, in which whole states travel along the edges.
+    total = sum(sums, previous)
+    g = torch.cat([previous, *sums]) if layout.state == "shared" else total
+    return g, total / (1 + sum(map(len, arriving)))
+
+
+def plain_scan(
+    layer: "MageGru", direction: int, inputs: Tensor, edges: Iterable[Sequence[int]], initial_state: Tensor
+) -> Tensor:
+    """Read one text in one direction, with the weights of a `MageGru` of one layer.
+
+    Args:
+        layer: The weights and their layout.
+        direction: 0 reads forward, and 1 backward.
+        inputs: [tokens, input_size].
+        edges: Triples of (source, target, type), without padding.
+        initial_state: [hidden_size].
+
+    Returns:
+        The states, [tokens, hidden_size].
+    """
+    weights = ScanWeights(*[weight[direction] for weight in layer.scan_weights])
+    neighbours = defaultdict(set)
+    for source, target, edge_type in edges:
+        neighbours[source, edge_type].add(target)
+        neighbours[target, edge_type].add(source)
+
+    states: dict[int, Tensor] = {}
+    state = initial_state
+    positions = range(len(inputs))
+    for t in positions if direction == FORWARD else reversed(positions):
+        arriving = []
+        for edge_type in range(len(layer.edge_sizes)):  # An edge leads from the token that is read first.
+            arriving.append([states[other] for other in neighbours[t, edge_type] if other in states])
+        g, carried = gather_memory(state, arriving, layer.layout)
+        state = states[t] = mage_cell(inputs[t], g, carried, weights)
+    return torch.stack([states[t] for t in positions])
 
 
 class MageGru(nn.Module):
@@ -80,7 +156,7 @@ class MageGru(nn.Module):
         gates_size = NUM_GATES * self.hidden_size
         self.input_weight = nn.Parameter(torch.empty(directions, gates_size, input_size))
         self.input_bias = nn.Parameter(torch.empty(directions, gates_size))
-        self.memory_weight = nn.Parameter(torch.empty(directions, gates_size, self._layout().memory_size))
+        self.memory_weight = nn.Parameter(torch.empty(directions, gates_size, self.layout.memory_size))
         self.candidate_bias = nn.Parameter(torch.empty(directions, self.hidden_size))
         self.reset_parameters()
         self.upper_layers = nn.ModuleList()
@@ -88,8 +164,16 @@ class MageGru(nn.Module):
             layer = MageGru(directions * self.hidden_size, sequential_size, edge_sizes, bidirectional, state=state)
             self.upper_layers.append(layer)
 
+    @property
+    def layout(self) -> StateLayout:
+        return StateLayout(self.sequential_size, self.edge_sizes, self.state)
+
+    @property
+    def scan_weights(self) -> ScanWeights:
+        return ScanWeights(self.input_weight, self.input_bias, self.memory_weight, self.candidate_bias)
+
     def reset_parameters(self) -> None:
-        """As `torch.nn.GRU` does."""
+        """Draw the weights as `torch.nn.GRU` does."""
         bound = self.hidden_size**-0.5
         for parameter in self.parameters():
             nn.init.uniform_(parameter, -bound, bound)
@@ -147,9 +231,6 @@ class MageGru(nn.Module):
         outputs = _pack_like(states, inputs) if isinstance(inputs, PackedSequence) else states
         return (outputs, torch.cat(final_states)) if return_final_state else outputs
 
-    def _layout(self) -> StateLayout:
-        return StateLayout(self.sequential_size, self.edge_sizes, self.state)
-
     def _check_shapes(self, inputs: Tensor, edges: Edges | ScanGraph | None, initial_state: Tensor | None) -> None:
         if inputs.ndim != 3 or inputs.shape[-1] != self.input_size:
             raise InputError(f"inputs must have shape [B, T, {self.input_size}]; got {list(inputs.shape)}")
@@ -168,9 +249,8 @@ class MageGru(nn.Module):
     def _read(self, inputs: Tensor, initial_state: Tensor, graph: ScanGraph, scan: str) -> Tensor:
         """This layer alone: [batch, tokens, directions, hidden_size]."""
         dtype = torch.promote_types(self.input_weight.dtype, torch.float32)  # Rounding would add up along the text.
-        parameters = (self.input_weight, self.input_bias, self.memory_weight, self.candidate_bias)
-        weights = ScanWeights(*[parameter.to(dtype) for parameter in parameters])
-        call = ScanCall(inputs.to(dtype), initial_state.to(dtype), weights, graph, self._layout())
+        weights = ScanWeights(*[weight.to(dtype) for weight in self.scan_weights])
+        call = ScanCall(inputs.to(dtype), initial_state.to(dtype), weights, graph, self.layout)
         return run_scan(call, scan).to(self.input_weight.dtype)
 
     def extra_repr(self) -> str:

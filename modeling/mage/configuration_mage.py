@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Literal
 
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
+from ..text.linker.weights import SHIPPED_DIGEST, find_weights
 
 SPECIAL_WORDS = ("<pad>", "<unknown>", "@placeholder")  # The first words of every vocabulary.
 PAD_ID = 0
@@ -12,6 +13,14 @@ PLACEHOLDER_ID = 2
 
 COREFERENCE = "coreference"
 NO_ANSWER = ""  # The class of a reader that can abstain.
+
+# The code that only some settings use, as `load_part` takes it.
+RANKER = "text.linker.ranker.load_linker"
+RULES = "text.linker.legacy_rules.link_by_rules"
+BACKBONE = "mage.backbone.encoder.MageBackbone"
+BACKBONE_EMBEDDINGS = "mage.backbone.encoder.BackboneEmbeddings"
+WINDOW_MAKER = "mage.backbone.windows.WindowMaker"
+BEST_MENTION = "mage.answers.mentions.best_mention"
 
 
 class MageConfig(ReaderConfig):
@@ -35,16 +44,18 @@ class MageConfig(ReaderConfig):
             has the two compete in one softmax.
         answers: The answers that can be given without pointing. Training fills this in.
         answer_span: `"word"` answers with the written word that is pointed at, and `"mention"` with its mention.
-        can_abstain: Learn the chance that the passages do not hold the answer, from the examples where they do not.
+        can_abstain: Learn the probability that the passages hold no answer, from the examples where they hold none.
             Such a reader declines unless it is asked for a guess.
+        temperature: Divides the logits. `MageProcessor.calibrate` fits it.
+        decline_bias: Is then added to the logit of no answer, and is fitted with it.
         anonymous_words: Embeddings that stand in for unknown words. Each such word of an example takes its own.
         name_dropout: How often training hides an entity's word behind an anonymous one, so that new names work.
         hide_names: Hide every entity's word, in prediction too, so that only the edges tell entities apart.
         dropout: Dropout on each layer's inputs.
         shuffle_sequences: Join passages and query in a random order while training. Otherwise the query is last.
         query_feature: Tell each word whether it occurs in the query.
-        linker: `"ranker"`, the first release's `"rules"`, `"exact"` (equal words) or `"none"`, for examples that
-            bring no clusters.
+        linker: `"ranker"`, `"rules"`, `"exact"` (equal words) or `"none"`, for examples that bring no clusters.
+        linker_digest: Names the weights of the ranker and its tagger, which are saved with the processor.
         max_tokens: The most tokens in an example.
         max_query_tokens: The most tokens in its query. Attention costs their number times that of all tokens.
         max_edges: The most edges in an example, and the most tokens in the mentions of its clusters.
@@ -59,7 +70,7 @@ class MageConfig(ReaderConfig):
     model_type = "edgewise-mage"
     method: ClassVar[str] = "mage"
     task: ClassVar[str] = "cloze"
-    structure_settings: ClassVar[tuple[str, ...]] = ("linker", "max_tokens", "max_edges")
+    structure_settings: ClassVar[tuple[str, ...]] = ("linker", "linker_digest", "max_tokens", "max_edges")
 
     backbone_name_or_path: str | None = None
     backbone: dict[str, Any] | None = None
@@ -77,6 +88,8 @@ class MageConfig(ReaderConfig):
     answers: tuple[str, ...] = ()
     answer_span: Literal["word", "mention"] = "word"
     can_abstain: bool = False
+    temperature: float = 1.0
+    decline_bias: float = 0.0
     anonymous_words: int = 64
     name_dropout: float = 0.5
     hide_names: bool = False
@@ -84,6 +97,7 @@ class MageConfig(ReaderConfig):
     shuffle_sequences: bool = False
     query_feature: bool = True
     linker: Literal["ranker", "rules", "exact", "none"] = "ranker"
+    linker_digest: str = SHIPPED_DIGEST
     max_tokens: int = 100_000
     max_query_tokens: int = 1_000
     max_edges: int = 1_000_000
@@ -91,7 +105,7 @@ class MageConfig(ReaderConfig):
 
     def validate_ranges(self) -> None:
         self.require_positive("vocab_size", "embedding_size", "sequential_size", "num_hidden_layers", "anonymous_words")
-        self.require_positive("window")
+        self.require_positive("window", "temperature")
         self.require_fraction("name_dropout", "dropout")
 
     def validate_edge_sizes(self) -> None:
@@ -99,6 +113,29 @@ class MageConfig(ReaderConfig):
             raise InputError(
                 f"edge_sizes {self.edge_sizes} must have one width for each of edge_types {self.edge_types}"
             )
+
+    def parts(self) -> list[str]:
+        parts = [RANKER] if self.uses_tagger else []
+        if self.linker == "rules":
+            parts.append(RULES)
+        if self.has_backbone:
+            parts += [BACKBONE, BACKBONE_EMBEDDINGS, WINDOW_MAKER]
+        if self.answer_span == "mention":
+            parts.append(BEST_MENTION)
+        return parts
+
+    def linker_weights(self) -> bytes:
+        """The contents of the file that `linker_digest` names."""
+        return find_weights(self.linker_digest, self.name_or_path, getattr(self, "_commit_hash", None))
+
+    @property
+    def has_backbone(self) -> bool:
+        return bool(self.backbone_name_or_path or self.backbone)
+
+    @property
+    def uses_tagger(self) -> bool:
+        """Whether the reader needs the ranker's weights. With any linker, its tagger serves backbones and mentions."""
+        return self.linker == "ranker" or self.has_backbone or self.answer_span == "mention"
 
     @property
     def answer_classes(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The inputs of the first recurrent layer. They come from embeddings of words, or from a backbone's states."""
+"""The inputs of the first recurrent layer, for a reader that has no backbone."""
 
 import torch
 from torch import Tensor, nn
@@ -7,10 +7,6 @@ from .configuration_mage import PAD_ID, UNKNOWN_ID, MageConfig
 
 # The last axis of the `features` that the processor makes.
 TOKEN_FEATURES = ("is_capitalised", "is_in_query", "is_content_word")
-
-# States are learned from slowly and evidence quickly, since a small training set is easily memorised by its states.
-_STATE_WEIGHT = 0.3
-_EVIDENCE_GAIN = 4.0
 
 
 class MageEmbeddings(nn.Module):
@@ -64,38 +60,6 @@ class MageEmbeddings(nn.Module):
             return ids
         permutations = torch.rand(len(ids), num_embeddings, device=ids.device).argsort()
         return permutations.gather(1, ids)
-
-
-class BackboneEmbeddings(nn.Module):
-    """Projects the vectors of `MageBackbone`, and scores each token as the answer by its evidence alone.
-
-    Args:
-        config: The reader's.
-        state_size: The width of the vectors' first part, the backbone's state.
-        evidence_size: The width of the rest.
-    """
-
-    def __init__(self, config: MageConfig, state_size: int, evidence_size: int) -> None:
-        super().__init__()
-        self.sizes = [state_size, evidence_size]
-        self.state_dropout = nn.Dropout(config.dropout)
-        self.state_projection = nn.Linear(state_size, config.embedding_size, bias=False)
-        self.evidence_projection = nn.Linear(evidence_size + len(TOKEN_FEATURES), config.embedding_size)
-        self.evidence_scorer = nn.Linear(evidence_size, 1, bias=False)
-
-    def forward(self, vectors: Tensor, features: Tensor) -> Tensor:
-        """From [batch, tokens, state_size + evidence_size] to [batch, tokens, embedding_size]."""
-        states, evidence = vectors.to(self.state_projection.weight.dtype).split(self.sizes, dim=-1)
-        states = states * self.state_dropout(torch.ones_like(states[:, :1]))
-        evidence = torch.cat([evidence, features.to(evidence.dtype)], dim=-1)
-        embeddings: Tensor = self.state_projection(states) * _STATE_WEIGHT + self.evidence_projection(evidence)
-        return embeddings
-
-    def evidence_logits(self, vectors: Tensor) -> Tensor:
-        """[batch, tokens]. This short way lets a few thousand examples teach what the recurrent layers then refine."""
-        evidence = vectors[..., self.sizes[0] :].to(self.evidence_scorer.weight.dtype)
-        logits: Tensor = self.evidence_scorer(evidence)[..., 0] * _EVIDENCE_GAIN
-        return logits
 
 
 def _any_by_word(token_flags: Tensor, word_ids: Tensor) -> Tensor:

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 from ..common.errors import InputError
 from ..common.inputs import Edits, as_index, as_list, as_mapping, as_text, cannot_rebuild, optional_list, reading_column
-from ..text.linker.legacy_rules import Span, link_by_rules, link_equal_words
-from ..text.linker.ranker import link_by_ranking
-from .configuration_mage import COREFERENCE, MageConfig
+from ..common.parts import IS_INSTALLED, load_part
+from ..text.mentions import link_equal_words
+from ..text.words import Span
+from .configuration_mage import COREFERENCE, RANKER, RULES, MageConfig
 from .tokens import JoinedText
 
 CLUSTER_FIELDS = ("clusters", "token_clusters")
-
-_LINKERS = {"exact": link_equal_words, "rules": link_by_rules, "ranker": link_by_ranking}
 
 
 class Edge(NamedTuple):
@@ -31,25 +31,27 @@ class Links:
 
     Attributes:
         linker: What found the chains. None if the user brought them.
+        linker_digest: That of the ranker's weights, if it was the ranker.
         chains: The mentions of each entity.
         own_edges: The edges that the user brought, or added to a built row.
         removed_edges: The edges of the chains that the user took out of a built row.
     """
 
-    linker: str | None
-    chains: list[list[Span]]
-    own_edges: list[Edge]
+    linker: str | None = None
+    linker_digest: str | None = None
+    chains: list[list[Span]] = field(default_factory=list)
+    own_edges: list[Edge] = field(default_factory=list)
     removed_edges: set[Edge] = field(default_factory=set)
 
     @classmethod
     def of_row(cls, row: Mapping[str, Any], edits: Edits, config: MageConfig) -> Self:
         """A built row's links, with whatever the user has done to its `chains` and `edges`."""
         if edits.touch("chains") and not edits.touch("edges"):
-            return cls(None, _stored_chains(row), _stored_edges(row)[row["num_found_edges"] :])
+            return cls(chains=_stored_chains(row), own_edges=_stored_edges(row)[row["num_found_edges"] :])
         links = cls.as_stored(row)
         if not edits.are_known:
-            return replace(links, linker=_linker_of(links.chains, row["tokens"], config))
-        return replace(links, linker=None) if edits.touch("chains") else links
+            return links.with_chains(links.chains, _config_that_finds(links.chains, row["tokens"], config))
+        return links.with_chains(links.chains) if edits.touch("chains") else links
 
     @classmethod
     def as_stored(cls, row: Mapping[str, Any]) -> Self:
@@ -59,7 +61,12 @@ class Links:
         num_found = as_index(row.get("num_found_edges", len(edges)), "num_found_edges")
         chain_edges = set(coreference_edges(chains))
         own_edges = [edge for edge in edges[:num_found] if edge not in chain_edges] + edges[num_found:]
-        return cls(row.get("linker"), chains, own_edges, chain_edges.difference(edges))
+        return cls(row.get("linker"), row.get("linker_digest"), chains, own_edges, chain_edges.difference(edges))
+
+    def with_chains(self, chains: list[list[Span]], found_by: MageConfig | None = None) -> Self:
+        """These links with chains that a config's linker found, or else that the user brought."""
+        linker, linker_digest = (None, None) if found_by is None else linker_columns(found_by)
+        return replace(self, linker=linker, linker_digest=linker_digest, chains=chains)
 
     def without_chains(self) -> Self:
         """Only the user's own edges, for a row that gets other chains."""
@@ -92,11 +99,24 @@ class Links:
             },
             "num_found_edges": len(found_edges),
             "linker": self.linker,
+            "linker_digest": self.linker_digest,
         }
 
 
-def find_chains(tokens: list[str], linker: str) -> list[list[Span]]:
-    return [] if linker == "none" else _LINKERS[linker](tokens)
+def find_chains(tokens: list[str], config: MageConfig) -> list[list[Span]]:
+    """The chains that the config's linker finds."""
+    if config.linker == "none":
+        return []
+    if config.linker == "exact":
+        return link_equal_words(tokens)
+    link = load_part(RULES) if config.linker == "rules" else load_part(RANKER)(config.linker_weights())
+    chains: list[list[Span]] = link(tokens)
+    return chains
+
+
+def linker_columns(config: MageConfig) -> tuple[str, str | None]:
+    """The `linker` and the `linker_digest` of a row whose chains the config's linker found."""
+    return config.linker, config.linker_digest if config.linker == "ranker" else None
 
 
 def coreference_edges(chains: list[list[Span]]) -> list[Edge]:
@@ -174,12 +194,19 @@ def _stored_edges(row: Mapping[str, Any]) -> list[Edge]:
     return edges
 
 
-def _linker_of(chains: list[list[Span]], tokens: list[str], config: MageConfig) -> str | None:
-    """For a row that does not record its linker, one that finds just these chains. Otherwise they are the user's."""
-    for linker in dict.fromkeys([config.linker, "none", *_LINKERS]):
-        if _as_set(find_chains(tokens, linker)) == _as_set(chains):
-            return linker
+def _config_that_finds(chains: list[list[Span]], tokens: list[str], config: MageConfig) -> MageConfig | None:
+    """For a row that does not record its linker, a config that finds just these chains. None if they are the user's."""
+    for candidate in [config, *_configs_of_our_linkers()]:
+        if _as_set(find_chains(tokens, candidate)) == _as_set(chains):
+            return candidate
     return None
+
+
+@cache
+def _configs_of_our_linkers() -> list[MageConfig]:
+    """A checkpoint's own code may lack the last two."""
+    linkers = ("none", "exact", "rules", "ranker") if IS_INSTALLED else ("none", "exact")
+    return [MageConfig(linker=linker) for linker in linkers]
 
 
 def _as_set(chains: Iterable[Iterable[Span]]) -> set[frozenset[Span]]:

@@ -1,4 +1,8 @@
-"""The Gated-Attention and bi-GRU readers over MAGE-GRU layers (Dhingra et al., 2017)."""
+"""The Gated-Attention reader over MAGE-GRU layers (Dhingra et al., 2017). The layer itself is in `layers/mage_gru.py`.
+
+The passages and the query are read as one graph. Between layers, each state of a passage is gated by the query. In the
+end the query points at tokens, and an answer's probability is the sum over the places where it stands.
+"""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -13,14 +17,39 @@ from transformers.utils import ModelOutput, can_return_tuple
 from ..common.backbones import copy_weights, load_pretrained, with_pretrained
 from ..common.errors import InputError
 from ..common.modeling import ReaderPreTrainedModel
+from ..common.parts import load_part
 from ..layers.mage_gru import MageGru
-from ..layers.scan.graph import plan_graph
-from .backbone.encoder import MageBackbone, check_backbone
-from .configuration_mage import PLACEHOLDER_ID, MageConfig
-from .embeddings import BackboneEmbeddings, MageEmbeddings
-from .sequences import PADDING_SEQUENCE, QUERY_SEQUENCE, QueryTokens, RandomOrder
+from ..layers.scan.graph import ScanGraph, plan_graph
+from .configuration_mage import BACKBONE, BACKBONE_EMBEDDINGS, PLACEHOLDER_ID, MageConfig
+from .embeddings import MageEmbeddings
+from .sequences import PADDING_SEQUENCE, QUERY_SEQUENCE, QueryTokens, ReadingOrder, gather_tokens
 
 _STATE_OF_CELL = {"shared": "shared", "dag": "untyped"}
+
+
+def gated_attention(hidden_states: Tensor, query: QueryTokens) -> tuple[Tensor, Tensor]:
+    """Multiply each state of the passages by its own attention-weighted mean of the query's states.
+
+    Returns:
+        The new states, with the query's own unchanged, and the attention [batch, tokens, query tokens].
+    """
+    query_states = gather_tokens(hidden_states, query.positions)
+    # Tokens run along the last axis, since a softmax over a few neighbouring numbers is slow.
+    scores = query_states @ hidden_states.mT  # [batch, query tokens, tokens]
+    scores = scores.masked_fill(query.is_padding[..., None], -torch.inf)
+    attention = scores.softmax(1).mT
+
+    is_query = query.is_query[..., None].to(hidden_states.dtype)
+    passage_attention = attention * (1 - is_query)
+    gates = torch.baddbmm(is_query, passage_attention, query_states)  # All ones in the query.
+    return hidden_states * gates, attention
+
+
+def attention_sum_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """The negative log of the probability of all the right choices together. An example that has none adds 0."""
+    answer_log_probability = _keep_only(logits.log_softmax(-1), labels).logsumexp(-1)
+    has_label = labels.any(-1)
+    return -torch.where(has_label, answer_log_probability, 0).mean()
 
 
 @dataclass
@@ -54,17 +83,17 @@ class MageModel(MagePreTrainedModel):
         >>> processor = MageProcessor.from_config(MageConfig())
         >>> inputs = processor({"context": "Ana ran.", "query": "Who ran?"})
         >>> del inputs["choices"]
-        >>> MageModel(processor.config)(**inputs).shape
+        >>> MageModel(processor.config)(**inputs).last_hidden_state.shape
         torch.Size([1, 6, 128])
     """
 
     def __init__(self, config: MageConfig) -> None:
         super().__init__(config)
         self.backbone = None
-        self.embeddings: Any
-        if config.backbone_name_or_path or config.backbone:
-            self.backbone = MageBackbone(config.backbone or {})
-            self.embeddings = BackboneEmbeddings(config, self.backbone.state_size, self.backbone.evidence_size)
+        if config.has_backbone:
+            self.backbone = load_part(BACKBONE)(config.backbone or {})
+            sizes = (self.backbone.state_size, self.backbone.evidence_size)
+            self.embeddings = load_part(BACKBONE_EMBEDDINGS)(config, *sizes)
         else:
             self.embeddings = MageEmbeddings(config)
         self.layers = nn.ModuleList(_recurrent_layer(config, index) for index in range(config.num_hidden_layers))
@@ -100,6 +129,7 @@ class MageModel(MagePreTrainedModel):
         computed: Tensor = self.backbone(**backbone_inputs)
         return computed
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
@@ -108,96 +138,65 @@ class MageModel(MagePreTrainedModel):
         chain_ids: Tensor,
         features: Tensor,
         edges: Tensor | None = None,
-        output_hidden_states: bool | None = None,
-        output_attentions: bool | None = None,
-        return_dict: bool | None = None,
         query_mask: Tensor | None = None,
         backbone_inputs: dict[str, Tensor] | None = None,
         backbone_vectors: Tensor | None = None,
-    ) -> Any:
-        """The tensors are those of `MageGruForCloze.forward`.
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
+    ) -> BaseModelOutput:
+        """The arguments are those of `MageGruForCloze.forward`.
 
         Returns:
-            The last layer's states, [batch, tokens, 2 × state_size]. When further outputs are asked for or
-            `return_dict` is given, a `BaseModelOutput` or its tuple instead. Its `attentions` are the gated attention
-            after each layer but the last, [batch, 1, tokens, query tokens]; the bi-GRU reader has none.
+            The last layer's states, [batch, tokens, 2 × state_size]. The `attentions` are the gated attention after
+            each layer but the last, [batch, 1, tokens, query tokens]. The bi-GRU reader has none.
         """
         output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
         if self.backbone is None:
             embeddings = self.embeddings(input_ids, word_ids, chain_ids, features)
         else:
             embeddings = self.embeddings(self.run_backbone(backbone_inputs, backbone_vectors), features)
-        if not self.config.uses_edges:
-            edges = None
 
-        keeps_all = output_hidden_states or output_attentions
-        read = self._read_in_random_order if self.training and self.config.shuffle_sequences else self._read
-        layer_states, attentions = read(embeddings, sequence_ids, edges, query_mask, keeps_all)
+        order = ReadingOrder(sequence_ids, is_random=self.training and self.config.shuffle_sequences)
+        hidden_states = order.arrange(embeddings)
+        graph = self._plan_graph(hidden_states, order.arrange_edges(edges), sequence_ids)
+        query = QueryTokens(order.sequence_ids, query_mask)
 
-        if return_dict is None and not keeps_all:
-            return layer_states[-1]
-        outputs = BaseModelOutput(
-            last_hidden_state=layer_states[-1],
-            hidden_states=(embeddings, *layer_states) if output_hidden_states else None,
-            attentions=tuple(attention[:, None] for attention in attentions) if output_attentions else None,
-        )
-        if return_dict is None:
-            return_dict = self.config.return_dict
-        return outputs if return_dict else outputs.to_tuple()
-
-    def _read(
-        self,
-        hidden_states: Tensor,
-        sequence_ids: Tensor,
-        edges: Tensor | None,
-        query_mask: Tensor | None,
-        keeps_all: bool,
-    ) -> tuple[list[Tensor], list[Tensor]]:
-        """Each layer's states, and the attention between layers. Without `keeps_all`, the last states alone."""
-        lengths = (sequence_ids != PADDING_SEQUENCE).sum(1)
-        num_types = len(self.config.edge_sizes) if self.config.uses_edges else 0
-        graph = plan_graph(hidden_states, edges, lengths, num_types)
-        query = QueryTokens(sequence_ids, query_mask)
-        layer_states: list[Tensor] = []
-        attentions: list[Tensor] = []
+        all_hidden_states = [embeddings]
+        attentions = []
         for index, layer in enumerate(self.layers):
             if index > 0 and self.config.reader == "gated-attention":
-                hidden_states, attention = query.gate(hidden_states)
-                attentions.append(attention)
-            if not keeps_all:  # On a book, each layer's states take hundreds of megabytes.
-                layer_states.clear()
-                attentions.clear()
-            if self.training:  # One mask for all of a row's tokens: drawing one a token costs as much as a scan.
-                dropout_mask = self.dropout(torch.ones_like(hidden_states[:, :1]))
-                hidden_states = hidden_states * dropout_mask
-            if self.training and self.gradient_checkpointing:
-                hidden_states = checkpoint(layer, hidden_states, graph, use_reentrant=False)
-            else:
-                hidden_states = layer(hidden_states, graph)
-            layer_states.append(hidden_states)
-        return layer_states, attentions
+                hidden_states, attention = gated_attention(hidden_states, query)
+                if output_attentions:
+                    attentions.append(order.restore(attention)[:, None])
+            hidden_states = self._run_layer(layer, hidden_states, graph)
+            if output_hidden_states:
+                all_hidden_states.append(order.restore(hidden_states))
 
-    def _read_in_random_order(
-        self, embeddings: Tensor, sequence_ids: Tensor, edges: Tensor | None, query_mask: Tensor | None, keeps_all: bool
-    ) -> tuple[list[Tensor], list[Tensor]]:
-        order = RandomOrder(sequence_ids)
-        if edges is not None:
-            edges = order.shuffle_edges(edges)
-        layer_states, attentions = self._read(
-            order.shuffle(embeddings), order.sequence_ids, edges, query_mask, keeps_all
+        return BaseModelOutput(
+            last_hidden_state=order.restore(hidden_states),
+            hidden_states=tuple(all_hidden_states) if output_hidden_states else None,
+            attentions=tuple(attentions) if output_attentions else None,
         )
-        return list(map(order.restore, layer_states)), list(map(order.restore, attentions))
+
+    def _plan_graph(self, hidden_states: Tensor, edges: Tensor | None, sequence_ids: Tensor) -> ScanGraph:
+        """The edges are checked and sorted once, for all the layers."""
+        lengths = (sequence_ids != PADDING_SEQUENCE).sum(1)
+        if not self.config.uses_edges:
+            return plan_graph(hidden_states, None, lengths, num_types=0)
+        return plan_graph(hidden_states, edges, lengths, num_types=len(self.config.edge_sizes))
+
+    def _run_layer(self, layer: nn.Module, hidden_states: Tensor, graph: ScanGraph) -> Tensor:
+        if self.training:  # One mask for all of a row's tokens: drawing one a token costs as much as a scan.
+            hidden_states = hidden_states * self.dropout(torch.ones_like(hidden_states[:, :1]))
+        if self.training and self.gradient_checkpointing:
+            hidden_states = checkpoint(layer, hidden_states, graph, use_reentrant=False)
+        else:
+            hidden_states = layer(hidden_states, graph)
+        return hidden_states
 
 
 class MageGruForCloze(MagePreTrainedModel):
-    """Answers a query by attention sum over the passages' words, or with one of `config.answers`.
-
-    Example:
-        >>> processor = AutoProcessor.from_pretrained(checkpoint)
-        >>> model = AutoModel.from_pretrained(checkpoint)
-        >>> processor.predict(model, [{"context": "Ana went to the attic.", "query": "Where is Ana?"}])[0]["answer"]
-        'attic'
-    """
+    """Answers a query by attention sum over the passages' words, or with one of `config.answers`."""
 
     def __init__(self, config: MageConfig) -> None:
         super().__init__(config)
@@ -224,13 +223,9 @@ class MageGruForCloze(MagePreTrainedModel):
 
         Returns:
             The model, in evaluation mode.
-
-        Example:
-            >>> model = MageGruForCloze.from_backbone("FacebookAI/roberta-base", answer_span="mention")
-            >>> processor = MageProcessor.from_config(model.config)
         """
         config = with_pretrained((config or MageConfig()).updated(**settings), "backbone", name_or_path)
-        check_backbone(config.backbone or {})
+        load_part(BACKBONE).check_supported(config.backbone or {})
         pretrained, report = load_pretrained(AutoModelForMaskedLM, str(name_or_path), config, output_loading_info=True)
         if report["missing_keys"]:
             missing = min(report["missing_keys"])
@@ -254,19 +249,14 @@ class MageGruForCloze(MagePreTrainedModel):
 
     @torch.no_grad()
     def grown(self, config: MageConfig) -> "MageGruForCloze":
-        """A model with more words or answers, which keeps all that this one has learned.
-
-        Args:
-            config: That of a processor from `MageProcessor.extended`.
-
-        Example:
-            >>> processor = processor.extended(new_examples)
-            >>> model = model.grown(processor.config)
-        """
+        """A model that keeps all that this one has learned, for the config of a processor that was `extended`."""
         model: MageGruForCloze = type(self)(config).to(self.device, self.dtype).train(self.training)
         weights = model.state_dict()
+        gains_no_answer = config.can_abstain and not self.config.can_abstain
         for name, weight in self.state_dict().items():
-            weights[name][: len(weight)] = weight  # New words and answers are the last rows.
+            # New words and answers are the last rows, but no answer is the first of the classifier's outputs.
+            start = 1 if gains_no_answer and name.startswith("classifier.2.") else 0
+            weights[name][start : start + len(weight)] = weight
         return model
 
     @can_return_tuple
@@ -280,12 +270,12 @@ class MageGruForCloze(MagePreTrainedModel):
         choices: Tensor,
         edges: Tensor | None = None,
         labels: Tensor | None = None,
-        output_hidden_states: bool | None = None,
-        output_attentions: bool | None = None,
+        lacks_answers: Tensor | None = None,
         query_mask: Tensor | None = None,
         backbone_inputs: dict[str, Tensor] | None = None,
         backbone_vectors: Tensor | None = None,
-        lacks_answers: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
     ) -> ClozeOutput:
         """Score every answer that an example allows. `MageProcessor` makes the tensors.
 
@@ -298,15 +288,12 @@ class MageGruForCloze(MagePreTrainedModel):
             choices: [batch, tokens + answers], true where an answer may be taken.
             edges: [batch, edges, 3] of (source, target, type), padded with -1.
             labels: [batch, tokens + answers], true at the right choices. An example with none adds nothing to the loss.
-            output_hidden_states: Also return the embeddings and each layer's states.
-            output_attentions: Also return the attention after each layer.
+            lacks_answers: [batch], given if no example has a label. In training such a batch has no loss, not 0.
             query_mask: [batch, query tokens], true for each query's own. Without it the host waits for a GPU.
             backbone_inputs: For a reader with a backbone, the arguments of `MageBackbone.forward`.
             backbone_vectors: In their place, what `model.mage.backbone` made of them. It is frozen, so they keep.
-            lacks_answers: [batch], given if no example has an answer. In training such a batch has no loss, not 0.
-
-        Returns:
-            A `ClozeOutput`.
+            output_hidden_states: Also return the embeddings and each layer's states.
+            output_attentions: Also return the attention after each layer.
         """
         self._check_answers(choices.shape[1] - input_ids.shape[1])
         output_hidden_states, output_attentions = self.requested_outputs(output_hidden_states, output_attentions)
@@ -318,11 +305,11 @@ class MageGruForCloze(MagePreTrainedModel):
             chain_ids,
             features,
             edges,
+            query_mask,
+            backbone_vectors=backbone_vectors,
             output_hidden_states=output_hidden_states,
             output_attentions=output_attentions,
             return_dict=True,
-            query_mask=query_mask,
-            backbone_vectors=backbone_vectors,
         )
         hidden_states = outputs.last_hidden_state
         query_vector = QueryTokens(sequence_ids, query_mask).summary(hidden_states, input_ids == PLACEHOLDER_ID)
@@ -337,16 +324,22 @@ class MageGruForCloze(MagePreTrainedModel):
             passage_vector = torch.einsum("bt,btd->bd", passage_attention, hidden_states)
             answer_logits = self.classifier(torch.cat([query_vector, passage_vector], dim=-1))
             logits = torch.cat([token_logits, answer_logits], dim=-1)
-        logits = _keep_only(logits, choices)
+        logits = _keep_only(self._calibrate(logits, num_tokens=input_ids.shape[1]), choices)
 
         if self.training and lacks_answers is not None:
             labels = None
         return ClozeOutput(
-            loss=None if labels is None else _attention_sum_loss(logits, labels),
+            loss=None if labels is None else attention_sum_loss(logits, labels),
             logits=logits,
             hidden_states=outputs.hidden_states,
             attentions=(*outputs.attentions, passage_attention[:, None, None]) if output_attentions else None,
         )
+
+    def _calibrate(self, logits: Tensor, num_tokens: int) -> Tensor:
+        logits = logits / self.config.temperature
+        if self.config.can_abstain:
+            logits[:, num_tokens] += self.config.decline_bias
+        return logits
 
     def _check_answers(self, num_answers: int) -> None:
         num_known = len(self.config.answer_classes)
@@ -368,10 +361,3 @@ def _recurrent_layer(config: MageConfig, index: int) -> MageGru:
 def _keep_only(logits: Tensor, is_kept: Tensor) -> Tensor:
     """The rest get the lowest finite value, so that a row in which nothing is kept gives no NaN."""
     return logits.masked_fill(~is_kept, torch.finfo(logits.dtype).min)
-
-
-def _attention_sum_loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """An answer's probability is the sum over all the places where it stands."""
-    answer_log_probability = _keep_only(logits.log_softmax(-1), labels).logsumexp(-1)
-    is_answerable = labels.any(-1)
-    return -torch.where(is_answerable, answer_log_probability, 0).mean()

@@ -1,38 +1,38 @@
 """From cloze examples to the model's tensors, and from its logits to answers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from tokenizers import Tokenizer, models
 from torch import Tensor
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import PROCESSOR_NAME
 
-from ..common.backbones import load_pretrained, max_input_tokens
-from ..common.batches import ReaderBatch, move_to_device, pad
+from ..common.backbones import load_pretrained
+from ..common.batches import move_to_device
 from ..common.errors import InputError, check_finite
-from ..common.inputs import check_edge_types, optional_text
-from ..common.processing import Example, ReaderProcessor
-from ..layers.scan.graph import check_edges
-from ..text.languages import unknown_language
-from ..text.words import ENTITY_MARKER, fold, is_content_word
-from .answers.choices import Choice, Choices, best_answer, choice_mask, find_choices
-from .answers.labels import LabelCheck, cause_of_missing_label, right_choices, widens_to_answer
-from .backbone.windows import WindowMaker
-from .configuration_mage import PLACEHOLDER_ID, SPECIAL_WORDS, UNKNOWN_ID, MageConfig
-from .embeddings import TOKEN_FEATURES
-from .sequences import PADDING_SEQUENCE, QUERY_SEQUENCE
-from .structure import ANSWER_OF_SEVERAL_WORDS, DATASET_COLUMNS, add_structure, answer_key, can_point_at_answer
-from .tokens import find_gap
+from ..common.parts import load_part
+from ..common.processing import ReaderProcessor
+from ..text.linker.weights import LINKER_WEIGHTS_NAME, SHIPPED_DIGEST, register_weights
+from ..text.words import ENTITY_MARKER, fold
+from .answers.calibration import HeldOutLogits, refit
+from .answers.choices import Choices, choice_mask, find_choices
+from .answers.decoding import decode
+from .answers.labels import LabelCheck, cause_of_missing_label, needs_answer_class, right_choices
+from .configuration_mage import NO_ANSWER, SPECIAL_WORDS, UNKNOWN_ID, WINDOW_MAKER, MageConfig
+from .inputs import encode_graphs
+from .modeling_mage import ClozeOutput, MageGruForCloze
+from .structure import DATASET_COLUMNS, add_structure
+from .tokens import answer_key
+from .types import ClozeExample, ClozeResult
 
 # With its padding. A larger batch is read in parts, so that many questions on a book take the memory of one.
 MAX_TOKENS_AT_ONCE = 100_000
+_CALIBRATION_BATCH_SIZE = 16
 
 _TEXT_FIELDS = ("context", "context_tokens", "query", "question", "query_tokens", "answer")
 
@@ -49,28 +49,24 @@ class MageProcessor(ReaderProcessor):
         >>> loss = MageGruForCloze(processor.config)(**processor(examples)).loss
     """
 
+    config: MageConfig
     config_class = MageConfig
     dataset_columns = DATASET_COLUMNS
     options: ClassVar[tuple[str, ...]] = ("evidence", "handle_impossible_answer")
     add_structure = staticmethod(add_structure)
 
-    def __call__(
-        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
-    ) -> ReaderBatch:
-        """Make the model's inputs, as every reader's processor does.
+    def collate(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """Make a batch for a Trainer, and report the examples that the reader cannot learn from.
 
-        Given lists, as a Trainer's collator is, it also reports the examples that the reader cannot learn from. It
-        refuses to go on if it has seen no others. A list always gets `labels`, since a Trainer would otherwise leave
-        that batch out of its `label_ids`, and pair each later label with another example's prediction.
+        It refuses to go on if it has seen no others. A batch always gets `labels`, since a Trainer would otherwise
+        leave it out of its `label_ids`, and pair each later label with another example's prediction.
         """
-        batch = super().__call__(examples, return_tensors)
-        if isinstance(examples, Mapping):
-            return batch
+        batch = super().collate(examples)
         if "labels" in batch:
             self._count_unlearnable(examples, batch["labels"].any(-1).tolist())
         else:
-            batch["labels"] = batch["choices"] & False
-            batch["lacks_answers"] = ~batch["labels"].any(-1)
+            batch["labels"] = torch.zeros_like(batch["choices"])
+            batch["lacks_answers"] = torch.ones(len(examples), dtype=torch.bool)
         return batch
 
     @classmethod
@@ -79,9 +75,6 @@ class MageProcessor(ReaderProcessor):
 
         A config holds no words. That of a loaded model leads to its checkpoint's vocabulary. For a new config every
         word is anonymous, until `extended` or `with_words` adds some.
-
-        Example:
-            >>> processor = MageProcessor.from_config(AutoModel.from_pretrained(checkpoint).config)
         """
         if config.backbone_name_or_path:
             is_saved_whole = Path(config.name_or_path, PROCESSOR_NAME).is_file() and bool(config.name_or_path)
@@ -121,24 +114,29 @@ class MageProcessor(ReaderProcessor):
             min_count: The number of these examples that a new word must stand in.
 
         Returns:
-            A new processor. `MageGruForCloze.grown` makes the model for its `config`.
+            A new processor, whose reader can abstain if any example is unanswerable. `MageGruForCloze.grown` makes
+            the model for its `config`.
         """
         example_counts: Counter[str] = Counter()
         answers = {answer_key(answer): answer for answer in self.config.answers}
+        can_abstain = self.config.can_abstain
         for raw_example in examples:
             example = add_structure(raw_example, self.config)
             example_counts.update({fold(token) for token in example["tokens"]})
-            if self._needs_answer_class(example):
-                answers.setdefault(answer_key(example["answer"]), example["answer"])
+            answer = example["answer"]
+            can_abstain |= answer == NO_ANSWER
+            if answer and needs_answer_class(answer, example, self.config):
+                answers.setdefault(answer_key(answer), answer)
 
+        settings = {"answers": list(answers.values()), "can_abstain": can_abstain}
         if self.config.backbone:
-            return self.with_config(self.config.updated(answers=list(answers.values())))
+            return self.with_config(self.config.updated(**settings))
         new_words = []
         for word, count in example_counts.items():
             # CNN's entity markers mean nothing outside their article, so they stay anonymous.
             if count >= min_count and not word.startswith(ENTITY_MARKER):
                 new_words.append(word)
-        return self.with_words(new_words, answers=list(answers.values()))
+        return self.with_words(new_words, **settings)
 
     def with_words(self, new: Iterable[str], **settings: Any) -> Self:
         """A processor that also knows the `new` words, which are in lower case. `settings` change its config."""
@@ -152,9 +150,10 @@ class MageProcessor(ReaderProcessor):
 
     def why_unlearnable(self, example: Mapping[str, Any]) -> str | None:
         """Why a labelled example would add nothing to the loss, with the remedy. None if it can be learnt from."""
-        example = add_structure(example, self.config)
-        _, labels = self._choices_and_labels(example, [fold(token) for token in example["tokens"]])
-        return None if labels or not example["answer"] else cause_of_missing_label(example, self.config)
+        built = add_structure(example, self.config)
+        if built["answer"] is None or right_choices(built, find_choices(built, self.config), self.config):
+            return None
+        return cause_of_missing_label(built, self.config)
 
     @cached_property
     def label_check(self) -> LabelCheck | None:
@@ -167,26 +166,25 @@ class MageProcessor(ReaderProcessor):
         return dict(self.tokenizer.get_vocab())
 
     @cached_property
-    def _window_maker(self) -> WindowMaker:
-        return WindowMaker(self.tokenizer)
+    def _window_maker(self) -> Callable[[Sequence[ClozeExample], MageConfig], dict[str, Tensor]]:
+        return load_part(WINDOW_MAKER)(self.tokenizer)  # type: ignore[no-any-return]
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Tensor]:
+    def encode(self, examples: Sequence[ClozeExample]) -> dict[str, Any]:
         """The arguments of `MageGruForCloze.forward`, for examples that have their structure."""
-        inputs, _ = self._encode_with_choices(examples)
-        return inputs
+        return self._encode(examples, [find_choices(example, self.config) for example in examples])
 
     @torch.no_grad()
     def predict(
         self,
-        model: Any,
-        examples: Sequence[Example],
+        model: MageGruForCloze,
+        examples: Sequence[Mapping[str, Any]],
         evidence: bool = False,
         handle_impossible_answer: bool | None = None,
-    ) -> list[dict[str, Any]]:
+    ) -> list[ClozeResult]:
         """Answer a batch of queries.
 
         Args:
-            model: A `MageGruForCloze`.
+            model: The reader, which PEFT may have wrapped.
             examples: Raw or built examples.
             evidence: Also give the `tokens`, their `attention` and the coreference `chains`.
             handle_impossible_answer: Answer "" where the passages probably do not hold the answer. False asks for a
@@ -199,152 +197,99 @@ class MageProcessor(ReaderProcessor):
         """
         results = []
         for part in _parts_of_bounded_size(add_structure(example, self.config) for example in examples):
-            inputs, choices = self._encode_with_choices(part)
-            inputs.pop("labels", None)
-            outputs = model(**move_to_device(inputs, model.device), return_dict=True)
-            results.extend(self._decode(part, choices, outputs.logits, evidence, handle_impossible_answer))
+            choices, outputs = self._read(model, part)
+            results += self._decode(part, choices, outputs, evidence, handle_impossible_answer)
         return results
 
     @torch.no_grad()
     def predict_with_loss(
-        self, model: Any, examples: Sequence[Example], handle_impossible_answer: bool | None = None
-    ) -> tuple[Tensor, list[dict[str, Any]]]:
+        self,
+        model: MageGruForCloze,
+        examples: Sequence[Mapping[str, Any]],
+        handle_impossible_answer: bool | None = None,
+    ) -> tuple[Tensor | None, list[ClozeResult]]:
         """The loss on labelled examples and the results of `predict`, from one pass of the model."""
-        examples = [add_structure(example, self.config) for example in examples]
-        inputs, choices = self._encode_with_choices(examples)
-        outputs = model(**move_to_device(inputs, model.device), return_dict=True)
-        return outputs.loss, self._decode(examples, choices, outputs.logits, False, handle_impossible_answer)
+        built = [add_structure(example, self.config) for example in examples]
+        choices, outputs = self._read(model, built)
+        return outputs.loss, self._decode(built, choices, outputs, False, handle_impossible_answer)
 
-    def _count_unlearnable(self, examples: Sequence[Mapping[str, Any]], has_label: list[bool]) -> None:
-        check = self.label_check
-        if check is None:
+    def calibrate(self, model: MageGruForCloze, examples: Iterable[Mapping[str, Any]]) -> None:
+        """Refit the scores, in place: the `temperature` and the `decline_bias` of the model's config and of this one's.
+
+        Args:
+            model: The reader, which PEFT may have wrapped.
+            examples: Labelled examples that it was not trained on. Few move the fit only a little. How readily the
+                reader declines is refitted only if some are unanswerable and some are not.
+        """
+        built = [add_structure(example, self.config) for example in examples]
+        was_training = model.training
+        model.eval()
+        try:
+            held_out = list(self._held_out_logits(model, built))
+        finally:
+            model.train(was_training)
+        if not held_out:
+            raise InputError("calibration needs labelled examples whose answers the reader could give")
+        temperature, decline_bias = refit(model.config, held_out)
+        for config in (model.config, self.config):
+            config.temperature = temperature
+            config.decline_bias = decline_bias
+
+    def save_resources(self, folder: Path) -> None:
+        """Save the linker's weights, if the reader uses them."""
+        if self.config.uses_tagger:
+            weights = self.config.linker_weights()
+            file = folder / LINKER_WEIGHTS_NAME
+            file.unlink(missing_ok=True)  # In the Hub's cache it is a link to a file that other revisions share.
+            file.write_bytes(weights)
+
+    def load_resources(self, find_file: Callable[[str], str | None]) -> None:
+        """Load the checkpoint's own linker. One that has no such file gets ours, if its config names that."""
+        file = find_file(LINKER_WEIGHTS_NAME) if self.config.uses_tagger else None
+        if file is None:
             return
-        unlearnable = set()
-        for example, is_learnable in zip(examples, has_label, strict=True):
-            if not is_learnable and optional_text(example, "answer"):
-                unlearnable.add(hash(repr([example.get(field) for field in _TEXT_FIELDS])))
-                check.cause = check.cause or self.why_unlearnable(example) or ""
-        check.count(sum(has_label) + len(unlearnable), unlearnable, any(has_label))
+        if register_weights(Path(file).read_bytes()) != self.config.linker_digest:
+            raise InputError(f"{file} is damaged, or is not the linker that the config's linker_digest names")
+        if self.config.linker_digest != SHIPPED_DIGEST:  # Another process, such as a builder's, gets only the config.
+            self.config.name_or_path = str(Path(file).parent)
 
-    def _needs_answer_class(self, example: Example) -> bool:
-        if not example["answer"] or self.config.answer_mode == "extractive":
-            return False
-        if self.config.answer_mode == "classification" or not can_point_at_answer(example, self.config):
-            return True
-        return ANSWER_OF_SEVERAL_WORDS in example["notes"] and not widens_to_answer(example, self.config)
-
-    def _choices_and_labels(self, example: Example, words: list[str]) -> tuple[Choices, list[Choice]]:
-        """The answers that an example allows, and the right ones among them. `words` are its folded tokens."""
-        may_point = self.config.answer_mode != "classification"
-        passage_words = words[: example["sequence_starts"][-1]] if may_point else []
-        choices = find_choices(example, passage_words, _answer_indices(self.config.answer_classes), self.config)
-        return choices, right_choices(example, choices, passage_words, self.config)
-
-    def _encode_with_choices(self, examples: Sequence[Example]) -> tuple[dict[str, Tensor], list[Choices]]:
-        rows = []
-        choices = []
-        labels = []
-        for example in examples:
-            words = [fold(token) for token in example["tokens"]]
-            rows.append(self._encode_tokens(example, words))
-            example_choices, example_labels = self._choices_and_labels(example, words)
-            choices.append(example_choices)
-            labels.append(example_labels)
-
-        inputs: dict[str, Any] = {}
-        for name in ("input_ids", "word_ids", "chain_ids"):
-            inputs[name] = pad([row[name] for row in rows])
-        inputs["sequence_ids"] = pad([row["sequence_ids"] for row in rows], fill=PADDING_SEQUENCE)
-        inputs["features"] = pad([row["features"] for row in rows], dtype=np.float32, item_shape=(len(TOKEN_FEATURES),))
-        query_lengths = (inputs["sequence_ids"] == QUERY_SEQUENCE).sum(1)
-        inputs["query_mask"] = torch.arange(int(query_lengths.max())) < query_lengths[:, None]
-        if self.config.uses_edges:
-            inputs["edges"] = pad([self._encode_edges(example) for example in examples], fill=-1, item_shape=(3,))
-            lengths = (inputs["sequence_ids"] != PADDING_SEQUENCE).sum(1)
-            check_edges(inputs["edges"], lengths, len(self.config.edge_types))  # On a GPU a fault could not be named.
-        if self.config.backbone:
-            window = min(self.config.window, max_input_tokens(self.config.backbone))
-            inputs["backbone_inputs"] = self._window_maker(examples, window, self.config.known_languages)
+    def _encode(self, examples: Sequence[ClozeExample], choices: Sequence[Choices]) -> dict[str, Any]:
+        config = self.config
+        inputs: dict[str, Any] = encode_graphs(examples, self.tokenizer, config)
+        if config.backbone:
+            inputs["backbone_inputs"] = self._window_maker(examples, config)
 
         num_tokens = inputs["input_ids"].shape[1]
-        num_answers = len(self.config.answer_classes)
+        num_answers = len(config.answer_classes)
         inputs["choices"] = choice_mask([row.values() for row in choices], num_tokens, num_answers)
-        if any(example["answer"] for example in examples):
+        if any(example["answer"] is not None for example in examples):
+            labels = [right_choices(example, row, config) for example, row in zip(examples, choices, strict=True)]
             inputs["labels"] = choice_mask(labels, num_tokens, num_answers)
-        return inputs, choices
+        return inputs
 
-    def _encode_tokens(self, example: Example, words: list[str]) -> dict[str, NDArray[Any]]:
-        """One example's unpadded rows. What depends on the word alone is found once for each distinct word."""
-        distinct_words = {word: word_id for word_id, word in enumerate(dict.fromkeys(words))}
-        word_ids = np.array([distinct_words[word] for word in words])
-        word_is_content = np.array([is_content_word(word) for word in distinct_words])
-
-        *passage_starts, query_start = example["sequence_starts"]
-        sequence_ids = np.searchsorted(passage_starts, np.arange(len(words)), side="right")
-        sequence_ids[query_start:] = QUERY_SEQUENCE
-        word_is_in_query = np.zeros(len(distinct_words), bool)
-        if self.config.query_feature:
-            word_is_in_query[word_ids[query_start:]] = True
-
-        chain_ids = np.zeros(len(words), np.int64)
-        for chain_id, chain in enumerate(example["chains"], start=1):
-            for start, end in chain:
-                chain_ids[start:end] = chain_id
-
-        features: dict[str, Any] = {
-            "is_capitalised": [token[0].isupper() for token in example["tokens"]],
-            "is_in_query": word_is_in_query[word_ids] & (sequence_ids != QUERY_SEQUENCE),
-            "is_content_word": word_is_content[word_ids],
-        }
-        return {
-            "input_ids": self._input_ids(example, distinct_words, word_ids),
-            "word_ids": word_ids,
-            "sequence_ids": sequence_ids,
-            "chain_ids": chain_ids,
-            "features": np.column_stack([features[name] for name in TOKEN_FEATURES]),
-        }
-
-    def _input_ids(self, example: Example, distinct_words: Iterable[str], word_ids: NDArray[Any]) -> NDArray[Any]:
-        """With a backbone they only mark the gap."""
-        if self.config.backbone:
-            input_ids = np.full(len(word_ids), UNKNOWN_ID)
-            query_start = example["sequence_starts"][-1]
-            gap = find_gap(example["tokens"][query_start:])
-            if gap is not None:
-                input_ids[query_start + gap.start] = PLACEHOLDER_ID
-            return input_ids
-        # Asked of the tokenizer itself, so that words from `tokenizer.add_tokens` count.
-        found_ids = map(self.tokenizer.backend_tokenizer.token_to_id, distinct_words)
-        vocabulary_ids: NDArray[Any] = np.array([UNKNOWN_ID if found is None else found for found in found_ids])
-        return vocabulary_ids.take(word_ids)
-
-    def _encode_edges(self, example: Example) -> NDArray[Any]:
-        edges = example["edges"]
-        edge_types = self.config.edge_types
-        check_edge_types(edges["type"], edge_types)
-        type_ids = [edge_types.index(name) for name in edges["type"]]
-        return np.column_stack([edges["source"], edges["target"], type_ids])
+    def _read(self, model: MageGruForCloze, examples: Sequence[ClozeExample]) -> tuple[list[Choices], ClozeOutput]:
+        choices = [find_choices(example, self.config) for example in examples]
+        inputs = move_to_device(self._encode(examples, choices), model.device)
+        return choices, model(**inputs, return_dict=True)
 
     def _decode(
         self,
-        examples: Sequence[Example],
-        choices: list[Choices],
-        logits: Tensor,
+        examples: Sequence[ClozeExample],
+        choices: Sequence[Choices],
+        outputs: ClozeOutput,
         evidence: bool,
         handle_impossible_answer: bool | None,
-    ) -> list[dict[str, Any]]:
+    ) -> list[ClozeResult]:
         if handle_impossible_answer and not self.config.can_abstain:
             raise InputError("handle_impossible_answer needs a reader that was trained with can_abstain")
-        wants_guess = handle_impossible_answer is not None and not handle_impossible_answer
-        all_probabilities = logits.softmax(-1)
+        may_decline = handle_impossible_answer is None or bool(handle_impossible_answer)
+        assert outputs.logits is not None
+        all_probabilities = outputs.logits.softmax(-1)
         check_finite(all_probabilities)
+
         results = []
         for example, example_choices, probabilities in zip(examples, choices, all_probabilities.tolist(), strict=True):
-            result = best_answer(example, example_choices, probabilities, self.config)
-            if note := _note_on_language(example, self.config):
-                result = (result if wants_guess else _without_answer(result)) | {"score": 0.0, "note": note}
-            elif not wants_guess and result.get("no_answer_score", 0.0) > result["score"]:
-                result = _without_answer(result) | {"score": result["no_answer_score"]}
+            result = decode(example, example_choices, probabilities, self.config, may_decline)
             if evidence:
                 length = example["length"]
                 result["tokens"] = example["tokens"]
@@ -353,13 +298,39 @@ class MageProcessor(ReaderProcessor):
             results.append(result)
         return results
 
+    @torch.no_grad()
+    def _held_out_logits(self, model: MageGruForCloze, examples: Sequence[ClozeExample]) -> Iterator[HeldOutLogits]:
+        labelled = [example for example in examples if example["answer"] is not None]
+        for part in _parts_of_bounded_size(labelled, max_examples=_CALIBRATION_BATCH_SIZE):
+            inputs = self.encode(part)
+            all_logits = model(**move_to_device(inputs, model.device), return_dict=True).logits.cpu()
+            no_answer_column = inputs["input_ids"].shape[1] if self.config.can_abstain else -1
+            is_decline = torch.arange(all_logits.shape[1]) == no_answer_column
+            for logits, is_choice, is_right in zip(all_logits, inputs["choices"], inputs["labels"], strict=True):
+                if is_right.any():
+                    yield HeldOutLogits(logits[is_choice], is_right[is_choice], is_decline[is_choice])
 
-def _parts_of_bounded_size(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    def _count_unlearnable(self, examples: Sequence[Mapping[str, Any]], has_label: list[bool]) -> None:
+        check = self.label_check
+        if check is None:
+            return
+        unlearnable = set()
+        for example, is_learnable in zip(examples, has_label, strict=True):
+            if not is_learnable and add_structure(example, self.config)["answer"] is not None:
+                unlearnable.add(hash(repr([example.get(field) for field in _TEXT_FIELDS])))
+                check.cause = check.cause or self.why_unlearnable(example) or ""
+        check.count(sum(has_label) + len(unlearnable), unlearnable, any(has_label))
+
+
+def _parts_of_bounded_size(
+    examples: Iterable[ClozeExample], max_examples: int | None = None
+) -> Iterator[list[ClozeExample]]:
     """An example that is over the bound by itself is a part of its own."""
-    part: list[Example] = []
+    part: list[ClozeExample] = []
     longest = 0
     for example in examples:
-        if part and max(longest, example["length"]) * (len(part) + 1) > MAX_TOKENS_AT_ONCE:
+        num_tokens = max(longest, example["length"]) * (len(part) + 1)
+        if part and (num_tokens > MAX_TOKENS_AT_ONCE or len(part) == max_examples):
             yield part
             part = []
             longest = 0
@@ -369,26 +340,7 @@ def _parts_of_bounded_size(examples: Iterable[Example]) -> Iterator[list[Example
         yield part
 
 
-@lru_cache(maxsize=4)
-def _answer_indices(answer_classes: tuple[str, ...]) -> dict[str, int]:
-    return {answer_key(answer): index for index, answer in enumerate(answer_classes)}
-
-
-def _note_on_language(example: Example, config: MageConfig) -> str | None:
-    """What to say of an example that the reader cannot judge, since it is in a language that the reader lacks."""
-    if not config.known_languages:
-        return None
-    for name, text in (("context", "\n".join(example["context"])), ("query", example["query"])):
-        if language := unknown_language(text, config.known_languages):
-            return f"the {name} is in {language}, which this reader does not know"
-    return None
-
-
-def _without_answer(result: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in result.items() if key not in ("passage", "start", "end")} | {"answer": ""}
-
-
-def _word_level_tokenizer(words: Sequence[str]) -> Any:
+def _word_level_tokenizer(words: Sequence[str]) -> PreTrainedTokenizerFast:
     vocabulary = {word: index for index, word in enumerate(words)}
     model = models.WordLevel(vocabulary, unk_token=words[UNKNOWN_ID])
     return PreTrainedTokenizerFast(tokenizer_object=Tokenizer(model))

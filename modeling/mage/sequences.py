@@ -30,23 +30,6 @@ class QueryTokens:
         self.is_padding = offsets >= self.lengths[:, None]  # [batch, query tokens]
         self.positions = (self.starts[:, None] + offsets).masked_fill(self.is_padding, 0)
 
-    def gate(self, hidden_states: Tensor) -> tuple[Tensor, Tensor]:
-        """Gated attention: multiply each passage state by its attention-weighted query vector.
-
-        Returns:
-            The new states, with the query's own unchanged, and the attention [batch, tokens, query tokens].
-        """
-        query_states = gather_tokens(hidden_states, self.positions)
-        # Tokens run along the last axis, since a softmax over a few neighbouring numbers is slow.
-        scores = query_states @ hidden_states.mT  # [batch, query tokens, tokens]
-        scores = scores.masked_fill(self.is_padding[..., None], -torch.inf)
-        attention = scores.softmax(1).mT
-
-        is_query = self.is_query[..., None].to(hidden_states.dtype)
-        passage_attention = attention * (1 - is_query)
-        gates = torch.baddbmm(is_query, passage_attention, query_states)  # All ones in the query.
-        return hidden_states * gates, attention
-
     def summary(self, hidden_states: Tensor, is_placeholder: Tensor) -> Tensor:
         """[batch, width]: the state at the placeholder, or without one the last state of each direction."""
         is_placeholder = is_placeholder & self.is_query
@@ -59,30 +42,35 @@ class QueryTokens:
         return torch.cat([forward_states[:, 0], backward_states[:, 1]], dim=-1)
 
 
-class RandomOrder:
-    """A random order of each row's sequences. Their tokens stay together, and the padding stays last.
+class ReadingOrder:
+    """The order in which each row's sequences are read. Their tokens stay together, and the padding stays last.
 
     Args:
         sequence_ids: [batch, tokens].
+        is_random: Draw an order. Otherwise it is the given one, and the methods change nothing.
     """
 
-    def __init__(self, sequence_ids: Tensor) -> None:
-        # A row has no more sequences than tokens.
-        sequence_keys = torch.rand(sequence_ids.shape, device=sequence_ids.device)
-        token_keys = sequence_keys.gather(1, sequence_ids.clamp(min=0))
-        token_keys = token_keys.masked_fill(sequence_ids == PADDING_SEQUENCE, torch.inf)
-        self.old_positions = token_keys.argsort(dim=1, stable=True)
-        self.new_positions = self.old_positions.argsort()
-        self.sequence_ids = sequence_ids.gather(1, self.old_positions)
+    def __init__(self, sequence_ids: Tensor, is_random: bool) -> None:
+        self.is_random = is_random
+        self.sequence_ids = sequence_ids
+        if is_random:
+            sequence_keys = torch.rand(sequence_ids.shape, device=sequence_ids.device)  # At most a sequence a token.
+            token_keys = sequence_keys.gather(1, sequence_ids.clamp(min=0))
+            token_keys = token_keys.masked_fill(sequence_ids == PADDING_SEQUENCE, torch.inf)
+            self.old_positions = token_keys.argsort(dim=1, stable=True)
+            self.new_positions = self.old_positions.argsort()
+            self.sequence_ids = sequence_ids.gather(1, self.old_positions)
 
-    def shuffle(self, states: Tensor) -> Tensor:
-        return gather_tokens(states, self.old_positions)
+    def arrange(self, states: Tensor) -> Tensor:
+        return gather_tokens(states, self.old_positions) if self.is_random else states
 
     def restore(self, states: Tensor) -> Tensor:
-        return gather_tokens(states, self.new_positions)
+        return gather_tokens(states, self.new_positions) if self.is_random else states
 
-    def shuffle_edges(self, edges: Tensor) -> Tensor:
+    def arrange_edges(self, edges: Tensor | None) -> Tensor | None:
         """`edges` [batch, edges, 3], with their ends at the tokens' new positions."""
+        if edges is None or not self.is_random:
+            return edges
         ends, types = edges.split([2, 1], dim=-1)
         new_ends = self.new_positions.gather(1, ends.clamp(min=0).flatten(1)).view_as(ends)
         return torch.cat([new_ends, types], dim=-1).masked_fill(edges < 0, -1)

@@ -1,10 +1,10 @@
 """From a cloze example's text to its tokens, coreference chains and edges."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
+from ..common.batches import ColumnType
 from ..common.errors import InputError
 from ..common.inputs import (
     Edits,
@@ -24,15 +24,12 @@ from ..common.inputs import (
     reading_column,
 )
 from ..common.migrations import FORMAT_VERSION, migrate_row
-from ..text.words import PLACEHOLDER, fold, folded_words
+from ..text.words import PLACEHOLDER, fold
 from .answers.matches import find_matches
-from .configuration_mage import MageConfig
-from .links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters
-from .tokens import JoinedText
-
-ANSWER_NOT_IN_PASSAGE = "answer_not_in_passage"
-ANSWER_OF_SEVERAL_WORDS = "answer_of_several_words"
-SINGLE_WORD = "single_word"  # The task asks for one word, as LAMBADA does, even of a reader of mentions.
+from .configuration_mage import NO_ANSWER, MageConfig
+from .links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters, linker_columns
+from .tokens import JoinedText, answer_key
+from .types import ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS, SINGLE_WORD, ClozeExample
 
 # The columns that each of a row's digests covers.
 _PARTS = {
@@ -44,7 +41,7 @@ _PARTS = {
 }
 
 # What `add_structure` gives a built dataset, beside the columns that every method has.
-DATASET_COLUMNS = {
+DATASET_COLUMNS: dict[str, ColumnType] = {
     "context": ["string"],
     "query": "string",
     "answer": "string",
@@ -57,19 +54,18 @@ DATASET_COLUMNS = {
     "edges": {"source": ["int32"], "target": ["int32"], "type": ["string"]},
     "num_found_edges": "int32",
     "linker": "string",
+    "linker_digest": "string",
     "digests": dict.fromkeys(_PARTS, "string"),
 }
 
 
-def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
+def add_structure(example: Mapping[str, Any], config: MageConfig) -> ClozeExample:
     """Check an example and find its structure, in which the answer plays no part.
 
     Args:
         example: A raw example, or a built row. That is built again if it was edited, or had another linker.
+            An `answer` of "", or `is_impossible`, says that the passages hold no answer.
         config: For the linker and the limits.
-
-    Returns:
-        A row of a built dataset. Its tokens are numbered through the passages and then the query.
 
     Example:
         >>> add_structure({"context": "Ana fell.", "query": "Is Ana hurt?"}, MageConfig())["edges"]
@@ -81,7 +77,7 @@ def add_structure(example: Mapping[str, Any], config: MageConfig) -> dict[str, A
     else:
         row = _built(plain_example(example), config)
     config.check_limit("max_edges", len(row["edges"]["source"]), "edges")
-    return row
+    return cast(ClozeExample, row)
 
 
 def with_digests(row: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,25 +85,14 @@ def with_digests(row: Mapping[str, Any]) -> dict[str, Any]:
     return {**row, "digests": _digests(row)}
 
 
-def answer_key(answer: str) -> str:
-    """Equal for answers that differ only in case, spacing or the form of their accents and quotes."""
-    return " ".join(folded_words(answer))
-
-
-def can_point_at_answer(example: Mapping[str, Any], config: MageConfig) -> bool:
-    """Whether the pointer could give a built, labelled example's answer."""
-    is_too_long = ANSWER_OF_SEVERAL_WORDS in example["notes"] and config.answer_span == "word"
-    return ANSWER_NOT_IN_PASSAGE not in example["notes"] and not is_too_long
-
-
 def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
     text = JoinedText(example, config)
     row = _text_columns(text, config)
-    own_edges = given_edges(example, text, config)
+    links = Links(own_edges=given_edges(example, text, config))
     if has_clusters(example):
-        links = Links(None, given_chains(example, text, config), own_edges)
+        links = links.with_chains(given_chains(example, text, config))
     else:
-        links = Links(config.linker, find_chains(row["tokens"], config.linker), own_edges)
+        links = links.with_chains(find_chains(row["tokens"], config), found_by=config)
 
     notes = [SINGLE_WORD] if as_flag(example.get(SINGLE_WORD), SINGLE_WORD) else []
     row |= links.as_columns()
@@ -119,7 +104,10 @@ def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
 def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
     """A built row, with all that depends on an edited part or on another linker found again."""
     edits = find_edits(row, _digests(row), settings=("linker", "num_found_edges"))
-    if edits.is_intact and row.get("linker") in (None, config.linker) and not has_clusters(row):
+    if as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer"):
+        return _up_to_date(row | {"answer": NO_ANSWER}, config)
+    has_same_linker = row.get("linker") is None or (row["linker"], row.get("linker_digest")) == linker_columns(config)
+    if edits.is_intact and has_same_linker and not has_clusters(row):
         return row
 
     with reading_column("tokens"):
@@ -128,17 +116,16 @@ def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
     has_new_tokens = columns["tokens"] != row["tokens"] or columns["sequence_starts"] != row["sequence_starts"]
     links = Links.of_row(row, edits, config)
     brings_clusters = has_clusters(row) and not edits.touch("chains")
-    needs_linking = links.linker is not None and (
-        links.linker != config.linker or has_new_tokens or edits.touch("tokens")
-    )
+    has_other_linker = (links.linker, links.linker_digest) != linker_columns(config)
+    needs_linking = links.linker is not None and (has_other_linker or has_new_tokens or edits.touch("tokens"))
     if brings_clusters or needs_linking:
         links = links.without_chains()
     if has_new_tokens:
         links = links.moved(_new_positions(row, columns))
     if brings_clusters:
-        links = replace(links, linker=None, chains=given_chains(row, text, config))
+        links = links.with_chains(given_chains(row, text, config))
     elif needs_linking:
-        links = replace(links, linker=config.linker, chains=find_chains(columns["tokens"], config.linker))
+        links = links.with_chains(find_chains(columns["tokens"], config), found_by=config)
 
     notes = as_texts(optional_list(row, "notes"), "notes")
     notes = [note for note in notes if note not in (ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS)]
@@ -228,6 +215,9 @@ def _answer_columns(
     example: Mapping[str, Any], text_columns: Mapping[str, Any], other_notes: list[str], config: MageConfig
 ) -> dict[str, Any]:
     answer = optional_text(example, "answer")
+    is_blank = answer is None and isinstance(example.get("answer"), str)
+    if is_blank or as_flag(example.get("is_impossible"), "is_impossible"):
+        answer = NO_ANSWER
     candidates = [candidate.strip() for candidate in optional_phrases(example, "candidates")]
     passage_tokens = text_columns["tokens"][: text_columns["sequence_starts"][-1]]
     return {
@@ -244,7 +234,7 @@ def _answer_notes(
     """The candidates are looked for even without an answer, so that too many matches are refused here."""
     key = answer_key(answer or "")
     candidate_keys = [answer_key(candidate) for candidate in candidates]
-    if answer is not None and candidates and key not in candidate_keys:
+    if answer and candidates and key not in candidate_keys:
         raise InputError(f"field 'answer' is {describe(answer)}, which is not among the candidates")
     starts = find_matches([key, *candidate_keys], [fold(token) for token in passage_tokens], config)
     if answer is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from .words import DETERMINERS, ENTITY_MARKER, SENTENCE_ENDS, fold, is_content_word, singular, word_set
+from .words import DETERMINERS, ENTITY_MARKER, SENTENCE_ENDS, Span, fold, is_content_word, singular, word_set
 
 
 def _class_of_each_word(words_by_class: Mapping[str, str]) -> dict[str, str]:
@@ -91,6 +91,16 @@ def find_mentions(tokens: Sequence[str]) -> list[Mention]:
         elif is_noun:
             mentions.append(Mention(index, index + 1, "noun"))
     return mentions
+
+
+def link_equal_words(tokens: Sequence[str]) -> list[list[Span]]:
+    """The linker of `linker="exact"`, which gives a chain to each distinct word that is not a function word."""
+    chains: dict[str, list[Span]] = {}
+    for index, token in enumerate(tokens):
+        word = fold(token)
+        if is_content_word(word):
+            chains.setdefault(word, []).append((index, index + 1))
+    return list(chains.values())
 
 
 def may_be_noun(word: str) -> bool:

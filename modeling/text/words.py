@@ -10,6 +10,8 @@ import regex
 PLACEHOLDER = "@placeholder"  # The gap in a cloze query.
 ENTITY_MARKER = "@entity"  # The CNN corpus hides each name behind this and a number.
 
+Span = tuple[int, int]  # The first of some tokens, and the one after their last.
+
 _CACHED_WORDS = 65_536  # Enough for nearly all the words of a corpus.
 
 _WORD = regex.compile(

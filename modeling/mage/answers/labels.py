@@ -1,15 +1,14 @@
 """What the reader learns from a labelled example, and a count of the examples from which it can learn nothing."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any
 
 import regex
 
 from ...common.errors import InputError
 from ...text.words import widen_to_words
 from ..configuration_mage import NO_ANSWER, MageConfig
-from ..structure import ANSWER_NOT_IN_PASSAGE, answer_key
+from ..tokens import answer_key
+from ..types import ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS, ClozeExample
 from .choices import Choice, Choices, positions_of
 
 logger = logging.getLogger(__name__)
@@ -21,27 +20,35 @@ _WITHOUT_SPACES = regex.compile(r"[\p{Han}\p{Hiragana}]\w|\w[\p{Han}\p{Hiragana}
 _REFUSED_AFTER = 16  # Examples, if none of them can be learnt from.
 
 
-def right_choices(
-    example: Mapping[str, Any], choices: Choices, passage_words: list[str], config: MageConfig
-) -> list[Choice]:
+def right_choices(example: ClozeExample, choices: Choices, config: MageConfig) -> list[Choice]:
     """What the labels hold. With none, the example adds nothing to the loss."""
     answer = example["answer"]
-    if not answer:
+    if answer is None:
         return []
     key = answer_key(answer)
     if key in choices:
         return [choices[key]]
-    if not example["candidates"] and widens_to_answer(example, config):
-        positions = positions_of([key], passage_words, config)[key]
+    if answer and not example["candidates"] and _widens_to(answer, example, config):
+        positions = positions_of([key], example, config)[key]
         if positions:
             return [Choice(positions, None)]
     is_unanswerable = ANSWER_NOT_IN_PASSAGE in example["notes"] and key not in ("yes", "no")
     return [choices[NO_ANSWER]] if config.can_abstain and is_unanswerable else []
 
 
-def widens_to_answer(example: Mapping[str, Any], config: MageConfig) -> bool:
+def needs_answer_class(answer: str, example: ClozeExample, config: MageConfig) -> bool:
+    """Whether the reader is to learn an example's answer as a class, since it cannot point at it."""
+    if config.answer_mode == "extractive":
+        return False
+    if config.answer_mode == "classification" or ANSWER_NOT_IN_PASSAGE in example["notes"]:
+        return True
+    if ANSWER_OF_SEVERAL_WORDS not in example["notes"]:
+        return False
+    return config.answer_span == "word" or not _widens_to(answer, example, config)
+
+
+def _widens_to(answer: str, example: ClozeExample, config: MageConfig) -> bool:
     """Whether pointing at one token could stand for all those of an example's answer."""
-    answer = example["answer"]
     if config.answer_span == "word":
         return widen_to_words(answer, 0, 1) == (0, len(answer))
     if not _WITHOUT_SPACES.search(answer):
@@ -51,8 +58,10 @@ def widens_to_answer(example: Mapping[str, Any], config: MageConfig) -> bool:
     return answer_key(answer) in map(answer_key, mentions)
 
 
-def cause_of_missing_label(example: Mapping[str, Any], config: MageConfig) -> str:
+def cause_of_missing_label(example: ClozeExample, config: MageConfig) -> str:
     """Why `right_choices` gives nothing for a labelled example, and what would mend that."""
+    if not example["answer"]:
+        return f"it has no answer, and the reader cannot decline (can_abstain); {_ADD_ANSWERS}"
     if config.answer_mode == "classification":
         return f"the answer is not among the config's answers; {_ADD_ANSWERS}"
     remedy = _ADD_ANSWERS if config.answer_mode == "both" else f"set answer_mode='both' and {_ADD_ANSWERS}"

@@ -1,74 +1,72 @@
 """From the word that the reader points at to the whole mention that answers the query: "mill" to "the old mill"."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from ...text.linker.legacy_rules import Span
+from ...text.linker.capitals import in_ordinary_case
 from ...text.linker.lexicon import DEFINITE_DETERMINERS, INDEFINITE_DETERMINERS, POSSESSIVE_PRONOUNS
-from ...text.linker.ranker import as_prose
+from ...text.linker.ranker import load_linker
 from ...text.mentions import may_be_noun
-from ...text.words import fold, widen_to_words
+from ...text.words import Span, fold, widen_to_words
+from ..configuration_mage import MageConfig
 from ..links import find_chains
-from ..tokens import find_gap
+from ..tokens import find_gap, place_of, tokens_at, whole_words
+from ..types import ClozeExample
 from .amounts import widen_to_amount
 
-LEADING_WORDS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS | POSSESSIVE_PRONOUNS | {"'s"}
+_LEADING_WORDS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS | POSSESSIVE_PRONOUNS | {"'s"}
 
 _LONGEST_MENTION = 12  # Tokens. A user's cluster may hold a whole clause, which is no answer to a gap.
 _MOST_ADJECTIVES = 2
 
 
-def place_of(example: Mapping[str, Any], span: Span) -> tuple[int, int, int]:
-    """The passage that a span of tokens is in, and its first and last offsets there."""
-    passage = bisect_right(example["sequence_starts"], span[0]) - 1
-    last = min(span[1], example["sequence_starts"][passage + 1]) - 1
-    return passage, example["token_starts"][span[0]], example["token_starts"][last] + len(example["tokens"][last])
-
-
-def whole_words(example: Mapping[str, Any], span: Span) -> Span:
-    """The span with the other tokens of any written word that it cuts, such as a date or "twenty-five"."""
-    passage, start, end = place_of(example, span)
-    return _tokens_at(example, passage, *widen_to_words(example["context"][passage], start, end))
-
-
-def _tokens_at(example: Mapping[str, Any], passage: int, start: int, end: int) -> Span:
-    first, stop = example["sequence_starts"][passage : passage + 2]
-    token_starts = example["token_starts"]
-    return bisect_right(token_starts, start, first + 1, stop) - 1, bisect_left(token_starts, end, first, stop)
-
-
-def _all_chains(example: Mapping[str, Any], linker: str) -> list[list[Span]]:
-    """Coreference systems leave out what is mentioned only once, which may be the answer all the same."""
-    chains: list[list[Span]] = example["chains"]
-    if example.get("linker", linker) is not None:
-        return chains
-    covered = {position for chain in chains for span in chain for position in range(*span)}
-    found = find_chains(example["tokens"], linker)
-    return chains + [[span for span in chain if covered.isdisjoint(range(*span))] for chain in found]
-
-
-class MentionFinder:
-    """Widens words of the passages to the mentions of an example's chains.
+def best_mention(example: ClozeExample, probabilities: Mapping[int, float], config: MageConfig) -> tuple[Span, float]:
+    """The likeliest mention and its probability. Tokens that lead to the same words add up, as "Ana" and "Roca" do.
 
     Args:
         example: An example with its structure.
-        linker: The config's. It finds the mentions that a user's own clusters leave out.
+        probabilities: Those of some tokens of its passages, by their positions, likeliest first.
+        config: Its linker finds the mentions that a user's own clusters leave out.
     """
+    finder = _MentionFinder(example, config)
+    spans: dict[tuple[str, ...], Span] = {}
+    scores: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    for position, probability in probabilities.items():
+        start, end = finder.answer_span(position)
+        has_leading_word = end - start > 1 and finder.words[start] in _LEADING_WORDS
+        words = tuple(finder.words[start + has_leading_word : end])
+        spans.setdefault(words, (start, end))
+        scores[words] += probability
+    best = max(scores, key=scores.__getitem__)
+    return spans[best], scores[best]
 
-    def __init__(self, example: Mapping[str, Any], linker: str) -> None:
+
+def _all_chains(example: ClozeExample, config: MageConfig) -> Sequence[Sequence[Sequence[int]]]:
+    """Coreference systems leave out what is mentioned only once, which may be the answer all the same."""
+    chains = example["chains"]
+    if example["linker"] is not None:
+        return chains
+    covered = {position for chain in chains for span in chain for position in range(*span)}
+    found = find_chains(example["tokens"], config)
+    return [*chains, *([span for span in chain if covered.isdisjoint(range(*span))] for chain in found)]
+
+
+class _MentionFinder:
+    """Widens words of the passages to the mentions of an example's chains."""
+
+    def __init__(self, example: ClozeExample, config: MageConfig) -> None:
         self.example = example
-        self.tokens = as_prose(example["tokens"])
+        self.tokens = in_ordinary_case(example["tokens"], load_linker(config.linker_weights()).tagger)
         self.words = [fold(token) for token in self.tokens]
         self.sequence_starts = set(example["sequence_starts"])
-        self.query_start: int = example["sequence_starts"][-1]
+        self.query_start = example["sequence_starts"][-1]
         self.gap = find_gap(example["tokens"][self.query_start :])
 
         # Each token's shortest mention, and for each word of a chain the longest mention that has it.
         self.mention_of_token: dict[int, tuple[Span, int]] = {}
         self.fullest: dict[tuple[int, str], tuple[Span, int]] = {}
         mentions = []
-        for chain_id, chain in enumerate(_all_chains(example, linker)):
+        for chain_id, chain in enumerate(_all_chains(example, config)):
             for start, end in chain:
                 if end <= self.query_start and end - start <= _LONGEST_MENTION:
                     mentions.append(((start, end), chain_id))
@@ -82,7 +80,7 @@ class MentionFinder:
         passage, start, end = place_of(self.example, self._mention_at(position))
         text = self.example["context"][passage]
         start, end = widen_to_amount(text, *widen_to_words(text, start, end), self.example["query"])
-        return _tokens_at(self.example, passage, *widen_to_words(text, start, end))
+        return tokens_at(self.example, passage, *widen_to_words(text, start, end))
 
     def _mention_at(self, position: int) -> Span:
         """The fullest form of the mention at this token, less the words that the query has around its gap."""
@@ -99,7 +97,7 @@ class MentionFinder:
             start, end, position = fullest_start, fullest_end, fullest_position
         start, end = self._joined(start, end)
         has_owner = start not in self.sequence_starts and self.words[start - 1] in POSSESSIVE_PRONOUNS
-        if has_owner and not is_name and self.words[start] not in LEADING_WORDS:
+        if has_owner and not is_name and self.words[start] not in _LEADING_WORDS:
             start -= 1
         return self._fit_to_gap(start, end, position, is_name)
 
@@ -129,8 +127,8 @@ class MentionFinder:
         while before and may_be_noun(before[-1]):
             before.pop()
             num_adjectives += 1
-        if not before or before[-1] not in LEADING_WORDS:
+        if not before or before[-1] not in _LEADING_WORDS:
             return start, end
         if num_adjectives and not is_name:  # "the shiny ___"
             return position, end
-        return start + (start < position and self.words[start] in LEADING_WORDS), end
+        return start + (start < position and self.words[start] in _LEADING_WORDS), end

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...text.linker.ranker import parts_of_speech
+from ...text.linker.tagger import Tagger
 from ...text.words import PLACEHOLDER, SENTENCE_ENDS, fold, word_set
 
 # What stands in the answer where the question word would.
@@ -26,13 +26,8 @@ _NOUNS = ("noun", "plural", "name", "pronoun")
 _VERBS = ("verb", "participle")
 
 
-def as_statement(tokens: Sequence[str]) -> list[str]:
-    """The words that follow a query without a gap. One of them is the placeholder.
-
-    Example:
-        >>> " ".join(as_statement(["Where", "is", "Ana", "?"]))
-        'Ana is in the @placeholder .'
-    """
+def as_statement(tokens: Sequence[str], tagger: Tagger) -> list[str]:
+    """The words that follow a query without a gap: "Ana is in the @placeholder ." follows "Where is Ana?"."""
     words = [fold(token) for token in tokens]
     end = len(words)
     while end and words[end - 1] in SENTENCE_ENDS:
@@ -46,17 +41,17 @@ def as_statement(tokens: Sequence[str]) -> list[str]:
         # "Ana went to the" only lacks its last word.
         return ["Answer", ":", PLACEHOLDER, "."] if is_finished else [PLACEHOLDER, "."]
 
-    statement = _Question(tokens[sentence_start:end], question_word - sentence_start).answer()
+    statement = _Question(tokens[sentence_start:end], question_word - sentence_start, tagger).answer()
     if statement[0] != PLACEHOLDER:
         statement[0] = statement[0][0].upper() + statement[0][1:]
     return [*statement, "."] if is_finished else ["?", *statement, "."]
 
 
 class _Question:
-    def __init__(self, tokens: Sequence[str], question_word: int) -> None:
+    def __init__(self, tokens: Sequence[str], question_word: int, tagger: Tagger) -> None:
         self.tokens = list(tokens)
         self.words = [fold(token) for token in tokens]
-        self.tags = parts_of_speech([*tokens, "?"])
+        self.tags = tagger([*tokens, "?"]).parts_of_speech
         self.question_word = question_word
 
     def answer(self) -> list[str]:

@@ -1,20 +1,26 @@
 """A cloze example as a masked language model reads it: windows of the passages, each followed by the masked query."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import regex
 import torch
 from torch import Tensor
+from transformers import PreTrainedTokenizerFast
 
+from ...common.backbones import max_input_tokens
 from ...common.batches import pad
 from ...common.errors import InputError
 from ...common.subwords import SpellingTokenizer, spell
-from ...text.linker.ranker import as_prose
+from ...text.linker.capitals import in_ordinary_case
+from ...text.linker.ranker import load_linker
+from ...text.linker.tagger import Tagger
 from ...text.words import PLACEHOLDER, SENTENCE_ENDS, as_displayed, fold, word_set
+from ..configuration_mage import MageConfig
 from ..tokens import find_gap
+from ..types import ClozeExample
 from .questions import as_statement
 
 NO_TOKEN = -1  # In `token_positions`, for a subword whose state is not kept.
@@ -36,15 +42,11 @@ class _Word(NamedTuple):
 
 
 class _Subwords(NamedTuple):
+    """The passages, the query, or a window that has some of both."""
+
     ids: list[int]
     token_positions: list[int]
-    gap: int | None
-
-
-class _Window(NamedTuple):
-    ids: list[int]
-    token_positions: list[int]
-    gap: int
+    gap: int | None  # Where the mask is. The passages have none.
 
 
 class WindowMaker:
@@ -54,36 +56,37 @@ class WindowMaker:
         tokenizer: The backbone's. What it has no token for is spelt out.
     """
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
         if tokenizer.mask_token_id is None:
             raise InputError("the backbone's tokenizer has no mask token; use a masked language model")
         self.subwords = SpellingTokenizer(tokenizer)
         self.mask_id: int = tokenizer.mask_token_id
 
-    def __call__(
-        self, examples: Sequence[Mapping[str, Any]], max_subwords: int, known_languages: Sequence[str] = ()
-    ) -> dict[str, Tensor]:
+    def __call__(self, examples: Sequence[ClozeExample], config: MageConfig) -> dict[str, Tensor]:
         """The arguments of `MageBackbone.forward`, for examples that have their structure.
 
         A reader that knows only English gets a word in another script as a name in Latin letters. Its tokenizer may
         give that word's bytes, but the backbone can make little of them.
         """
-        capacity = max_subwords - self.subwords.overhead(1)
+        tagger = load_linker(config.linker_weights()).tagger
+        capacity = min(config.window, max_input_tokens(config.backbone or {})) - self.subwords.overhead(1)
         windows = []
         first_subwords = []
         for example in examples:
-            words = self._words_of(example)
-            if list(known_languages) == ["en"]:
+            words = self._words_of(example, tagger)
+            if config.known_languages == ("en",):
                 words = [_in_latin_letters(word) for word in words]
             query_start = example["sequence_starts"][-1]
             passage = self._split(words[:query_start])
-            query = self._split(_with_gap(words[query_start:]))
+            query = self._split(_with_gap(words[query_start:], tagger))
             windows.append(self._cut(passage, query, capacity))
             first_subwords.append(self._first_subwords(words))
+        return self._pad(windows) | {"first_subwords": pad(first_subwords, item_shape=(NUM_SPELLINGS,))}
 
+    def _pad(self, windows: list[list[_Subwords]]) -> dict[str, Tensor]:
         num_windows = max(map(len, windows))
         longest = max(len(window.ids) for row in windows for window in row)
-        shape = (len(examples), num_windows, longest)
+        shape = (len(windows), num_windows, longest)
         input_ids = np.full(shape, self.subwords.pad_id)
         attention_mask = np.zeros(shape, bool)
         token_positions = np.full(shape, NO_TOKEN)
@@ -99,10 +102,9 @@ class WindowMaker:
             "attention_mask": torch.from_numpy(attention_mask),
             "token_positions": torch.from_numpy(token_positions),
             "gap_positions": torch.from_numpy(gap_positions),
-            "first_subwords": pad(first_subwords, item_shape=(NUM_SPELLINGS,)),
         }
 
-    def _words_of(self, example: Mapping[str, Any]) -> list[_Word]:
+    def _words_of(self, example: ClozeExample, tagger: Tagger) -> list[_Word]:
         """The tokens as prose has them. Text may come in one case only, and with spaces around punctuation."""
         tokens = example["tokens"]
         starts = example["token_starts"]
@@ -110,7 +112,7 @@ class WindowMaker:
         passage_tokens = tokens[: example["sequence_starts"][-1]]
         is_cased = any(token[:1].isupper() for token in passage_tokens)
         texts = [as_displayed(token) for token in tokens]
-        texts = as_prose(texts) if is_cased else self._with_capitals(texts)
+        texts = in_ordinary_case(texts, tagger) if is_cased else self._with_capitals(texts)
 
         words = []
         for position, text in enumerate(texts):
@@ -167,7 +169,7 @@ class WindowMaker:
             token_positions.append(word.position)
         return _Subwords(ids, token_positions, gap)
 
-    def _cut(self, passage: _Subwords, query: _Subwords, capacity: int) -> list[_Window]:
+    def _cut(self, passage: _Subwords, query: _Subwords, capacity: int) -> list[_Subwords]:
         """Windows from the end backward, so that the text which leads up to the query is read in one piece."""
         assert query.gap is not None
         if len(query.ids) > capacity // 2:
@@ -176,7 +178,7 @@ class WindowMaker:
                 "move its start into the context"
             )
         room = capacity - len(query.ids)
-        windows: list[_Window] = []
+        windows: list[_Subwords] = []
         end = len(passage.ids)
         while end > 0 or not windows:
             start = max(0, end - room)
@@ -188,7 +190,7 @@ class WindowMaker:
             token_positions[query_start - (end - first_kept) : query_start] = passage.token_positions[first_kept:end]
             if not windows:
                 token_positions[query_start : query_start + len(query.ids)] = query.token_positions
-            windows.append(_Window(framed.ids, token_positions, query_start + query.gap))
+            windows.append(_Subwords(framed.ids, token_positions, query_start + query.gap))
             end = first_kept
         return windows
 
@@ -209,14 +211,14 @@ def _in_latin_letters(word: _Word) -> _Word:
     return word._replace(text="".join(spelling.text for spelling in spell(word.text, 0, len(word.text))))
 
 
-def _with_gap(query: list[_Word]) -> list[_Word]:
+def _with_gap(query: list[_Word], tagger: Tagger) -> list[_Word]:
     """The query with one gap in a finished sentence. A question is followed by its answer, which has the gap."""
     tokens = [word.text for word in query]
     gap = find_gap(tokens)
     if gap is None:
         # The query's last token stands for the gap, and so takes in its state.
         added = []
-        for text in as_statement(tokens):
+        for text in as_statement(tokens, tagger):
             position = query[-1].position if text == PLACEHOLDER else NO_TOKEN
             added.append(_Word(text, position, fold(text) not in _CLINGS_TO_THE_LEFT))
         gap_start = len(query) + [word.text for word in added].index(PLACEHOLDER)

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..words import PLACEHOLDER, SENTENCE_ENDS, fold, is_content_word
-from .lexicon import FEMALE_NAMES, MALE_NAMES, ORGANISATION_WORDS, PLACE_CLOSERS, TITLES
+from .lexicon import FIRST_NAMES, ORGANISATION_WORDS, PLACE_CLOSERS, TITLES
 from .tagger import Tagger
 
 _FEWEST_WORDS_INSIDE_PROSE = 4  # Fewer, as in "BANK OF GHANA", are likelier to be a name.
-_LONG_PAST_TENSE = re.compile(
-    r"\w{5,}(?<!m)(?<![df]r)ed"
-)  # The tagger may take a rare one for a name, as "Mildred" is.
-_FIRST_NAMES = MALE_NAMES | FEMALE_NAMES
+# The tagger may take a rare past tense for a name. "Mildred" and "Mohammed" are names all the same.
+_LONG_PAST_TENSE = re.compile(r"\w{5,}(?<!m)(?<![df]r)ed")
 
 
 def in_ordinary_case(tokens: Sequence[str], tagger: Tagger) -> list[str]:
@@ -20,18 +18,18 @@ def in_ordinary_case(tokens: Sequence[str], tagger: Tagger) -> list[str]:
 
     A few words in capitals inside other prose may be a name or acronyms, so only a verb among them is changed.
     """
-    stretches = list(_stretches_in_capitals(tokens))
-    if not stretches:
+    spans = list(_spans_in_capitals(tokens))
+    if not spans:
         return list(tokens)
     lowered = list(tokens)
-    for stretch in stretches:
-        lowered[stretch.start : stretch.stop] = [tokens[position].lower() for position in stretch]
+    for span in spans:
+        lowered[span.start : span.stop] = [tokens[position].lower() for position in span]
     parts_of_speech = tagger(lowered).parts_of_speech
 
     recased = list(tokens)
-    for stretch in stretches:
-        is_prose = _is_prose(tokens, stretch)
-        for position in stretch:
+    for span in spans:
+        is_prose = _is_prose(tokens, span)
+        for position in span:
             word = lowered[position]
             is_word = word[:1].isalpha() or word.startswith(("'", "’"))
             is_gap = not tokens[position].strip("X")
@@ -42,8 +40,8 @@ def in_ordinary_case(tokens: Sequence[str], tagger: Tagger) -> list[str]:
     return recased
 
 
-def _stretches_in_capitals(tokens: Sequence[str]) -> Iterator[range]:
-    """Each from its first word in capitals to its last. They have two or more, and no other word between them."""
+def _spans_in_capitals(tokens: Sequence[str]) -> Iterator[range]:
+    """The spans of two or more words in capitals that have no other word between them."""
     for is_in_capitals, group in groupby(range(len(tokens)), key=lambda index: _has_no_lower_case(tokens[index])):
         words = [position for position in group if tokens[position].isupper()] if is_in_capitals else []
         if len(words) > 1:
@@ -54,16 +52,16 @@ def _has_no_lower_case(token: str) -> bool:
     return token == token.upper() or token == PLACEHOLDER
 
 
-def _is_prose(tokens: Sequence[str], stretch: range) -> bool:
+def _is_prose(tokens: Sequence[str], span: range) -> bool:
     """A whole sentence is, and so is a clause with a function word. Initials and a list of acronyms are not."""
-    words = [tokens[position] for position in stretch if len(tokens[position]) > 1 and tokens[position].isupper()]
+    words = [tokens[position] for position in span if len(tokens[position]) > 1 and tokens[position].isupper()]
     has_function_word = not all(is_content_word(fold(word)) for word in words)
     if has_function_word and len(words) >= _FEWEST_WORDS_INSIDE_PROSE:
         return True
-    rest = (tokens[position] for position in range(stretch.stop, len(tokens)))
+    rest = (tokens[position] for position in range(span.stop, len(tokens)))
     following = next((token for token in rest if token in SENTENCE_ENDS or token[:1].isalpha()), ".")
-    spans_sentences = not SENTENCE_ENDS.isdisjoint(tokens[stretch.start : stretch.stop])
-    return len(words) > 1 and _opens_sentence(tokens, stretch.start) and (following in SENTENCE_ENDS or spans_sentences)
+    spans_sentences = not SENTENCE_ENDS.isdisjoint(tokens[span.start : span.stop])
+    return len(words) > 1 and _opens_sentence(tokens, span.start) and (following in SENTENCE_ENDS or spans_sentences)
 
 
 def _opens_sentence(tokens: Sequence[str], position: int) -> bool:
@@ -84,7 +82,7 @@ def _closes_name(words: Sequence[str], parts_of_speech: Sequence[str], position:
 def _is_name(word: str, part_of_speech: str, tagger: Tagger) -> bool:
     if not is_content_word(word):
         return False
-    if word in _FIRST_NAMES:
+    if word in FIRST_NAMES:
         return word not in tagger.common_words or part_of_speech != "verb"
     if _LONG_PAST_TENSE.fullmatch(word):
         return False

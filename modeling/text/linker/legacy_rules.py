@@ -1,13 +1,15 @@
-"""Rule-based coreference for English: names and their short forms, repeated nouns, and pronouns by agreement."""
+"""The linker of `linker="rules"`: names and their short forms, repeated nouns, and pronouns by agreement.
+
+The ranker is better. Checkpoints that were trained with these rules still compute with them, so they must not change.
+"""
 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..mentions import CLASS_OF_PRONOUN, GENDER_OF_NOUN, Mention, find_mentions
-from ..words import DETERMINERS, SENTENCE_ENDS, fold, is_content_word, singular
+from ..words import DETERMINERS, SENTENCE_ENDS, Span, fold, singular
 
-Span = tuple[int, int]
 # The gender of a name's title, if it has one, and the name's other words.
 _NameKey = tuple[str | None, tuple[str, ...]]
 
@@ -38,16 +40,6 @@ def link_by_rules(tokens: Sequence[str]) -> list[list[Span]]:
         [[(0, 1), (5, 6)], [(3, 4)]]
     """
     return _Linker(tokens).link()
-
-
-def link_equal_words(tokens: Sequence[str]) -> list[list[Span]]:
-    """The baseline: a chain for each distinct word, other than function words."""
-    chains: dict[str, list[Span]] = {}
-    for index, token in enumerate(tokens):
-        word = fold(token)
-        if is_content_word(word):
-            chains.setdefault(word, []).append((index, index + 1))
-    return list(chains.values())
 
 
 @dataclass

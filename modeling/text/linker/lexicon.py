@@ -136,6 +136,7 @@ FEMALE_NAMES = word_set("""
     samantha sandra sara sarah sharon sofia sophia sophie stella stephanie sue susan sylvia teresa tina valerie vera
     victoria violet virginia wendy winona yuki zoe
 """)
+FIRST_NAMES = MALE_NAMES | FEMALE_NAMES
 FEMALE_NAME_ENDINGS = ("a", "ine", "ette", "elle", "ile", "een", "lyn", "beth")
 
 DIRECTIONS = word_set("north south east west")

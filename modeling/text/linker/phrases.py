@@ -1,4 +1,4 @@
-"""What the linker's steps hand to each other: a tagged text, its phrases, and the entities that they stand for."""
+"""A tagged text, and the names, noun phrases and pronouns in it, which the later steps give to their entities."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,9 +9,8 @@ from ..words import ENTITY_MARKER, SENTENCE_ENDS, fold, is_content_word, singula
 from .lexicon import (
     DEFINITE_DETERMINERS,
     DIRECTIONS,
-    FEMALE_NAMES,
+    FIRST_NAMES,
     INDEFINITE_DETERMINERS,
-    MALE_NAMES,
     MONTHS,
     NAME_PARTICLES,
     ORGANISATION_WORDS,
@@ -26,6 +25,15 @@ Kind = Literal["name", "noun", "pronoun", "group"]
 Category = Literal["unknown", "person", "animal", "thing", "collective", "place", "organisation", "time"]
 
 SUBJECT_ROLES = ("main_subject", "subject")
+NOUNS = ("noun", "plural")
+
+_ARTICLES = word_set("the a an")
+_DETERMINERS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS
+_MODIFIERS = ("adjective", "noun", "number", "participle")
+_MOST_MODIFIERS = 5
+_PRECEDES_A_CAPITAL = SENTENCE_ENDS | word_set("\" ' ` : -- — ( _ * -")
+_NAMES_LIKE_FUNCTION_WORDS = word_set("will may")
+_DATES = MONTHS | WEEKDAYS_AND_FEASTS
 
 
 @dataclass(slots=True, eq=False)
@@ -93,22 +101,8 @@ class TaggedText:
         return self.words[self.sentence_ends[self.sentence_ids[index]]] == "?"
 
 
-# Find the names, noun phrases and pronouns of a tagged text. They never overlap.
-
-NOUNS = ("noun", "plural")
-
-_ARTICLES = word_set("the a an")
-_DETERMINERS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS
-_MODIFIERS = ("adjective", "noun", "number", "participle")
-_MOST_MODIFIERS = 5
-_PRECEDES_A_CAPITAL = SENTENCE_ENDS | word_set("\" ' ` : -- — ( _ * -")
-_NAMES_LIKE_FUNCTION_WORDS = word_set("will may")
-_FIRST_NAMES = MALE_NAMES | FEMALE_NAMES
-_DATES = MONTHS | WEEKDAYS_AND_FEASTS
-
-
 def find_phrases(text: TaggedText) -> list[Phrase]:
-    """The phrases, in order."""
+    """The text's phrases, in order. They never overlap."""
     is_name = _name_flags(text)
     is_noun = _noun_flags(text, is_name)
     phrases: list[Phrase] = []
@@ -137,7 +131,7 @@ def _name_flags(text: TaggedText) -> list[bool]:
         if word in names and not flags[index] and is_content_word(word):
             is_capitalised = text.tokens[index][0].isupper()
             is_bare = text.word(index - 1) not in _DETERMINERS
-            is_first_name = word in _FIRST_NAMES and is_bare and text.parts_of_speech[index] != "verb"
+            is_first_name = word in FIRST_NAMES and is_bare and text.parts_of_speech[index] != "verb"
             flags[index] = is_capitalised or is_first_name or word not in text.common_words
     return flags
 
@@ -147,10 +141,10 @@ def _is_plainly_name(text: TaggedText, index: int) -> bool:
     part_of_speech = text.parts_of_speech[index]
     if word.startswith(ENTITY_MARKER):
         return True
-    if word in _FIRST_NAMES and word not in text.common_words:
+    if word in FIRST_NAMES and word not in text.common_words:
         return True
     if not text.is_cased:
-        is_rare = word not in text.common_words or word in _FIRST_NAMES or word in TITLES
+        is_rare = word not in text.common_words or word in FIRST_NAMES or word in TITLES
         return part_of_speech == "name" and is_rare and is_content_word(word)
     if not text.tokens[index][:1].isupper():
         return False
@@ -161,7 +155,7 @@ def _is_plainly_name(text: TaggedText, index: int) -> bool:
         return may_be_name or text.is_initial(index)
     if not opens_clause:
         return part_of_speech != "adjective"  # As "French" is.
-    if word in _FIRST_NAMES or word in _DATES:
+    if word in FIRST_NAMES or word in _DATES:
         return part_of_speech != "verb"
     if word not in text.common_words:
         is_subject = text.roles[index] in SUBJECT_ROLES

@@ -1,7 +1,6 @@
-"""What the ranker sees: each pronoun of the third person, its possible antecedents, and their features."""
+"""Link "he", "she", "it" and "they": a small network ranks their antecedents, and grammar rules some out."""
 
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -40,7 +39,7 @@ _KINDS = get_args(Kind)
 _CATEGORIES = get_args(Category)
 _GENDERS = (None, *PRONOUN_CLASSES)
 
-# The number of values of each feature. Every value has an embedding.
+# The number of values of each feature. Every value has a row of the stored embeddings, in this order.
 _PHRASE_FEATURES = {
     "word_before": _NUM_WORD_CLASSES,
     "second_word_before": _NUM_WORD_CLASSES,
@@ -70,11 +69,16 @@ _PAIR_FEATURES = {
 }
 NUM_PHRASE_VALUES = sum(_PHRASE_FEATURES.values())
 NUM_PAIR_VALUES = sum(_PAIR_FEATURES.values())
-_PHRASE_OFFSETS = np.array([0, *accumulate(_PHRASE_FEATURES.values())][:-1])
-_PAIR_OFFSETS = np.array([0, *accumulate(_PAIR_FEATURES.values())][:-1])
 _COUNT_STEPS = np.array([1, 2, 3, 5, 9])
 _DISTANCE_STEPS = np.array([1, 2, 4, 7, 11, 17, 28, 50, 100])
 _PRONOUNS_AT_ONCE = 256
+_NEGLIGIBLE_PROBABILITY = 1e-4  # A candidate less likely than this is not looked at.
+_LONGEST_CLAUSE = 8  # Phrases between an object and its subject.
+_VERB_GROUP = ("verb", "participle", "auxiliary", "adverb")
+_LEADS_TO_WEATHER = FORMS_OF_BE | word_set("""
+    had has would will n't not began begins started starts stopped kept got gets getting grew growing to still already
+    now very too so nearly almost
+""")
 
 
 class Pairs(NamedTuple):
@@ -154,23 +158,22 @@ class RankerFeatures:
         kinds_and_categories, mentions_so_far, endings, precede_weather = np.array(rows).T
 
         first_of_sentence = np.searchsorted(self.sentence_ids, self.sentence_ids)
-        columns = [
-            padded_classes[self.starts + 1],
-            padded_classes[self.starts],
-            padded_classes[self.starts + 2],
-            padded_classes[self.heads + 3],
-            padded_classes[self.heads + 4],
-            kinds_and_categories,
-            np.minimum(self.heads - self.starts, 3),
-            _COUNT_STEPS.searchsorted(mentions_so_far),
-            _COUNT_STEPS.searchsorted(np.bincount(self.entity_ids)[self.entity_ids]),
-            np.clip(np.arange(len(rows)) - first_of_sentence, 0, 3),
-            2 * (self.quotation_ids > 0) + (bracket_depths[self.heads] > 0),
-            endings,
-            precede_weather,
-        ]
-        ids: Array = np.column_stack(columns) + _PHRASE_OFFSETS
-        return ids
+        columns = {
+            "word_before": padded_classes[self.starts + 1],
+            "second_word_before": padded_classes[self.starts],
+            "first_word": padded_classes[self.starts + 2],
+            "word_after": padded_classes[self.heads + 3],
+            "second_word_after": padded_classes[self.heads + 4],
+            "kind_and_category": kinds_and_categories,
+            "length": np.minimum(self.heads - self.starts, 3),
+            "mentions_so_far": _COUNT_STEPS.searchsorted(mentions_so_far),
+            "mentions_in_all": _COUNT_STEPS.searchsorted(np.bincount(self.entity_ids)[self.entity_ids]),
+            "place_in_sentence": np.clip(np.arange(len(rows)) - first_of_sentence, 0, 3),
+            "is_quoted_or_bracketed": 2 * (self.quotation_ids > 0) + (bracket_depths[self.heads] > 0),
+            "ending": endings,
+            "precedes_weather": precede_weather,
+        }
+        return _embedding_rows(columns, _PHRASE_FEATURES)
 
     def _ending(self, phrase: Phrase) -> int:
         """What the spelling suggests: 1 a place, 2 a woman, 3 a common word."""
@@ -221,6 +224,7 @@ class RankerFeatures:
     def _pair_ids(self, pronouns: Array, candidates: Array, counts: Array, genders: Array, roles: Array) -> Array:
         """`pronouns` is [pronouns, 1]. The last three are for each phrase."""
         between = np.abs(counts[pronouns] - counts[candidates])
+        subjects_between, verbs_between, commas_between = between.transpose(2, 0, 1)
         is_quoted = self.quotation_ids > 0
         quotations = 2 * is_quoted[pronouns] + is_quoted[candidates]
         quotations += (quotations == 3) & (self.quotation_ids[pronouns] == self.quotation_ids[candidates])
@@ -232,20 +236,26 @@ class RankerFeatures:
 
         entity_ids = self.entity_ids[candidates]
         has_later_mention = np.tril(entity_ids[:, :, None] == entity_ids[:, None], k=-1).any(-1)
-        columns = [
-            np.broadcast_to(np.arange(candidates.shape[1]), candidates.shape),
-            np.minimum(np.abs(self.sentence_ids[pronouns] - self.sentence_ids[candidates]), 5),
-            _DISTANCE_STEPS.searchsorted(np.abs(self.heads[pronouns] - self.heads[candidates])),
-            np.minimum(between[..., 0], 4),
-            np.minimum(between[..., 1], 4),
-            np.minimum(between[..., 2], 3),
-            quotations,
-            (pronoun_genders - 1) * 5 + agreement,
-            roles[pronouns] == roles[candidates],
-            ~has_later_mention,
-        ]
-        ids: Array = np.stack(columns, axis=-1) + _PAIR_OFFSETS
-        return ids
+        columns = {
+            "rank": np.broadcast_to(np.arange(candidates.shape[1]), candidates.shape),
+            "sentences_between": np.minimum(np.abs(self.sentence_ids[pronouns] - self.sentence_ids[candidates]), 5),
+            "tokens_between": _DISTANCE_STEPS.searchsorted(np.abs(self.heads[pronouns] - self.heads[candidates])),
+            "subjects_between": np.minimum(subjects_between, 4),
+            "verbs_between": np.minimum(verbs_between, 4),
+            "commas_between": np.minimum(commas_between, 3),
+            "quotations": quotations,
+            "agreement": (pronoun_genders - 1) * 5 + agreement,
+            "same_role": roles[pronouns] == roles[candidates],
+            "is_latest_of_entity": ~has_later_mention,
+        }
+        return _embedding_rows(columns, _PAIR_FEATURES)
+
+
+def _embedding_rows(columns: Mapping[str, Array], num_values: Mapping[str, int]) -> Array:
+    """[..., features]: for each feature's value, its row in the one table that all these features share."""
+    first_rows = np.cumsum([0, *num_values.values()])[:-1]
+    rows: Array = np.stack([columns[name] for name in num_values], axis=-1) + first_rows
+    return rows
 
 
 def _may_take(phrase: Phrase, pronoun_class: str | None) -> bool:
@@ -261,19 +271,8 @@ def _may_take(phrase: Phrase, pronoun_class: str | None) -> bool:
     return entity.category in ("person", "animal", "unknown") or is_first_name
 
 
-# Link "he", "she", "it" and "they": a small network ranks their antecedents, and grammar rules some out.
-
-_NEGLIGIBLE_PROBABILITY = 1e-4  # A candidate less likely than this is not looked at.
-_LONGEST_CLAUSE = 8  # Phrases between an object and its subject.
-_VERB_GROUP = ("verb", "participle", "auxiliary", "adverb")
-_LEADS_TO_WEATHER = FORMS_OF_BE | word_set("""
-    had has would will n't not began begins started starts stopped kept got gets getting grew growing to still already
-    now very too so nearly almost
-""")
-
-
 def rank_antecedents(features: RankerFeatures, pairs: Pairs, weights: Mapping[str, Array]) -> Array:
-    """[pronouns, candidates + 1]: the chance of each candidate, and last that of none."""
+    """[pronouns, candidates + 1]: the probability of each candidate, and last that of none."""
     first = int(pairs.candidates[pairs.candidates != NO_CANDIDATE].min(initial=pairs.pronouns[0]))
     phrases = slice(first, max(pairs.candidates.max(), pairs.pronouns[-1]) + 1)
     phrase_states = weights["phrase_features"][features.phrase_ids[phrases]].sum(1)
@@ -291,30 +290,32 @@ def rank_antecedents(features: RankerFeatures, pairs: Pairs, weights: Mapping[st
 
 def link_pronouns(features: RankerFeatures, weights: Mapping[str, Array]) -> None:
     """Give each pronoun, in order, to the entity whose mentions together are likeliest."""
-    phrases = features.phrases
-    text = features.text
     for pairs in features.pairs():
         probabilities = rank_antecedents(features, pairs, weights).tolist()
-        for index, candidates, row in zip(
-            pairs.pronouns.tolist(), pairs.candidates.tolist(), probabilities, strict=True
-        ):
-            pronoun = phrases[index]
-            gender = CLASS_OF_PRONOUN[text.words[pronoun.start]]
-            subject = _subject_acting_on(text, phrases, index)
-            new_entity = Entity("thing" if gender == NEUTER else "person")
-            chances = {new_entity: row[-1]}
-            if not _speaks_of_weather(text, pronoun):
-                for candidate, probability in zip(candidates, row, strict=False):
-                    if probability < _NEGLIGIBLE_PROBABILITY:
-                        continue
-                    entity = phrases[candidate].entity
-                    if entity is not subject and (entity.gender in (None, gender) or gender == PLURAL):
-                        chances[entity] = chances.get(entity, 0) + probability
+        for row, index in enumerate(pairs.pronouns.tolist()):
+            _link_pronoun(features.text, features.phrases, index, pairs.candidates[row].tolist(), probabilities[row])
 
-            entity = max(chances, key=chances.__getitem__)
-            if gender != PLURAL:  # A firm may be both "it" and "they".
-                entity.gender = gender
-            pronoun.join(entity)
+
+def _link_pronoun(
+    text: TaggedText, phrases: list[Phrase], index: int, candidates: list[int], probabilities: list[float]
+) -> None:
+    """The last of the probabilities is that of a new entity."""
+    pronoun = phrases[index]
+    gender = CLASS_OF_PRONOUN[text.words[pronoun.start]]
+    subject = _subject_acting_on(text, phrases, index)
+    scores = {Entity("thing" if gender == NEUTER else "person"): probabilities[-1]}
+    if not _speaks_of_weather(text, pronoun):
+        for candidate, probability in zip(candidates, probabilities, strict=False):
+            if probability < _NEGLIGIBLE_PROBABILITY:
+                continue
+            entity = phrases[candidate].entity
+            if entity is not subject and (entity.gender in (None, gender) or gender == PLURAL):
+                scores[entity] = scores.get(entity, 0) + probability
+
+    entity = max(scores, key=scores.__getitem__)
+    if gender != PLURAL:  # A firm may be both "it" and "they".
+        entity.gender = gender
+    pronoun.join(entity)
 
 
 def _subject_acting_on(text: TaggedText, phrases: list[Phrase], index: int) -> Entity | None:

@@ -4,15 +4,14 @@ A small tagger finds the mentions. Rules link names, nouns and the speakers of q
 the pronouns of the third person. `scripts/remake/linker/remake.py` trains both networks.
 """
 
-import base64
-import io
 from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
+from safetensors.numpy import load
 
+from ..words import Span
 from .capitals import in_ordinary_case
-from .legacy_rules import Span
 from .lexicon import PLURAL
 from .names import NameLinker
 from .nouns import NounLinker
@@ -20,7 +19,7 @@ from .phrases import Entity, Phrase, TaggedText, find_phrases
 from .pronouns import RankerFeatures, link_pronouns
 from .speakers import SpeakerLinker, find_quotations
 from .tagger import Array, Tagger
-from .weights import PACKED_WEIGHTS
+from .weights import find_weights
 
 WORD_LISTS = ("vocabulary", "common_words")
 SCALE_SUFFIX = "_scale"
@@ -28,49 +27,33 @@ SCALE_SUFFIX = "_scale"
 _LARGEST_GROUP = 6
 
 
-def link_by_ranking(tokens: Sequence[str]) -> list[list[Span]]:
-    """Find which tokens refer to the same entity.
+class Linker:
+    """Finds which tokens refer to the same entity.
 
     Args:
-        tokens: English words and punctuation marks, with or without capitals.
-
-    Returns:
-        A chain of token spans for each entity, including those that are mentioned once. A span is a whole mention,
-        less any possessive, which is a mention of its own. Only a group's, such as "Ana and Omar", holds others.
+        vocabulary: The folded words that the tagger has an embedding for.
+        common_words: The words that are mostly written in lower case.
+        weights: The arrays of the tagger and of the ranker.
 
     Example:
-        >>> link_by_ranking("Tom dropped the old lamp and he left".split())
+        >>> load_linker()("Tom dropped the old lamp and he left".split())
         [[(0, 1), (6, 7)], [(2, 5)]]
     """
-    return _shipped_linker()(as_prose(tokens))
-
-
-def as_prose(tokens: Sequence[str]) -> list[str]:
-    """The tokens, with what is set in capitals in its ordinary case.
-
-    Example:
-        >>> as_prose(["SHE", "MET", "OMAR", "."])
-        ['She', 'met', 'Omar', '.']
-    """
-    return in_ordinary_case(tokens, _shipped_linker().tagger)
-
-
-def parts_of_speech(tokens: Sequence[str]) -> list[str]:
-    """What the linker's tagger takes each token for, as one of `PARTS_OF_SPEECH`."""
-    return _shipped_linker().tagger(tokens).parts_of_speech
-
-
-class Linker:
-    """Links with the given word lists and weights."""
 
     def __init__(self, vocabulary: Sequence[str], common_words: Sequence[str], weights: Mapping[str, Array]) -> None:
         self.tagger = Tagger(vocabulary, common_words, weights)
         self.weights = weights
 
     def __call__(self, tokens: Sequence[str]) -> list[list[Span]]:
+        """Link English words and punctuation marks, with or without capitals.
+
+        Returns:
+            A chain of token spans for each entity, including those that are mentioned once. A span is a whole mention,
+            less any possessive, which is a mention of its own. Only a group's, such as "Ana and Omar", holds others.
+        """
         if not tokens:
             return []
-        text, phrases = self.link_names_and_nouns(tokens)
+        text, phrases = self.link_names_and_nouns(in_ordinary_case(tokens, self.tagger))
         if not phrases:
             return []
         quotations = find_quotations(text)
@@ -91,6 +74,18 @@ class Linker:
             if phrase.kind == "noun":
                 nouns.link(phrase, _names_beside(phrases, index))
         return text, _with_groups(text, phrases)
+
+
+@cache
+def load_linker(file_contents: bytes | None = None) -> Linker:
+    """The linker in a `linker.safetensors`, and by default in ours. Its embeddings are stored as 8-bit integers."""
+    stored = load(file_contents or find_weights())
+    vocabulary, common_words = (stored.pop(name).tobytes().decode().split("\n") for name in WORD_LISTS)
+    weights = {}
+    for name, values in stored.items():
+        if not name.endswith(SCALE_SUFFIX):
+            weights[name] = values.astype(np.float32) * stored.get(name + SCALE_SUFFIX, np.float32(1))
+    return Linker(vocabulary, common_words, weights)
 
 
 def _names_beside(phrases: list[Phrase], index: int) -> list[Phrase]:
@@ -141,20 +136,3 @@ def _chains(phrases: list[Phrase]) -> list[list[Span]]:
         elif len(spans) > 1:
             groups.append(spans)
     return groups + others
-
-
-def unpack_linker(packed: str) -> Linker:
-    """The linker in a text that `scripts/remake/linker/remake.py` wrote. Embeddings are stored as 8-bit integers."""
-    with np.load(io.BytesIO(base64.b64decode(packed)), allow_pickle=False) as archive:
-        stored = dict(archive)
-    vocabulary, common_words = (stored.pop(name).tobytes().decode().split("\n") for name in WORD_LISTS)
-    weights = {}
-    for name, values in stored.items():
-        if not name.endswith(SCALE_SUFFIX):
-            weights[name] = values.astype(np.float32) * stored.get(name + SCALE_SUFFIX, np.float32(1))
-    return Linker(vocabulary, common_words, weights)
-
-
-@cache
-def _shipped_linker() -> Linker:
-    return unpack_linker(PACKED_WEIGHTS)

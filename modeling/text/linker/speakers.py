@@ -1,4 +1,4 @@
-"""Where the quotations of a text are, whichever marks it uses."""
+"""Where the quotations are, and who their "I", "you" and "we" are. Outside them, these are narrator and reader."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -16,6 +16,11 @@ _SINGLE_MARKS = word_set("' ‘ ’ `")
 _MARKS = _OPENING_MARKS | _CLOSING_MARKS | {'"', "'"}
 _ENDS_A_SPEECH = SENTENCE_ENDS | word_set(", ; : -- — - …")
 _LONGEST_QUOTATION = 600  # Tokens. A mark that is never closed must not swallow the rest of a book.
+_LONGEST_TAG = 12  # Tokens from a quotation to the speaker's name, as in "said the old man at last".
+_LONGEST_PAUSE = 80  # Tokens of narration after which a conversation is taken to have ended.
+_PRECEDES_AN_ADDRESS = SENTENCE_ENDS | word_set(", \" ' ` oh dear hello hi hey my thanks please")
+_FOLLOWS_AN_ADDRESS = SENTENCE_ENDS | word_set(", ; -- — :")
+_PRECEDES_A_HEARER = word_set("to at asked asks told tells begged warned promised answered urged")
 
 
 class Quotation(NamedTuple):
@@ -70,17 +75,6 @@ def _closes(text: TaggedText, index: int) -> bool:
     if token in _SINGLE_MARKS:
         return text.word(index - 1) in _ENDS_A_SPEECH or not text.word(index - 1).endswith(("s", "in"))
     return True
-
-
-# Who "I", "you" and "we" are: the speaker and the hearer of each quotation, or the narrator and the reader.
-
-ROLES_IN_SPEECH = ("speaker", "speakers", "hearer")
-
-_LONGEST_TAG = 12  # Tokens from a quotation to the speaker's name, as in "said the old man at last".
-_LONGEST_PAUSE = 80  # Tokens of narration after which a conversation is taken to have ended.
-_PRECEDES_AN_ADDRESS = SENTENCE_ENDS | word_set(", \" ' ` oh dear hello hi hey my thanks please")
-_FOLLOWS_AN_ADDRESS = SENTENCE_ENDS | word_set(", ; -- — :")
-_PRECEDES_A_HEARER = word_set("to at asked asks told tells begged warned promised answered urged")
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..words import fold, singular
-from .lexicon import FEMALE_NAMES, MALE_NAMES, PERSON_NOUNS, PLACE_ENDINGS, TITLES
+from .lexicon import FIRST_NAMES, PERSON_NOUNS, PLACE_ENDINGS, TITLES
 
 Array = NDArray[Any]
 
@@ -62,11 +62,12 @@ class Tagger:
             logits = self._logits(input_ids[start - margin : start + _WORDS_AT_ONCE + reach])
             parts.append(logits[margin : margin + _WORDS_AT_ONCE])
         ends = [len(PARTS_OF_SPEECH), len(PARTS_OF_SPEECH) + len(ROLES)]
-        of_parts, of_roles, of_types = map(softmax, np.split(np.concatenate(parts), ends, axis=1))
+        logits_by_task = np.split(np.concatenate(parts), ends, axis=1)
+        part_probabilities, role_probabilities, type_probabilities = map(softmax, logits_by_task)
         return Tags(
-            parts_of_speech=[PARTS_OF_SPEECH[index] for index in of_parts.argmax(1).tolist()],
-            roles=[ROLES[index] for index in of_roles.argmax(1).tolist()],
-            probabilities=np.concatenate([of_parts, of_roles, of_types], axis=1),
+            parts_of_speech=[PARTS_OF_SPEECH[index] for index in part_probabilities.argmax(1).tolist()],
+            roles=[ROLES[index] for index in role_probabilities.argmax(1).tolist()],
+            probabilities=np.concatenate([part_probabilities, role_probabilities, type_probabilities], axis=1),
         )
 
     def input_ids(self, tokens: Sequence[str]) -> Array:
@@ -109,7 +110,7 @@ def _case_of(token: str) -> int:
 
 
 def _list_of(word: str) -> int:
-    if word in MALE_NAMES or word in FEMALE_NAMES:
+    if word in FIRST_NAMES:
         return 1
     if word in TITLES:
         return 2

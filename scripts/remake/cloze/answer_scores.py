@@ -8,7 +8,7 @@ import numpy as np
 from state_cache import Row
 
 from edgewise.metrics.cloze_accuracy.cloze_scoring import is_in_passage, is_same_answer
-from edgewise.modeling.mage.structure import ANSWER_NOT_IN_PASSAGE, SINGLE_WORD
+from edgewise.modeling.mage.types import ANSWER_NOT_IN_PASSAGE, SINGLE_WORD
 
 _NUM_CALIBRATION_BINS = 10
 

@@ -8,7 +8,7 @@ from state_cache import Row, StateCache
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from edgewise.modeling import MageProcessor
+from edgewise.modeling import MageGruForCloze, MageProcessor
 from edgewise.modeling.common.batches import move_to_device
 
 BATCH_SIZE = 32
@@ -22,7 +22,7 @@ class Batch(NamedTuple):
 class _WithVectors(NamedTuple):
     """Stands for the model in `MageProcessor.predict`."""
 
-    model: Any
+    model: MageGruForCloze
     vectors: list[Tensor]
 
     @property
@@ -43,12 +43,12 @@ def in_groups(rows: Sequence[Any]) -> list[Sequence[Any]]:
     return [rows[start : start + BATCH_SIZE] for start in range(0, len(rows), BATCH_SIZE)]
 
 
-def run(model: Any, batch: Batch) -> Any:
+def run(model: MageGruForCloze, batch: Batch) -> Any:
     vectors = pad_sequence(batch.vectors, batch_first=True).to(model.device, torch.float32)
     return model(**move_to_device(batch.inputs, model.device), backbone_vectors=vectors)
 
 
-def predict(model: Any, rows: Sequence[Row], cache: StateCache) -> list[dict[str, Any]]:
+def predict(model: MageGruForCloze, rows: Sequence[Row], cache: StateCache) -> list[dict[str, Any]]:
     """The pipeline's best guesses. `scores_of` works out from them where it would decline."""
     processor = MageProcessor.from_config(model.config)
     cache.encode(rows)  # All at once, so that rows of one length are encoded together.

@@ -21,6 +21,7 @@ SETTINGS: dict[str, Any] = {
     "answer_span": "mention",
     "can_abstain": True,
     "dropout": 0.2,
+    "known_languages": ["en"],
 }
 EPOCHS = 4
 LEARNING_RATE = 2e-3
@@ -29,16 +30,16 @@ WARMUP_SHARE = 0.05
 LENGTH_NOISE = 0.25  # Rows are batched by length. This much noise mixes the sources, whose lengths differ.
 
 
-def untrained_reader(seed: int, **settings: Any) -> Any:
+def untrained_reader(seed: int, **settings: Any) -> MageGruForCloze:
     torch.manual_seed(seed)
     return MageGruForCloze.from_backbone(BACKBONE, **SETTINGS | settings).to(DEVICE)
 
 
-def own_weights(model: Any) -> dict[str, Tensor]:
+def own_weights(model: MageGruForCloze) -> dict[str, Tensor]:
     return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
 
 
-def make_batches(model: Any, rows: Sequence[Row], cache: StateCache, seed: int) -> list[Batch]:
+def make_batches(model: MageGruForCloze, rows: Sequence[Row], cache: StateCache, seed: int) -> list[Batch]:
     rng = random.Random(seed)
     processor = MageProcessor.from_config(model.config)
     cache.encode(rows)
@@ -46,7 +47,7 @@ def make_batches(model: Any, rows: Sequence[Row], cache: StateCache, seed: int) 
     return [make_batch(processor, group, cache) for group in in_groups(by_length)]
 
 
-def train(model: Any, batches: list[Batch], seed: int) -> None:
+def train(model: MageGruForCloze, batches: list[Batch], seed: int) -> None:
     rng = random.Random(seed)
     weights = list(own_weights(model).values())
     optimizer = torch.optim.AdamW(weights, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
@@ -67,7 +68,7 @@ def train(model: Any, batches: list[Batch], seed: int) -> None:
     model.eval()
 
 
-def calibrate(model: Any, batches: list[Batch]) -> None:
+def calibrate(model: MageGruForCloze, batches: list[Batch]) -> None:
     """Fit a temperature and a bias toward "no answer" to held-out examples, and fold both into the last layers."""
     with torch.no_grad():
         logits = [run(model, batch).logits.cpu() for batch in batches]

@@ -10,7 +10,6 @@ modeling/ready_made/cloze.
 import argparse
 import logging
 from pathlib import Path
-from typing import Any
 
 import torch
 from answer_scores import scores_of
@@ -20,14 +19,14 @@ from safetensors.torch import load_file, save_file
 from state_cache import StateCache
 from training_mix import Mix, read_mix
 
+from edgewise.modeling import MageGruForCloze
 from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
-from edgewise.workflows.process_memory import tune_memory
 
 SEED = 0
 
 
-def trained_reader(mix: Mix, cache: StateCache, folder: Path, cell: str, seed: int) -> Any:
+def trained_reader(mix: Mix, cache: StateCache, folder: Path, cell: str, seed: int) -> MageGruForCloze:
     """A calibrated reader. It is trained unless the folder has its weights."""
     model = untrained_reader(seed, cell=cell)
     weights_file = folder / f"{cell}-{seed}.safetensors"
@@ -48,7 +47,6 @@ def start(description: str | None) -> argparse.Namespace:
     parser.add_argument("folder", type=Path, help="where to keep the stages")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_flush_denormal(True)  # Small attention weights would slow every product that meets them.
-    tune_memory()
     return parser.parse_args()
 
 

@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+from edgewise.modeling import MageConfig
 from edgewise.modeling.common.backbones import backbone_settings
 from edgewise.modeling.common.batches import move_to_device
 from edgewise.modeling.mage.backbone.encoder import MageBackbone
@@ -44,14 +45,16 @@ class StateCache:
 
     def _add(self, rows: list[Row]) -> None:
         make_windows = WindowMaker(AutoTokenizer.from_pretrained(BACKBONE))
+        settings = backbone_settings(BACKBONE)
+        config = MageConfig(backbone=settings, window=WINDOW, known_languages=["en"])
         with torch.device("meta"):
-            backbone = MageBackbone(backbone_settings(BACKBONE))
+            backbone = MageBackbone(settings)
         backbone.language_model = AutoModelForMaskedLM.from_pretrained(BACKBONE, attn_implementation="eager")
-        backbone.to(DEVICE).eval()
+        backbone.to(DEVICE).eval().requires_grad_(False)
 
         for start in range(0, len(rows), EXAMPLES_IN_A_FILE):
             batch = rows[start : start + EXAMPLES_IN_A_FILE]
-            padded = backbone(**move_to_device(make_windows(batch, WINDOW, ["en"]), DEVICE))
+            padded = backbone(**move_to_device(make_windows(batch, config), DEVICE))
             vectors = {}
             for row, row_vectors in zip(batch, padded, strict=True):
                 vectors[_key(row)] = row_vectors[: row["length"]].to("cpu", torch.float16)

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from state_cache import Row, StateCache
 
+from edgewise.modeling import MageGruForCloze
 from edgewise.modeling.mage.backbone.windows import NUM_SPELLINGS
 from edgewise.modeling.text.words import fold, is_content_word
 
 
-def zero_shot_answers(model: Any, rows: Sequence[Row], cache: StateCache) -> list[str]:
+def zero_shot_answers(model: MageGruForCloze, rows: Sequence[Row], cache: StateCache) -> list[str]:
     """The candidate, or else the passage's content word, whose first subword is likeliest in the gap."""
     first_column = model.mage.backbone.state_size
     answers = []

@@ -9,8 +9,7 @@ import torch
 from linker_corpora import Document, GapRow
 from torch import Tensor, nn
 
-from edgewise.modeling.text.linker import pronouns as linker_features
-from edgewise.modeling.text.linker.pronouns import NO_CANDIDATE, RankerFeatures
+from edgewise.modeling.text.linker.pronouns import NO_CANDIDATE, NUM_PAIR_VALUES, NUM_PHRASE_VALUES, RankerFeatures
 from edgewise.modeling.text.linker.ranker import Linker
 from edgewise.modeling.text.linker.speakers import find_quotations
 from edgewise.modeling.text.linker.tagger import NAME_TYPES, PARTS_OF_SPEECH, ROLES, Array
@@ -105,11 +104,11 @@ class RankerNetwork(nn.Module):
         super().__init__()
         self.weights = nn.ParameterDict()
         shapes = {
-            "phrase_features": (linker_features.NUM_PHRASE_VALUES, PHRASE_WIDTH),
+            "phrase_features": (NUM_PHRASE_VALUES, PHRASE_WIDTH),
             "phrase_tags": (NUM_TAGS, PHRASE_WIDTH),
             "as_pronoun": (PHRASE_WIDTH, PAIR_WIDTH),
             "as_candidate": (PHRASE_WIDTH, PAIR_WIDTH),
-            "pair_features": (linker_features.NUM_PAIR_VALUES, PAIR_WIDTH),
+            "pair_features": (NUM_PAIR_VALUES, PAIR_WIDTH),
             "score": (PAIR_WIDTH,),
             "no_antecedent": (PHRASE_WIDTH,),
         }

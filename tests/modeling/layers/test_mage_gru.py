@@ -5,48 +5,20 @@ from hypothesis import strategies as st
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from edgewise.modeling import InputError, MageGru
+from edgewise.modeling.layers.mage_gru import plain_scan
 from edgewise.modeling.layers.scan import choice as scan_choice
 
 SCANS = ["auto", "portable"]
-
-
-def literal_direction(layer, direction, inputs, edges, initial_state):
-    """One row in one direction, a token at a time, exactly as the equations read."""
-    w_r, w_z, w_n = layer.input_weight[direction].chunk(3)
-    u_r, u_z, u_n = layer.memory_weight[direction].chunk(3)
-    b_r, b_z, b_n = layer.input_bias[direction].chunk(3)
-    sizes = [layer.sequential_size, *layer.edge_sizes]
-    nothing = inputs.new_zeros(sum(sizes))
-    edges = {(min(a, b), max(a, b), kind) for a, b, kind in edges}
-    h = {}
-    for t in reversed(range(len(inputs))) if direction else range(len(inputs)):
-        arriving = [h.get(t + 1 if direction else t - 1, initial_state)]
-        for edge_type in range(len(layer.edge_sizes)):
-            neighbours = [a + b - t for a, b, kind in edges if kind == edge_type and t in (a, b)]
-            states = [h[other] for other in neighbours if other in h]
-            arriving.append(sum(states, nothing) / (max(len(states), 1) if layer.state == "sliced" else 1))
-        count = 1 + sum(t in (a, b) and a + b - t in h for a, b, _ in edges)
-        if layer.state == "sliced":
-            g = kept = torch.cat([state.split(sizes)[index] for index, state in enumerate(arriving)])
-        elif layer.state == "shared":
-            g, kept = torch.cat(arriving), sum(arriving) / count
-        else:
-            g, kept = sum(arriving), sum(arriving) / count
-        x = inputs[t]
-        r = torch.sigmoid(w_r @ x + u_r @ g + b_r)
-        z = torch.sigmoid(w_z @ x + u_z @ g + b_z)
-        n = torch.tanh(w_n @ x + b_n + r * (u_n @ g + layer.candidate_bias[direction]))
-        h[t] = (1 - z) * kept + z * n
-    return torch.stack([h.get(t, nothing) for t in range(len(inputs))])
 
 
 def literal(layer, inputs, edges, lengths, initial_state):
     outputs = inputs.new_zeros(*inputs.shape[:2], layer.candidate_bias.numel())
     for row, length in enumerate(lengths):
         if length:
+            row_edges = [edge for edge in edges[row].tolist() if edge != [-1, -1, -1]]
             halves = []
             for direction, state in enumerate(initial_state[:, row]):
-                halves.append(literal_direction(layer, direction, inputs[row, :length], edges[row].tolist(), state))
+                halves.append(plain_scan(layer, direction, inputs[row, :length], row_edges, state))
             outputs[row, :length] = torch.cat(halves, dim=-1)
     return outputs
 

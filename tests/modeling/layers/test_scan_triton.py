@@ -30,7 +30,7 @@ interpreted = pytest.mark.skipif(torch.cuda.is_available(), reason="test_scan_cu
 
 COMPILE_SCRIPT = """
 import json, sys
-import scan_triton_kernels as kernels, triton
+import kernels, triton
 from triton.backends.compiler import GPUTarget
 
 for capability, settings in json.load(sys.stdin):

@@ -3,11 +3,13 @@ import copy
 import pytest
 import tiny
 import torch
+from peft import LoraConfig, get_peft_model
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoProcessor, AutoTokenizer, pipeline
 
-from edgewise.modeling import InputError, MageGruForCloze, MageProcessor
+from edgewise.modeling import InputError, MageGruForCloze, MageProcessor, lora_config_for
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 from edgewise.modeling.mage.backbone.questions import as_statement
+from edgewise.modeling.text.linker.ranker import load_linker
 from edgewise.modeling.text.words import split_words
 
 SHORT = {"context": "Ana went to the barn.", "query": "Where is Ana?", "answer": "barn"}
@@ -96,7 +98,7 @@ def test_each_subword_of_a_long_passage_is_kept_from_exactly_one_window(masked_m
     ],
 )
 def test_a_question_becomes_its_answer_with_a_gap(question, statement):
-    words = as_statement([word.text for word in split_words(question)])
+    words = as_statement([word.text for word in split_words(question)], load_linker().tagger)
     assert " ".join(words).replace("@placeholder", "_") == statement
 
 
@@ -193,3 +195,18 @@ def test_a_reader_over_a_backbone_takes_on_new_answers(masked_model):
     torch.testing.assert_close(grown.mage.state_dict(), model.mage.state_dict(), atol=0, rtol=0)
     tiny.fit(grown, [processor(examples)] * 30, 1e-2)
     assert [result["answer"] for result in processor.predict(grown.eval(), examples)] == ["yes", "no"]
+
+
+@pytest.mark.parametrize("targets", [["query", "value"], "all-linear", None])
+def test_peft_trains_each_weight_that_it_adds_and_the_wrapped_reader_answers(masked_model, targets):
+    model, processor = reader(masked_model("roberta"), answer_span="mention", can_abstain=True)
+    before = processor.predict(model, [SHORT, LONG])
+    lora = lora_config_for(model) if targets is None else LoraConfig(target_modules=targets)
+    wrapped = get_peft_model(model, lora).eval()
+    tiny.assert_same(processor.predict(wrapped, [SHORT, LONG]), before)
+
+    wrapped(**processor([SHORT, LONG])).loss.backward()
+    grads = [weight.grad for weight in wrapped.parameters() if weight.requires_grad]
+    assert all(grad is not None and grad.isfinite().all() for grad in grads) and any(grad.any() for grad in grads)
+    processor.calibrate(wrapped, [SHORT, LONG])
+    assert model.config.temperature != 1

@@ -105,9 +105,9 @@ def test_shuffled_sequences_are_read_in_either_order_and_put_back():
     model, processor = tiny.reader("mage", shuffle_sequences=True, dropout=0, name_dropout=0, anonymous_words=1)
     inputs = processor({"context": "Ana took the key.", "query": "Where is the key?"})
     inputs.pop("choices")
-    in_order, swap = model.mage(**inputs), [*range(5, 10), *range(5)]
+    in_order, swap = model.mage(**inputs).last_hidden_state, [*range(5, 10), *range(5)]
     swapped = {name: tensor[:, swap] for name, tensor in inputs.items() if name not in ("edges", "query_mask")}
-    query_first = model.mage(**swapped, edges=torch.tensor([[[8, 3, 0]]]))[:, swap]
+    query_first = model.mage(**swapped, edges=torch.tensor([[[8, 3, 0]]])).last_hidden_state[:, swap]
     seen = [model.mage.train()(**inputs) for _ in range(12)]
     matches = [[torch.allclose(states, order, atol=1e-6) for order in (in_order, query_first)] for states in seen]
     assert {tuple(match) for match in matches} == {(True, False), (False, True)}
@@ -185,7 +185,7 @@ def test_each_layer_gives_its_states_and_its_attention():
     torch.testing.assert_close(outputs.attentions[-1][0, 0], outputs.logits.softmax(-1))
 
     del inputs["choices"], inputs["labels"]
-    assert torch.equal(model.mage(**inputs), outputs.hidden_states[-1])
+    assert torch.equal(model.mage(**inputs).last_hidden_state, outputs.hidden_states[-1])
     assert torch.equal(model.mage(**inputs, return_dict=False)[0], outputs.hidden_states[-1])
 
 

@@ -4,7 +4,8 @@ import pytest
 import tiny
 
 from edgewise.modeling import InputError, MageConfig
-from edgewise.modeling.mage.answers.choices import best_answer, find_choices
+from edgewise.modeling.mage.answers.choices import find_choices
+from edgewise.modeling.mage.answers.decoding import best_answer
 from edgewise.modeling.mage.answers.matches import find_matches
 from edgewise.modeling.mage.structure import add_structure
 
@@ -19,7 +20,7 @@ def answer_when_pointing(query, probability_of_word, **fields):
     probabilities = [0.0] * example["length"]
     for word, probability in probability_of_word.items():
         probabilities[len(tokens) - 1 - tokens[::-1].index(word)] = probability
-    choices = find_choices(example, [token.lower() for token in tokens], {}, MENTIONS)
+    choices = find_choices(example, MENTIONS)
     return best_answer(example, choices, probabilities, MENTIONS)
 
 

@@ -3,9 +3,11 @@
 import pytest
 
 from edgewise.modeling import MageConfig
-from edgewise.modeling.mage.answers.choices import best_answer, find_choices
+from edgewise.modeling.mage.answers.choices import find_choices
+from edgewise.modeling.mage.answers.decoding import best_answer
 from edgewise.modeling.mage.structure import add_structure
-from edgewise.modeling.text.linker.ranker import as_prose
+from edgewise.modeling.text.linker.capitals import in_ordinary_case
+from edgewise.modeling.text.linker.ranker import load_linker
 from edgewise.modeling.text.words import fold, split_words
 
 
@@ -17,7 +19,7 @@ def answer_at(context, query, weights, answer_span="mention", **fields):
     probabilities = [0.0] * example["length"]
     for token, weight in weights.items():
         probabilities[tokens.index(token)] = weight
-    result = best_answer(example, find_choices(example, list(map(fold, tokens)), {}, config), probabilities, config)
+    result = best_answer(example, find_choices(example, config), probabilities, config)
     assert example["context"][result["passage"]][result["start"] : result["end"]] == result["answer"]
     return result
 
@@ -87,4 +89,4 @@ def test_invisible_characters_neither_split_a_word_nor_make_it_another():
     "text", ["She joined NASA , ESA and the BANK OF GHANA .", "J . R . Holt and I met .", "The U . S . won ."]
 )
 def test_acronyms_and_initials_keep_their_capitals(text):
-    assert as_prose(text.split()) == text.split()
+    assert in_ordinary_case(text.split(), load_linker().tagger) == text.split()

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from edgewise.data_builders import generate_cloze_examples
-from edgewise.modeling.text.linker import pronouns as linker_features
-from edgewise.modeling.text.linker import tagger as linker_tagger
+from edgewise.modeling.text.linker import pronouns, tagger
 from edgewise.modeling.text.linker.legacy_rules import link_by_rules
-from edgewise.modeling.text.linker.ranker import _shipped_linker, link_by_ranking
+from edgewise.modeling.text.linker.ranker import load_linker
 from edgewise.modeling.text.words import split_words
 
+link_by_ranking = load_linker()
 CASES = Path(__file__).with_name("linker_cases.txt").read_text("utf-8").splitlines()[1:]
 
 
@@ -66,10 +66,10 @@ def test_a_name_and_a_noun_are_linked_across_any_distance():
 
 def test_working_in_parts_changes_nothing(monkeypatch):
     tokens = tokens_of(re.sub(r"\[\d |\]", "", " ".join(CASES)))
-    whole = link_by_ranking(tokens), _shipped_linker().tagger(tokens).probabilities
-    monkeypatch.setattr(linker_tagger, "_WORDS_AT_ONCE", 37)
-    monkeypatch.setattr(linker_features, "_PRONOUNS_AT_ONCE", 3)
-    np.testing.assert_allclose(_shipped_linker().tagger(tokens).probabilities, whole[1], atol=1e-4)
+    whole = link_by_ranking(tokens), link_by_ranking.tagger(tokens).probabilities
+    monkeypatch.setattr(tagger, "_WORDS_AT_ONCE", 37)
+    monkeypatch.setattr(pronouns, "_PRONOUNS_AT_ONCE", 3)
+    np.testing.assert_allclose(link_by_ranking.tagger(tokens).probabilities, whole[1], atol=1e-4)
     assert link_by_ranking(tokens) == whole[0]
 
 
