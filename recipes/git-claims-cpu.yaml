@@ -1,4 +1,4 @@
-# The reader alone, on gold paragraphs, for benchmarks/git_claims.py. As in the GIT paper, the backbone was tuned on
+# The reader alone, on gold paragraphs, for benchmarks/multi_hop/git_claims.py. As in the GIT paper, the backbone was tuned on
 # SQuAD, the heads are SAE's, and new layers learn at the encoder's rate. To suit a CPU, half of the encoder is frozen.
 method: git
 model_name_or_path: deepset/tinyroberta-squad2

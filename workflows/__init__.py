@@ -1,15 +1,21 @@
-"""What a user does. All of it is reached through the `edgewise` command, and a few functions also from Python."""
+"""Training, scoring, explaining and sharing. The `edgewise` command is a thin caller of what is here."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .hub.publishing import push_to_hub as push_to_hub
     from .methods.registry import compute_metrics_for as compute_metrics_for
     from .report.explanation import explain as explain
     from .retrieval.indexing import index_documents as index_documents
+    from .training.run import train as train
+    from .training.trainer import ReaderTrainer as ReaderTrainer
 
 # Loaded on first use, so that the command's help imports no torch.
 _MODULES = {
+    "ReaderTrainer": ".training.trainer",
+    "train": ".training.run",
+    "push_to_hub": ".hub.publishing",
     "explain": ".report.explanation",
     "compute_metrics_for": ".methods.registry",
     "index_documents": ".retrieval.indexing",

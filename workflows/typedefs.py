@@ -11,6 +11,7 @@ Example = dict[str, Any]  # a row of a built dataset
 Result = dict[str, Any]  # what a pipeline returns for one example
 Predictions = Iterator[tuple[Example, Result]]
 Scores = dict[str, float]
+Flags = dict[str, Any]  # by their names, without the dashes
 # Makes a training batch's examples from its rows, the share of the run that is done, and a generator.
 Variation = Callable[[list[Example], float, random.Random], list[Example]]
 
@@ -18,13 +19,13 @@ Variation = Callable[[list[Example], float, random.Random], list[Example]]
 class Splits(NamedTuple):
     """
     Args:
-        train: The rows to train on.
+        train: The rows to train on. A trainer that only evaluates, or that trains on a stream, has None.
         validation: The rows to score, which are those whose context training lacks unless there are no such rows.
         num_seen: How many of the validation rows that the user gave have their context in training.
         is_held_out: False if that is all of them.
     """
 
-    train: "Dataset"
+    train: "Dataset | None"
     validation: "Dataset | None"
     num_seen: int = 0
     is_held_out: bool = True

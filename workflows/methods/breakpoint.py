@@ -11,17 +11,16 @@ from edgewise.data_builders.generators.belief_curriculum import curriculum_examp
 from edgewise.data_builders.generators.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, BreakpointProcessor
-from edgewise.modeling.breakpoint.breakpoint_keys import relations_in
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, NO_LABEL
+from edgewise.modeling.breakpoint.heads.relations.inputs import relations_in
 
 from ..errors import loading, naming
 from ..official.trip import STORY_PAIRS
 from ..report.views.breakpoint import as_page, as_text
 from ..training.run_arguments import RunArguments
-from ..typedefs import Example, Result, Scores
+from ..typedefs import Example, Flags, Result, Scores
 from .gold_beliefs import gold_labels, is_right_answer
-from .method import CardText, Method, Passages
-from .trainer_outputs import batches_of
+from .method import CardText, Method, Passages, batches_of, lower_two_thirds
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
     from datasets import Dataset
@@ -42,6 +41,11 @@ def _create(
     with loading(backbone_name):
         model = BreakpointForPropositionCls.from_backbone(backbone_name, config)
         return model, BreakpointProcessor.from_config(model.config)
+
+
+def _fine_tuning_flags(config: BreakpointConfig) -> Flags:
+    rates = {"learning_rate": 5e-4, "head_learning_rate": 2e-3, "num_train_epochs": 1}
+    return {**rates, "lora_rank": 8, "config_overrides": lower_two_thirds(config)}
 
 
 def _is_pair(row: Example) -> bool:
@@ -83,10 +87,12 @@ def _passages_of(row: Example) -> Passages:
 
 
 def _limits(config: BreakpointConfig) -> str:
-    scores = "Training does not calibrate its scores: take them as a ranking."
     if config.head == "entailment":
-        return scores
-    return f"It judges only propositions worded like those that it was trained on. {scores}"
+        return "On text unlike its validation data, take its scores as a ranking."
+    return (
+        "It judges only propositions worded like those that it was trained on. "
+        "Training does not calibrate its scores: take them as a ranking."
+    )
 
 
 def _all_propositions(rows: Dataset) -> Iterator[str]:
@@ -161,6 +167,9 @@ BREAKPOINT = Method(
     model_class=BreakpointForPropositionCls,
     processor_class=BreakpointProcessor,
     create=_create,
+    fine_tuning_flags=_fine_tuning_flags,
+    has_calibration=lambda config: config.head == "entailment",
+    min_calibration_rows=3,  # A story has many beliefs.
     extra_examples=_extra_examples,
     curriculum_examples=curriculum_examples,
     is_labelled=_is_labelled,

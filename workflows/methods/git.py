@@ -9,35 +9,78 @@ import numpy as np
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
 from edgewise.modeling.common.modeling import TRAINER_PADDING
-from edgewise.modeling.git.git_labels import ANSWER_TYPES, supporting_paragraphs
+from edgewise.modeling.git.graph.labels import ANSWER_TYPES, SPAN_ANSWER, answer_type, supporting_paragraphs
 
 from ..errors import loading
 from ..official.multi_hop import HOTPOTQA
 from ..report.views.git import as_page, as_text
 from ..training.run_arguments import RunArguments
-from ..typedefs import Example, Scores
-from .method import CardText, Method, Passages
-from .trainer_outputs import batches_of
+from ..typedefs import Example, Flags, Scores
+from .method import CardText, Method, Passages, batches_of, lower_two_thirds
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
     from datasets import Dataset
     from transformers import EvalPrediction
+
+_MAX_COPIED_PARAGRAPHS = 10  # An unanswerable example is trained on all of its paragraphs.
 
 
 def _create(config: GITConfig, rows: Dataset, arguments: RunArguments) -> tuple[GITForMultiHopQA, GITProcessor]:
     backbone_name = arguments.backbone_name()
     with loading(backbone_name, config.selector_name_or_path or backbone_name):
         model = GITForMultiHopQA.from_backbone(backbone_name, config)
-        return _extend(model, GITProcessor.from_config(model.config), rows, arguments)
+        return model, GITProcessor.from_config(model.config)
 
 
-def _extend(
-    model: GITForMultiHopQA, processor: GITProcessor, rows: Dataset, arguments: RunArguments
-) -> tuple[GITForMultiHopQA, GITProcessor]:
+def _learnt_settings(rows: Dataset) -> dict[str, bool]:
     """A reader that is trained on questions without an answer learns to decline, and then does so by default."""
-    if "can_abstain" not in arguments.config_overrides and "" in rows["answer"][:]:
-        model.config.can_abstain = True
-    return model, processor.with_config(model.config)
+    return {"can_abstain": True} if "" in rows["answer"][:] else {}
+
+
+def _fine_tuning_flags(config: GITConfig) -> Flags:
+    rates = {"learning_rate": 5e-4, "head_learning_rate": 2e-4, "num_train_epochs": 1}
+    return {**rates, "lora_rank": 8, "config_overrides": lower_two_thirds(config)}
+
+
+def _has_calibration(config: GITConfig) -> bool:
+    return bool(config.confidence_head and config.selector and not config.use_gold_paragraphs)
+
+
+def _without_answer(row: Example, other: Example) -> Example | None:
+    """The question on its own paragraphs, less the sentences that answer it: a near miss, as real ones mostly are."""
+    context = _paragraphs_without_answer(row, row) or _paragraphs_without_answer(other, row)
+    return {"question": row["question"], "context": context, "is_impossible": True} if context else None
+
+
+def _paragraphs_without_answer(source: Example, row: Example) -> list[Example]:
+    """What is left of `source`'s paragraphs without its own answer, and without any mention of `row`'s."""
+    is_span = answer_type(row["answer"]) == SPAN_ANSWER
+    answers = [answer.casefold() for answer in (row["answer"], *row["answer_aliases"]) if answer and is_span]
+    supporting = supporting_paragraphs(source)
+    others = [index for index in range(len(source["context"])) if index not in supporting]
+
+    paragraphs = []
+    for index in sorted([*supporting, *others][:_MAX_COPIED_PARAGRAPHS]):
+        paragraph = source["context"][index]
+        sentences = []
+        for number, (start, end) in enumerate(paragraph["sentence_spans"]):
+            text = f"{paragraph['title'] or ''} {paragraph['text'][start:end]}".casefold()
+            if not _gives_answer(source, index, number) and not any(answer in text for answer in answers):
+                sentences.append(paragraph["text"][start:end])
+        if sentences:
+            paragraphs.append({"title": paragraph["title"], "text": sentences})
+    return paragraphs
+
+
+def _gives_answer(row: Example, index: int, sentence: int) -> bool:
+    """Whether a sentence holds part of the answer or, for one that stands nowhere, such as yes, supports it."""
+    paragraph = row["context"][index]
+    if not row["answer_spans"]:
+        marked = paragraph["supporting_sentences"]
+        return bool(paragraph["is_supporting"] and (sentence in marked or not marked))
+    start, end = paragraph["sentence_spans"][sentence]
+    spans = [span for span in row["answer_spans"] if span["paragraph"] == index]
+    return any(span["start"] < end and start < span["end"] for span in spans)
 
 
 def _is_labelled(row: Example) -> bool:
@@ -123,7 +166,7 @@ def _by_window(arrays: list[np.ndarray], labels: dict[str, np.ndarray], width_na
 def _count_types(logits: np.ndarray, types: np.ndarray) -> dict[str, int]:
     """`logits` is [examples, windows × 3], and `types` [examples]."""
     by_window = logits.reshape(len(logits), -1, len(ANSWER_TYPES))
-    is_window = by_window[..., 0] != TRAINER_PADDING
+    is_window = (by_window[..., 0] != TRAINER_PADDING) & (types[:, None] >= 0)
     is_right = is_window & (by_window.argmax(-1) == types[:, None])
     return {"types": int(is_window.sum()), "right_types": int(is_right.sum())}
 
@@ -168,7 +211,11 @@ GIT = Method(
     model_class=GITForMultiHopQA,
     processor_class=GITProcessor,
     create=_create,
-    extend=_extend,
+    learnt_settings=_learnt_settings,
+    fine_tuning_flags=_fine_tuning_flags,
+    has_calibration=_has_calibration,
+    without_answer=_without_answer,
+    is_unanswerable=lambda row: row["answer"] == "",
     is_labelled=_is_labelled,
     lack_for_training=_lack_for_training,
     why_unlearnable=_why_unlearnable,

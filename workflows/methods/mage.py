@@ -15,14 +15,14 @@ from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
 from edgewise.modeling.common.backbones import with_pretrained
 from edgewise.modeling.common.modeling import TRAINER_PADDING
 from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
+from edgewise.modeling.text.sentences import sentence_spans
 
 from ..errors import UsageError, loading
 from ..report.views.mage import as_page, as_text
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Result, Scores
 from .mage_variation import vary
-from .method import CardText, Method, Passages
-from .trainer_outputs import batches_of
+from .method import CardText, Method, Passages, batches_of
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
     from datasets import Dataset
@@ -81,6 +81,23 @@ def _extend(
     return model.grown(processor.config), processor
 
 
+def _without_answer(row: Example, other: Example) -> Example | None:
+    """The query on its own passages, less the sentences that hold the answer."""
+    answers = [answer.casefold() for answer in (row["answer"], *row["answer_aliases"])]
+    passages = _passages_without(answers, row) or _passages_without(answers, other)
+    return {"query": row["query"], "context": passages, "is_impossible": True} if passages else None
+
+
+def _passages_without(answers: list[str], row: Example) -> list[str]:
+    passages = []
+    for passage in row["context"]:
+        sentences = [passage[start:end] for start, end in sentence_spans(passage)]
+        kept = [sentence for sentence in sentences if not any(answer in sentence.casefold() for answer in answers)]
+        if kept:
+            passages.append(" ".join(kept))
+    return passages
+
+
 def _is_labelled(row: Example) -> bool:
     return row["answer"] is not None
 
@@ -93,7 +110,7 @@ def _why_unlearnable(processor: MageProcessor, row: Example) -> str | None:
 def _limits(config: MageConfig) -> str:
     limits = [
         "It answers with words of the passage, one of the candidates, or an answer seen in training.",
-        "Training does not calibrate its scores: take them as a ranking.",
+        "On text unlike its validation data, take its scores as a ranking.",
         "Coreference is found by a small linker for English unless you give clusters.",
     ]
     if config.can_abstain:
@@ -141,6 +158,10 @@ MAGE = Method(
     processor_class=MageProcessor,
     create=_create,
     extend=_extend,
+    fine_tuning_flags=lambda config: {"learning_rate": 1e-3, "num_train_epochs": 3},
+    has_calibration=lambda config: config.can_abstain,
+    without_answer=_without_answer,
+    is_unanswerable=lambda row: row["answer"] == "" or "answer_not_in_passage" in row["notes"],
     extra_examples=examples_from_rows,
     vary=vary,
     is_labelled=_is_labelled,

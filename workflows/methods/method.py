@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from edgewise.data_builders.formats.catalogue import format_named
+from edgewise.modeling.common.configuration import ReaderConfig
+from edgewise.modeling.common.modeling import ReaderPreTrainedModel
+from edgewise.modeling.common.processing import ReaderProcessor
 
 from ..official.evaluation import OfficialEvaluation
 from ..official.registry import EVALUATIONS
 from ..outputs import write_json_lines
 from ..report.page import View
 from ..training.run_arguments import RunArguments
-from ..typedefs import Example, Predictions, Result, Scores, Splits, Variation
+from ..typedefs import Example, Flags, Predictions, Result, Scores, Splits, Variation
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
     from datasets import Dataset
@@ -24,7 +27,7 @@ if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
 
 logger = logging.getLogger(__name__)
 
-ModelAndProcessor = tuple[Any, Any]
+ModelAndProcessor = tuple[ReaderPreTrainedModel, ReaderProcessor]
 
 
 class Tally(Protocol):
@@ -59,8 +62,28 @@ class CardText:
     pipeline_tag: str = "question-answering"
 
 
-def _unchanged(model: Any, processor: Any, rows: Dataset, arguments: RunArguments) -> ModelAndProcessor:
+def batches_of(prediction: EvalPrediction) -> Iterator[tuple[tuple[Any, ...], Any]]:
+    """The outputs, without the loss, and the labels that a stock `Trainer` hands to `compute_metrics`.
+
+    They come as one batch, or with `eval_do_concat_batches=False` as many.
+    """
+    all_outputs = prediction.predictions
+    all_labels = prediction.label_ids
+    if not isinstance(all_labels, list):
+        all_outputs = [all_outputs]
+        all_labels = [all_labels]
+    for outputs, labels in zip(all_outputs, all_labels, strict=True):
+        yield (outputs if isinstance(outputs, tuple) else (outputs,)), labels
+
+
+def _unchanged(model: ReaderPreTrainedModel, processor: ReaderProcessor, *_: object) -> ModelAndProcessor:
     return model, processor
+
+
+def lower_two_thirds(config: ReaderConfig) -> dict[str, int]:
+    """The setting that leaves adapters only the top third of an encoder, which spares most of a backward pass."""
+    num_layers = config.backbone.get("num_hidden_layers") or config.backbone["num_layers"]
+    return {"frozen_layers": 2 * num_layers // 3} if config.frozen_layers is None else {}
 
 
 def _lacks_nothing(row: Example) -> None:
@@ -75,9 +98,15 @@ class Method:
         processor_class: Its processor, whose `config_class` names the method and its pipeline.
         create: A new model and its processor, from the config, the training rows and the command's flags.
         extend: Fits a checkpoint's model and processor to new training rows.
+        learnt_settings: The settings that become true of a reader that is trained on some rows.
+        fine_tuning_flags: The flags that suit a ready-made reader of a config, such as its learning rates.
+        has_calibration: Whether the reader of a config has a `score` that the processor's `calibrate` fits.
+        min_calibration_rows: The fewest held-out rows on which to fit it.
+        without_answer: An unanswerable copy of a row, or None. It takes a second row's text if its own runs out.
+        is_unanswerable: Whether a row teaches a reader to decline.
         extra_examples: Makes that many more training examples, from the training rows and a seed, where the data's
             format has no way of its own.
-        curriculum_examples: Likewise, examples that lead up to the training rows, the easiest first.
+        curriculum_examples: Makes that many examples that lead up to the training rows, the easiest first.
         vary: For `--distractor_text` and `--shuffle_sentences`: the change to each training batch, and the splits
             that go with it, from the splits, the config and the flags.
         is_labelled: Whether an example can be scored.
@@ -97,10 +126,16 @@ class Method:
         card: The method's part of a model card.
     """
 
-    model_class: Any
-    processor_class: Any
+    model_class: type[ReaderPreTrainedModel]
+    processor_class: type[ReaderProcessor]
     create: Callable[[Any, Dataset, RunArguments], ModelAndProcessor]
     extend: Callable[[Any, Any, Dataset, RunArguments], ModelAndProcessor] = _unchanged
+    learnt_settings: Callable[[Dataset], dict[str, Any]] = lambda rows: {}
+    fine_tuning_flags: Callable[[Any], Flags] = lambda config: {}
+    has_calibration: Callable[[Any], bool] = lambda config: False
+    min_calibration_rows: int = 20
+    without_answer: Callable[[Example, Example], Example | None] | None = None
+    is_unanswerable: Callable[[Example], bool] = lambda row: False
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     curriculum_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     vary: Callable[[Splits, Any, RunArguments], tuple[Variation, Splits]] | None = None
@@ -119,7 +154,7 @@ class Method:
     card: CardText
 
     @property
-    def config_class(self) -> Any:
+    def config_class(self) -> type[ReaderConfig]:
         return self.processor_class.config_class
 
     @property
@@ -195,10 +230,10 @@ class Scorer:
                 scores[evaluation.count_key] = num_measured
         return scores
 
-    def main_score(self, scores: Scores) -> float:
+    def main_score_name(self, scores: Scores) -> str:
         """The one of `scores` by which checkpoints are compared."""
         names: list[str] = []
         for evaluation in self.evaluations.values():
             names.extend(evaluation.main_scores)
         names.extend(self.method.main_scores)
-        return next(scores[name] for name in names if name in scores)
+        return next(name for name in names if name in scores)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from datasets import Dataset
 from tqdm.auto import tqdm
 
 from edgewise.data_builders.building import bounded_groups, stream_rows
+from edgewise.modeling.common.pipeline import ReaderPipeline
 
 from ..arguments import InferenceArguments
 from ..processes import count_processes, help_first_process, is_first_process, leading, share
@@ -21,12 +22,12 @@ BATCHES_SORTED_TOGETHER = 16
 SECONDS_BEFORE_PROGRESS_BAR = 2
 
 
-class _Part(NamedTuple):
-    """What one process reads in one turn."""
+Options = dict[str, Any]
 
+
+class _Batch(NamedTuple):
     rows: list[Example]
-    batch_size: int
-    options: dict[str, Any]
+    options: Options
 
 
 def run_on_all_processes(work: Callable[[], None], arguments: InferenceArguments) -> None:
@@ -39,7 +40,7 @@ def run_on_all_processes(work: Callable[[], None], arguments: InferenceArguments
 
 
 @contextmanager
-def predict_rows(pipeline: Any, rows: Dataset, batch_size: int, **options: Any) -> Iterator[Predictions]:
+def predict_rows(pipeline: ReaderPipeline, rows: Dataset, batch_size: int, **options: Any) -> Iterator[Predictions]:
     """Give each row with its result, in the rows' order, with only a few batches in memory.
 
     The batches are the same however many processes share them, and so are the results, to the last digit. The progress
@@ -59,7 +60,7 @@ def predict_rows(pipeline: Any, rows: Dataset, batch_size: int, **options: Any) 
 
 
 def _predictions(
-    pipeline: Any, remaining_rows: Iterator[Example], batch_size: int, options: dict[str, Any], progress: Any
+    pipeline: ReaderPipeline, remaining_rows: Iterator[Example], batch_size: int, options: Options, progress: tqdm
 ) -> Predictions:
     groups = bounded_groups(remaining_rows, batch_size * BATCHES_SORTED_TOGETHER, multiple_of=batch_size)
     while True:
@@ -71,7 +72,7 @@ def _predictions(
         if not chunk:
             return
         order = sorted(range(len(chunk)), key=sort_keys.__getitem__)
-        sorted_results = _read_rows(pipeline, _Part([chunk[index] for index in order], batch_size, options))
+        sorted_results = _read_rows(pipeline, [chunk[index] for index in order], batch_size, options)
         results = {}
         for index, result in zip(order, sorted_results, strict=True):
             results[index] = result
@@ -80,30 +81,24 @@ def _predictions(
             yield row, results[index]
 
 
-def _read_rows(pipeline: Any, whole: _Part) -> Iterable[Result]:
-    """The rows' results in order. The batches are dealt out in turn, which gives each process short and long ones."""
-    num_processes = count_processes()
-    if num_processes == 1:
-        results: Iterable[Result] = pipeline(iter(whole.rows), batch_size=whole.batch_size, **whole.options)
+def _read_rows(pipeline: ReaderPipeline, rows: list[Example], batch_size: int, options: Options) -> Iterable[Result]:
+    """The rows' results in order."""
+    if count_processes() == 1:
+        results: Iterable[Result] = pipeline(iter(rows), batch_size=batch_size, **options)
         return results
-    owners = [index // whole.batch_size % num_processes for index in range(len(whole.rows))]
-    parts = [whole._replace(rows=[]) for _ in range(num_processes)]
-    for row, owner in zip(whole.rows, owners, strict=True):
-        parts[owner].rows.append(row)
-    results_by_process = share(partial(_read_part, pipeline), parts)
-    remaining_results = [iter(part_results) for part_results in results_by_process]
-    return [next(remaining_results[owner]) for owner in owners]
+    batches = [_Batch(rows[start : start + batch_size], options) for start in range(0, len(rows), batch_size)]
+    return chain.from_iterable(share(partial(_read_batch, pipeline), batches))
 
 
-def _read_part(pipeline: Any, part: _Part) -> list[Result]:
-    return list(pipeline(part.rows, batch_size=part.batch_size, **part.options))
+def _read_batch(pipeline: ReaderPipeline, batch: _Batch) -> list[Result]:
+    return list(pipeline(batch.rows, batch_size=len(batch.rows), **batch.options))
 
 
-def _load_helper(arguments: InferenceArguments) -> Callable[[_Part], list[Result]]:
+def _load_helper(arguments: InferenceArguments) -> Callable[[_Batch], list[Result]]:
     pipeline = load_pipeline(arguments.checkpoint, arguments)
 
-    def read(part: _Part) -> list[Result]:
+    def read(batch: _Batch) -> list[Result]:
         with precision(pipeline, arguments):
-            return _read_part(pipeline, part)
+            return _read_batch(pipeline, batch)
 
     return read

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from datasets import Dataset, load_dataset
+from datasets import Dataset, IterableDataset, load_dataset
 
 from edgewise.data_builders.building import BuildOptions, build_rows, count_notes, stream_rows
 from edgewise.data_builders.formats.base.columns import parse_columns
@@ -19,6 +19,8 @@ from edgewise.data_builders.formats.base.splits import choose_splits, split_name
 from edgewise.data_builders.io.decoding import known_encoding
 from edgewise.data_builders.io.json_files import is_json
 from edgewise.data_builders.io.sources import find_files, open_sources
+from edgewise.modeling.common.configuration import ReaderConfig
+from edgewise.modeling.common.migrations import FORMAT_VERSION
 from edgewise.modeling.common.processing import ReaderProcessor
 
 from ..arguments import STANDARD_INPUT, DatasetArguments, InferenceArguments, ReadingArguments
@@ -82,7 +84,9 @@ class HubDataset:
             raise UsageError(f"--dataset_name {name}: cannot be loaded: {first_line(error)}") from None
 
 
-def read_inference_rows(arguments: InferenceArguments, config: Any, is_scored: bool = False) -> tuple[Dataset, str]:
+def read_inference_rows(
+    arguments: InferenceArguments, config: ReaderConfig, is_scored: bool = False
+) -> tuple[Dataset, str]:
     """The rows of the files, of standard input or of the Hub's data set, and what messages call their origin."""
     if arguments.dataset_name:
         source = HubDataset(arguments).source(arguments.split, "--split")
@@ -93,7 +97,9 @@ def read_inference_rows(arguments: InferenceArguments, config: Any, is_scored: b
         return of_split(rows, arguments.split, is_scored), source.name
 
 
-def read_rows(source: DataSource, config: Any, arguments: ReadingArguments, keeps_paths: bool = False) -> Dataset:
+def read_rows(
+    source: DataSource, config: ReaderConfig, arguments: ReadingArguments, keeps_paths: bool = False
+) -> Dataset:
     """Build the dataset for the config's method, and log what the builder noted. `keeps_paths` is for citations."""
     has_file_names = isinstance(source.data, list) and not source.is_private
     options = BuildOptions(
@@ -117,7 +123,18 @@ def read_rows(source: DataSource, config: Any, arguments: ReadingArguments, keep
     return rows
 
 
-def labelled_rows(rows: Dataset, origin: str, missing_label: MissingLabel, skip_invalid: bool) -> Dataset:
+def as_built(examples: Any, config: ReaderConfig) -> Dataset:
+    """A script's examples as a built dataset. One that is built already is left as it is, repeated rows included."""
+    if isinstance(examples, Dataset) and {"format_version", "length", "id"} <= set(examples.column_names):
+        rows = examples if examples.format["type"] is None else examples.with_format(None)
+        if set(rows["format_version"][:]) == {FORMAT_VERSION} and None not in rows["id"][:]:
+            return rows
+    if isinstance(examples, IterableDataset):
+        examples = list(examples)
+    return build_rows(config.method, examples, config, BuildOptions())
+
+
+def labelled_rows(rows: Dataset, origin: str, missing_label: MissingLabel, skip_invalid: bool = False) -> Dataset:
     """Refuse an example without labels, or with `skip_invalid` report it and leave it out."""
     faults = {}
     for index, row in enumerate(stream_rows(rows)):

@@ -11,6 +11,9 @@ import torch
 from transformers import AutoModel, AutoProcessor, PreTrainedConfig
 
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
+from edgewise.modeling.common.modeling import ReaderPreTrainedModel
+from edgewise.modeling.common.pipeline import ReaderPipeline
+from edgewise.modeling.common.processing import ReaderProcessor
 
 from ..arguments import ModelArguments
 from ..errors import UsageError, first_line, loading
@@ -24,8 +27,8 @@ from ..processes import count_processes, local_rank
 
 class Reader(NamedTuple):
     method: Method
-    model: Any
-    processor: Any
+    model: ReaderPreTrainedModel
+    processor: ReaderProcessor
 
 
 def method_of(checkpoint: str) -> Method | None:
@@ -60,7 +63,7 @@ def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Rea
     return Reader(method, model, processor)
 
 
-def load_pipeline(checkpoint: str, arguments: ModelArguments) -> Any:
+def load_pipeline(checkpoint: str, arguments: ModelArguments) -> ReaderPipeline:
     """The checkpoint's pipeline, on the device that the flags name. Call it within `precision`."""
     reader = load_checkpoint(checkpoint, arguments.config_overrides)
     accelerator = None if arguments.int8 else torch.accelerator.current_accelerator(check_available=True)
@@ -69,12 +72,13 @@ def load_pipeline(checkpoint: str, arguments: ModelArguments) -> Any:
         reader.model.to(_device_of_this_process(torch.device(device)))
     except (RuntimeError, AssertionError) as error:
         raise UsageError(f"--device {device}: {first_line(error)}") from None
-    return reader.processor.pipeline_class(
+    pipeline: ReaderPipeline = reader.processor.pipeline_class(
         reader.model, reader.processor, device=reader.model.device, int8=arguments.int8
     )
+    return pipeline
 
 
-def precision(pipeline: Any, arguments: ModelArguments) -> torch.autocast:
+def precision(pipeline: ReaderPipeline, arguments: ModelArguments) -> torch.autocast:
     """A context in which the pipeline runs in bfloat16, if the flags ask for that."""
     return torch.autocast(pipeline.model.device.type, torch.bfloat16, enabled=arguments.bf16)
 

@@ -12,6 +12,8 @@ from datasets import Dataset
 from edgewise.data_builders.formats.catalogue import format_named
 from edgewise.data_builders.formats.multi_hop.id_aliases import aliases_beside
 from edgewise.data_builders.io.sources import find_files
+from edgewise.modeling.common.configuration import ReaderConfig
+from edgewise.modeling.common.pipeline import ReaderPipeline
 
 from ..arguments import STANDARD_INPUT, ExampleArguments, InferenceArguments
 from ..errors import UsageError, naming
@@ -77,13 +79,15 @@ def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: 
 
 
 @contextmanager
-def _predicting(pipeline: Any, rows: Dataset, arguments: InferenceArguments, **options: Any) -> Iterator[Predictions]:
+def _predicting(
+    pipeline: ReaderPipeline, rows: Dataset, arguments: InferenceArguments, **options: Any
+) -> Iterator[Predictions]:
     options |= arguments.pipeline_options()
     with precision(pipeline, arguments), predict_rows(pipeline, rows, arguments.batch_size, **options) as predictions:
         yield predictions
 
 
-def _submission_options(rows: Dataset, pipeline: Any, arguments: InferenceArguments) -> dict[str, bool]:
+def _submission_options(rows: Dataset, pipeline: ReaderPipeline, arguments: InferenceArguments) -> dict[str, bool]:
     """A benchmark in which every question has an answer gets guesses, as in `evaluate`."""
     layouts = [format_named(source) for source in set(rows["source"])]
     evaluations = [EVALUATIONS[layout.evaluation] for layout in layouts if layout and layout.evaluation]
@@ -119,7 +123,7 @@ def _inputs_of(arguments: InferenceArguments) -> Iterator[Path | int]:
             yield from filter(None, [aliases_beside(files[:1])])
 
 
-def _read_examples(arguments: ExampleArguments, config: Any) -> tuple[Dataset, str]:
+def _read_examples(arguments: ExampleArguments, config: ReaderConfig) -> tuple[Dataset, str]:
     """The rows, and what messages call their origin."""
     if not arguments.is_typed:
         return read_inference_rows(arguments, config)
@@ -128,7 +132,7 @@ def _read_examples(arguments: ExampleArguments, config: Any) -> tuple[Dataset, s
     return read_rows(source, config, arguments), source.name
 
 
-def _typed_examples(arguments: ExampleArguments, config: Any) -> list[Example]:
+def _typed_examples(arguments: ExampleArguments, config: ReaderConfig) -> list[Example]:
     """Each file is a story of its own, or one of the passages that a question is asked of."""
     if not arguments.files:
         return [arguments.typed_example()]

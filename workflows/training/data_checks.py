@@ -2,8 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection
 
 from datasets import Dataset
 
@@ -21,8 +20,11 @@ _LANGUAGE_SAMPLE_SIZE = 1000
 _MIN_LANGUAGE_SHARE = 0.01  # Of the examples. Less is a stray quotation, or the identifier's mistake.
 
 
-def check_rows_teach(reader: Reader, rows: Dataset, config_overrides: Mapping[str, Any]) -> int:
-    """Log the edges of each type, and the examples that cannot be learnt from. Returns the number of those."""
+def check_rows_teach(reader: Reader, rows: Dataset, are_edge_types_chosen: bool) -> int:
+    """Log the edges of each type, and the examples that cannot be learnt from. Returns the number of those.
+
+    Where the user chose the model's edge types for this data, a type that no example has is refused.
+    """
     causes: Counter[str] = Counter()
     edge_counts: Counter[str] = Counter()
     for row in stream_rows(rows):
@@ -31,7 +33,7 @@ def check_rows_teach(reader: Reader, rows: Dataset, config_overrides: Mapping[st
         if cause:
             causes[cause] += 1
 
-    _check_edges(edge_counts, reader.method.edge_types_read(reader.model.config), "edge_types" in config_overrides)
+    _check_edges(edge_counts, reader.method.edge_types_read(reader.model.config), are_edge_types_chosen)
     reasons = "; ".join(f"{count:,} since {cause}" for cause, count in causes.most_common())
     if causes.total() == len(rows):
         raise UsageError(f"none of the {len(rows):,} training examples can be learnt from: {reasons}")
@@ -52,7 +54,15 @@ def _check_edges(counts: Counter[str], read_types: tuple[str, ...], were_asked_f
         check_name(name, counts, "edge_types: no training example has an edge of the type")
 
 
-def languages_after_training(method: Method, config: ReaderConfig, rows: Dataset) -> tuple[str, ...]:
+def fit_config_to_rows(method: Method, config: ReaderConfig, rows: Dataset, fixed_settings: Collection[str]) -> None:
+    """Change, in place, the settings that say what training on these rows teaches a reader."""
+    settings = {**method.learnt_settings(rows), "known_languages": _languages_after_training(method, config, rows)}
+    for name, value in settings.items():
+        if name not in fixed_settings:
+            setattr(config, name, value)
+
+
+def _languages_after_training(method: Method, config: ReaderConfig, rows: Dataset) -> tuple[str, ...]:
     """A checkpoint's `known_languages` with those of the training text, on which it would otherwise decline."""
     if not config.known_languages:
         return ()

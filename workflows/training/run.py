@@ -1,94 +1,191 @@
-"""One training run, from the job to the saved model with its scores and its card."""
+"""One training run, from its flags to the saved model with its scores and its card."""
 
 import logging
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import EarlyStoppingCallback, set_seed
+from datasets import Dataset
+from transformers import TrainingArguments, set_seed
 
+from edgewise.modeling.common.checkpoints.code import files_to_export
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
+from edgewise.modeling.common.configuration import ReaderConfig
 
-from ..errors import UsageError, as_sentence, describe_failure, loading, naming
-from ..hub.publishing import publish
+from ..errors import UsageError, as_sentence, describe_failure, naming, writing
+from ..hub.provenance import Provenance, find_parent, find_provenance
+from ..hub.publishing import push_to_hub
 from ..methods.method import Method
 from ..methods.registry import METHODS, method_named
 from ..outputs import is_same_file
 from ..prediction.data import DataSource
 from ..prediction.loading import Reader, load_checkpoint, method_of
-from ..processes import on_first_process
+from ..processes import on_first_process, threads_for
 from ..typedefs import Scores, Splits, Variation
-from .data_checks import check_rows_teach, languages_after_training
-from .final_model import FinalModel
-from .flag_checks import check_batches, check_precision
-from .job import TrainingJob
-from .lora import add_lora, backbones_of
-from .resuming import RunRecord
+from .fine_tuning import add_adapters, report_change
+from .job import TrainingJob, flag_parser, make_job
 from .run_arguments import RunArguments
 from .run_folder import RunFolder, open_run_folder
+from .run_trainer import RunTrainer
 from .splits import find_sources, make_splits
-from .threads import threads_for
-from .trainer import ReaderTrainer
-from .validation import check_metric_name, validation_scores
+from .trainer import Examples
 
 logger = logging.getLogger(__name__)
 
 
-def train(job: TrainingJob, sources: dict[str, DataSource] | None = None) -> Scores | None:
+def train(
+    recipe: str | PathLike[str] | None = None,
+    *,
+    train_dataset: Examples | None = None,
+    eval_dataset: Examples | None = None,
+    **flags: Any,
+) -> Scores | None:
+    """Do what `edgewise train` does: hold out some data, train, validate, and save the model with its card.
+
+    With a pipeline's name as `model_name_or_path`, it fine-tunes that ready-made reader with settings that suit it,
+    prints the scores before and after, and saves only what has changed.
+
+    Args:
+        recipe: A YAML file of flags, or a shipped recipe's name.
+        train_dataset: Raw or built examples, in place of `train_file` or `dataset_name`.
+        eval_dataset: Examples to validate on, in place of `validation_file`.
+        flags: The command's, such as `output_dir="out"` or `config_overrides={"dropout": 0.1}`.
+
+    Returns:
+        The validation scores, as the command prints them. Of several processes, all but the first get None.
+    """
+    given = flag_parser().from_values(flags) | {"recipe": recipe and fspath(recipe)}
+    sources = {}
+    if train_dataset is not None:
+        sources["train"] = DataSource(train_dataset, "train_dataset")
+    if eval_dataset is not None:
+        sources["validation"] = DataSource(eval_dataset, "eval_dataset")
+    return run_job(make_job(given), sources)
+
+
+def run_job(job: TrainingJob, sources: Mapping[str, DataSource] | None = None) -> Scores | None:
     """Train, save, validate, and push if the job says so.
 
     Args:
         job: The run's flags.
-        sources: Data for `"train"` and `"validation"`, in place of what the flags name.
-
-    Returns:
-        The validation scores. Of several processes, all but the first get None.
+        sources: Data for `"train"` or `"validation"`, in place of what the flags name.
     """
     if job.destination:
         job.destination.check()
     with open_run_folder(job) as run_folder:
         _check_backbones_are_elsewhere(job)
         trainer = make_trainer(job, sources, run_folder)
-        threads = threads_for(trainer.model, heed_load=not job.trainer_arguments.full_determinism)
         # The Trainer prints its logs, and standard output is for the result.
-        with naming("the training data"), redirect_stdout(sys.stderr), threads:
-            scores = _train_and_save(job, trainer, run_folder)
+        with naming("the training data"), redirect_stdout(sys.stderr), threads_for(trainer.model):
+            scores = _train_and_save(trainer, run_folder)
         if scores is not None and job.destination:
-            logger.info("pushed %s", publish(str(run_folder.path), job.destination))
+            logger.info("pushed %s", push_to_hub(run_folder.path, **vars(job.destination)).url)
     return scores
 
 
-def _train_and_save(job: TrainingJob, trainer: ReaderTrainer, run_folder: RunFolder) -> Scores | None:
-    final_model = FinalModel(job, trainer, run_folder)
-    on_first_process(final_model.check_place)
-    reader = Reader(trainer.method, trainer.model, trainer.processing_class)
-    num_unlearnable = check_rows_teach(reader, trainer.train_dataset, job.arguments.config_overrides)
-    check_metric_name(trainer)
-    notice = training_words_notice(trainer.model.config)
-    if notice and job.destination:  # Now, while there is time to stop the run.
-        logger.warning("%s It goes to %s when training ends.", notice, job.destination.repo_id)
-    adapters = add_lora(trainer.model, job.arguments.lora_rank) if job.arguments.lora_rank else []
-    logger.info("threads: %d", torch.get_num_threads())
+def make_trainer(
+    job: TrainingJob, sources: Mapping[str, DataSource] | None = None, run_folder: RunFolder | None = None
+) -> RunTrainer:
+    """Load or make the model, and build its data. A run that cannot resume from its checkpoint is refused."""
+    arguments = job.arguments
+    set_seed(job.trainer_arguments.seed)
+    checkpoint = _starting_checkpoint(arguments)
+    method = checkpoint.method if checkpoint else _named_method(arguments)
+    config = checkpoint.model.config if checkpoint else method.config_class().updated(**arguments.config_overrides)
 
+    splits = _build_splits(job, sources or {}, config)
+    variation, splits = _variation_of(job, method, splits, config)
+    set_seed(job.trainer_arguments.seed)  # Building may or may not have drawn random numbers, as the cache stood.
+    if checkpoint:
+        model, processor = method.extend(checkpoint.model, checkpoint.processor, splits.train, arguments)
+    else:
+        model, processor = method.create(config, splits.train, arguments)
+
+    try:
+        trainer = RunTrainer(Reader(method, model, processor), job, splits, run_folder, variation)
+    except UsageError:
+        raise
+    except Exception as error:  # The Trainer has many kinds of error for flags, such as a logger that is missing.
+        cause = describe_failure(error) or as_sentence(error)
+        raise UsageError(f"training cannot start with these flags: {cause}") from None
+    if run_folder and run_folder.resume_from:
+        resume_from = Path(run_folder.resume_from)
+        on_first_process(lambda: trainer.record.check_resumes(resume_from, Reader(method, model, processor)))
+    if checkpoint:
+        trainer.parent = find_parent(str(arguments.model_name_or_path), model.config)
+    trainer.provenance = _provenance_of(splits.train, arguments, is_given="train" in (sources or {}))
+    return trainer
+
+
+def _train_and_save(trainer: RunTrainer, run_folder: RunFolder) -> Scores | None:
+    job = trainer.job
+    _check_before_training(trainer, run_folder)
+    scores_before = trainer.validation_scores() if job.is_fine_tuning else {}
+    adapters = add_adapters(trainer.reader, job.arguments.lora_rank) if job.arguments.lora_rank else None
     training = trainer.train(resume_from_checkpoint=run_folder.resume_from)
-    trainer.check_not_diverged()
-    for adapter in adapters:
-        adapter.merge_and_unload()
-    final_model.save()  # Before validation, whose failure must not cost the training.
-    scores = validation_scores(trainer)
+    if adapters is not None:
+        adapters.merge_and_unload()
+    _save_model(trainer, run_folder)  # Before validation, whose failure must not cost the training.
+    scores_after = trainer.validation_scores()
     if not trainer.is_world_process_zero():
         return None
 
-    scores |= _example_counts(trainer.record.splits, num_unlearnable)
+    # Scores on contexts that training has seen get names of their own, so that nobody takes them for held-out ones.
+    prefix = "" if trainer.splits.is_held_out else "seen_"
+    scores = {prefix + name: value for name, value in scores_after.items()}
+    scores |= _example_counts(trainer.splits, trainer.num_unlearnable)
     scores["train_seconds"] = training.metrics["train_runtime"]
-    final_model.add_scores(scores)
-    best_checkpoint = trainer.state.best_model_checkpoint
-    if best_checkpoint:  # The latest is no longer needed for a resume.
-        run_folder.limit_checkpoints(trainer.args.save_total_limit, spared=[Path(best_checkpoint)])
+    trainer.final_scores = dict(scores)
+    if scores_before:
+        report_change(scores_before, scores_after, trainer.main_score_name(), len(trainer.eval_dataset))
+        scores |= {f"{prefix}{name}_before": value for name, value in scores_before.items()}
+    run_folder.add_scores(scores, trainer.model_card_text(run_folder.path))
+    _remove_spare_checkpoints(trainer, run_folder)
     logger.info("saved the model in %s", run_folder.path)
     return scores
+
+
+def _check_before_training(trainer: RunTrainer, run_folder: RunFolder) -> None:
+    """All that would otherwise fail, or surprise the user, only when the time has been spent."""
+    job = trainer.job
+    config = trainer.reader.config
+    classes = [type(trainer.reader), type(trainer.processing_class)]
+    code_files = [] if job.saves_thin else files_to_export(classes, config.parts())
+    on_first_process(lambda: run_folder.check_spares_users_files(code_files))
+    trainer.check_metric_name()
+    notice = training_words_notice(config)
+    if notice and job.destination:
+        logger.warning("%s It goes to %s when training ends.", notice, job.destination.repo_id)
+    logger.info("threads: %d", torch.get_num_threads())
+
+
+def _save_model(trainer: RunTrainer, run_folder: RunFolder) -> None:
+    """Put the model in its folder, with a card that has no scores yet. Every process calls this."""
+    staged = run_folder.workspace / "model"
+
+    def save_on_first_process() -> None:
+        if trainer.job.saves_thin:
+            save_thin_checkpoint(trainer.reader, staged, torch.float32, trainer.processing_class)
+        (staged / "training_args.bin").unlink(missing_ok=True)  # A pickle, with local paths in it.
+        run_folder.add_model(staged, trainer.model_card_text(staged))
+
+    with writing(run_folder.path):
+        if not trainer.job.saves_thin:
+            trainer.save_model(str(staged))
+        on_first_process(save_on_first_process)
+
+
+def _remove_spare_checkpoints(trainer: RunTrainer, run_folder: RunFolder) -> None:
+    best_checkpoint = trainer.state.best_model_checkpoint
+    if not trainer.job.arguments.keep_checkpoints:
+        run_folder.remove_checkpoints()
+    elif best_checkpoint:  # The latest is no longer needed for a resume.
+        run_folder.limit_checkpoints(trainer.args.save_total_limit, spared=[Path(best_checkpoint)])
 
 
 def _example_counts(splits: Splits, num_unlearnable: int) -> Scores:
@@ -101,61 +198,6 @@ def _example_counts(splits: Splits, num_unlearnable: int) -> Scores:
     if splits.num_seen:
         counts["seen_examples"] = splits.num_seen
     return counts
-
-
-def make_trainer(
-    job: TrainingJob, sources: dict[str, DataSource] | None = None, run_folder: RunFolder | None = None
-) -> ReaderTrainer:
-    """Load or make the model, and build its data. A run that cannot resume from its checkpoint is refused."""
-    arguments = job.arguments
-    resume_from = run_folder.resume_from if run_folder else None
-    set_seed(job.trainer_arguments.seed)
-    checkpoint = _starting_checkpoint(arguments)
-    if checkpoint:
-        method = checkpoint.method
-        config = checkpoint.model.config
-    else:
-        method = _named_method(arguments)
-        implied_settings = _implied_settings(method, resume_from) if resume_from else {}
-        config = method.config_class().updated(**implied_settings | arguments.config_overrides)
-
-    splits = _build_splits(job, sources, config)
-    check_batches(job.trainer_arguments, len(splits.train))
-    variation, splits = _variation_of(job, method, splits, config)
-    set_seed(job.trainer_arguments.seed)  # Building may or may not have drawn random numbers, as the cache stood.
-    if checkpoint:
-        if "known_languages" not in arguments.config_overrides:
-            config.known_languages = languages_after_training(method, config, splits.train)
-        model, processor = method.extend(checkpoint.model, checkpoint.processor, splits.train, arguments)
-    else:
-        model, processor = method.create(config, splits.train, arguments)
-
-    check_precision(job.trainer_arguments, backbones_of(model))
-    reader = Reader(method, model, processor)
-    record = RunRecord(job, splits)
-    if resume_from:
-        record.knows_earlier_flags = on_first_process(lambda: record.check_resumes(Path(resume_from), reader))
-
-    callbacks = []
-    if arguments.early_stopping_patience:
-        callbacks.append(EarlyStoppingCallback(arguments.early_stopping_patience, arguments.early_stopping_threshold))
-    try:
-        return ReaderTrainer(
-            reader,
-            head_learning_rate=arguments.head_learning_rate,
-            starts_in_order=arguments.curriculum_examples > 0,
-            record=record,
-            run_folder=run_folder,
-            variation=variation,
-            uses_muon=arguments.muon,
-            args=job.trainer_arguments,
-            train_dataset=splits.train,
-            eval_dataset=splits.validation,
-            callbacks=callbacks,
-        )
-    except Exception as error:  # The Trainer has many kinds of error for flags, such as a logger that is missing.
-        cause = describe_failure(error) or as_sentence(error)
-        raise UsageError(f"training cannot start with these flags: {cause}") from None
 
 
 def _check_backbones_are_elsewhere(job: TrainingJob) -> None:
@@ -185,30 +227,21 @@ def _named_method(arguments: RunArguments) -> Method:
     return method_named(arguments.method)
 
 
-def _implied_settings(method: Method, checkpoint: str) -> dict[str, Any]:
-    """The settings that are newer than a checkpoint, at the values that it was trained with.
-
-    A new model may have other defaults for them, and a resumed run must not change its design halfway.
-    """
-    with loading(checkpoint):
-        saved_settings, _ = method.config_class.get_config_dict(checkpoint)
-        config = method.config_class.from_pretrained(checkpoint)
-    newer_names = config.settings().keys() - saved_settings.keys()
-    return {name: getattr(config, name) for name in newer_names}
-
-
-def _build_splits(job: TrainingJob, sources: dict[str, DataSource] | None, config: Any) -> Splits:
+def _build_splits(job: TrainingJob, sources: Mapping[str, DataSource], config: ReaderConfig) -> Splits:
     trainer_arguments = job.trainer_arguments
     # Not --seed, so that runs which differ in it are compared on the same rows.
     data_seed = trainer_arguments.data_seed or 0
     with trainer_arguments.main_process_first(local=False, desc="building the data"):
-        splits = make_splits(sources or find_sources(job.arguments), config, job.arguments, data_seed)
+        splits = make_splits(find_sources(job.arguments, sources), config, job.arguments, data_seed)
     if splits.validation is None and trainer_arguments.eval_strategy != "no":
         raise UsageError("there is no validation data: pass --eval_strategy no --load_best_model_at_end false")
+    _check_batches(trainer_arguments, len(splits.train))
     return splits
 
 
-def _variation_of(job: TrainingJob, method: Method, splits: Splits, config: Any) -> tuple[Variation | None, Splits]:
+def _variation_of(
+    job: TrainingJob, method: Method, splits: Splits, config: ReaderConfig
+) -> tuple[Variation | None, Splits]:
     arguments = job.arguments
     if arguments.distractor_text is None and not arguments.shuffle_sentences:
         return None, splits
@@ -218,3 +251,23 @@ def _variation_of(job: TrainingJob, method: Method, splits: Splits, config: Any)
     if job.trainer_arguments.train_sampling_strategy not in ("random", "group_by_length"):
         raise UsageError(f"{flag} needs --train_sampling_strategy random or group_by_length")
     return method.vary(splits, config, arguments)
+
+
+def _check_batches(arguments: TrainingArguments, num_examples: int) -> None:
+    """Refuse flags with which the training data would give no batches."""
+    if arguments.accelerator_config.dispatch_batches:
+        raise UsageError("--accelerator_config: dispatch_batches is not supported, since each process pads its own")
+    if arguments.dataloader_drop_last and num_examples < arguments.train_batch_size * arguments.world_size:
+        raise UsageError(f"--dataloader_drop_last would drop all {num_examples} examples; lower the batch size")
+
+
+def _provenance_of(rows: Dataset, arguments: RunArguments, is_given: bool) -> Provenance:
+    """`--dataset_name` may also be a local folder, which a card must not name. Given rows are from no such place."""
+    if is_given:
+        return find_provenance(rows, arguments, ())
+    name = arguments.dataset_name
+    if arguments.train_file or not name:
+        return find_provenance(rows, arguments, arguments.train_file or ())
+    if Path(name).exists():
+        return find_provenance(rows, arguments, [name])
+    return find_provenance(rows, arguments, [], name, arguments.dataset_revision)

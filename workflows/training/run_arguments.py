@@ -27,7 +27,7 @@ class RunArguments(CardArguments, DatasetArguments):
     train_split: str | None = option(
         "of --dataset_name, or of files that hold several; train otherwise", aliases=["--dataset_split", "--split"]
     )
-    validation_split: str | None = option("likewise; validation otherwise, if there is one")
+    validation_split: str | None = option("as for --train_split; validation otherwise, if there is one")
     validation_format: str | None = option("for --validation_file, in place of --format and --columns")
     max_train_samples: int | None = count("train on a seeded sample of this size")
     max_eval_samples: int | None = count("validate on a seeded sample of this size")
@@ -39,7 +39,12 @@ class RunArguments(CardArguments, DatasetArguments):
     muon: bool = option("train their weight matrices with Muon, and all else with AdamW", False)
     early_stopping_patience: int | None = count("evaluations without a better score")
     early_stopping_threshold: float = option("the least gain that counts as better", 0.0)
-    lora_rank: int | None = count("train the backbones through LoRA, merged in at the end")
+    lora_rank: int | None = option("train the backbones through LoRA, merged in at the end; 0 trains them in full")
+    unanswerable_share: float = option(
+        "copies without their answer, for a reader that declines and data that has none", 0.25
+    )
+    save_whole: bool = switch("save a fine-tuned ready-made reader with its backbones and its code")
+    keep_checkpoints: bool = option("leave the checkpoint-N folders when the run has ended", True)
 
     min_word_count: int = count("mage: examples that a word must stand in", 1)
     word_vectors: str | None = option("mage: a GloVe or word2vec text file, or a pretrained model")

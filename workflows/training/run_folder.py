@@ -13,11 +13,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME
+
 from ..errors import UsageError, writing
-from ..hub.card_files import model_card_file
-from ..hub.model_files import SCORES_FILE, WEIGHT_FILES, finish_replacing, model_files, replace_model
-from ..outputs import SCRATCH_PREFIX, locked_folder
+from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file
+from ..hub.model_files import CHECKPOINT_FILES, SCORES_FILE, finish_replacing, model_files, replace_model
+from ..outputs import SCRATCH_PREFIX, locked_folder, output_stream
 from ..processes import on_first_process
+from ..typedefs import Scores
 from .job import TrainingJob
 
 logger = logging.getLogger(__name__)
@@ -46,26 +49,15 @@ class RunFolder:
         self._saved = checkpoints if is_same_run else []  # This run's, the latest last.
         self._superseded = [] if is_same_run else checkpoints  # A resume would take these for this run's.
 
-    def has_other_files(self) -> bool:
-        """Whether the folder holds anything but checkpoints and scratch."""
-        names = [entry.name for entry in self.path.iterdir()]
-        return any(not name.startswith(SCRATCH_PREFIX) and not _CHECKPOINT_NAME.fullmatch(name) for name in names)
-
-    def check_spares_users_files(self, sample: Path) -> None:
-        """Refuse, before training, to save over a file that is no part of an earlier model.
-
-        Args:
-            sample: A folder with the files that the model will be saved as, but for its weights and its scores.
-        """
-        at_risk = [target for pattern in (*WEIGHT_FILES, SCORES_FILE) for target in self.path.glob(pattern)]
-        for path in sorted(sample.rglob("*")):
-            target = self.path / path.relative_to(sample)
-            if target.exists() and not _is_alike(path, target):
-                at_risk.append(target)
+    def check_spares_users_files(self, code_files: Sequence[str]) -> None:
+        """Refuse, before training, a file that has the name of one of a model's and is no part of an earlier model."""
         earlier_files = model_files(self.path)
-        for target in at_risk:
-            if target not in earlier_files:
-                raise UsageError(f"{target}: saving the model would overwrite this; move it, or choose another folder")
+        for pattern in (*CHECKPOINT_FILES, THIN_WEIGHTS_NAME, SCORES_FILE, *code_files):
+            for path in self.path.glob(pattern):
+                if path not in earlier_files:
+                    raise UsageError(
+                        f"{path}: saving the model would overwrite this; move it, or choose another folder"
+                    )
 
     def add_checkpoint(self, staged: Path) -> Path | None:
         """Move a whole checkpoint out of the workspace. Returns where it now is, or None if it is not kept."""
@@ -88,21 +80,40 @@ class RunFolder:
         removable = [path for path in self._saved if path.name not in spared_names]
         self._remove(removable[: max(0, len(self._saved) - limit)])
 
-    def add_model(self, staged: Path) -> None:
+    def remove_checkpoints(self) -> None:
+        """Remove the run's own, once its model is saved."""
+        self._remove(self._saved)
+
+    def add_model(self, staged: Path, card_text: str) -> None:
+        """Move a whole saved model out of the workspace, with its card."""
+        card_file = model_card_file(self.path)
+        (staged / card_file.name).write_text(card_text, encoding="utf-8")
+        keep_edits(card_file)
         replace_model(self.path, staged)
         self._remove(self._superseded)
+
+    def add_scores(self, scores: Scores, card_text: str) -> None:
+        """Write the model's scores, and the card that shows them."""
+        with output_stream(self.path / SCORES_FILE) as stream:
+            print(json.dumps(scores, indent=2), file=stream)
+        card_file = model_card_file(self.path)
+        keep_edits(card_file)
+        with output_stream(card_file) as stream:
+            stream.write(card_text)
+        if card_file.name == SPARE_CARD_FILE:
+            logger.info("README.md is yours, so the model's card is %s, which edgewise push sends", card_file)
 
     def _holds_input(self, checkpoint: Path) -> bool:
         return any(name.is_relative_to(checkpoint.resolve()) for name in self._inputs)
 
     def _remove(self, checkpoints: Sequence[Path]) -> None:
         """By way of the workspace, so that a kill leaves none half removed, and a link goes without its target."""
-        wastebasket = self.workspace / "removed"
+        removed = self.workspace / "removed"
         for checkpoint in checkpoints:
             if checkpoint.exists():
-                wastebasket.mkdir(exist_ok=True)
-                checkpoint.rename(wastebasket / checkpoint.name)
-                shutil.rmtree(wastebasket)
+                removed.mkdir(exist_ok=True)
+                checkpoint.rename(removed / checkpoint.name)
+                shutil.rmtree(removed)
         self._saved = [path for path in self._saved if path not in checkpoints]
         self._superseded = [path for path in self._superseded if path not in checkpoints]
 
@@ -145,17 +156,16 @@ def _find_start(folder: Path, resume: str | None, overwrite: bool) -> str | None
         if not _is_whole(Path(resume)):
             raise UsageError(f"{resume}: this is not a whole checkpoint to resume from")
         if not _lies_in(Path(resume), folder) and not overwrite:
-            _check_unused(folder, is_resuming=False)
+            _check_unused(folder)
         return resume
 
-    is_resuming = resume_word == "true"
-    if is_resuming:
+    if resume_word == "true":
         for checkpoint in reversed(_checkpoints(folder)):
             if _is_whole(checkpoint):
                 logger.info("resuming from %s", checkpoint)
                 return str(checkpoint)
     if not overwrite:
-        _check_unused(folder, is_resuming)
+        _check_unused(folder)
     return None
 
 
@@ -167,25 +177,16 @@ def _lies_in(checkpoint: Path, folder: Path) -> bool:
     return checkpoint.absolute().parent.resolve() == folder.resolve()
 
 
-def _is_alike(path: Path, other: Path) -> bool:
-    if path.is_dir() or other.is_dir():
-        return path.is_dir() and other.is_dir()
-    return path.read_bytes() == other.read_bytes()
-
-
 def _check_writable(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(f"{folder}: cannot be written, since {nearest} is not a folder that you may write to")
 
 
-def _check_unused(folder: Path, is_resuming: bool) -> None:
-    """An earlier release, killed in its first save, leaves only a broken checkpoint. A resume may replace that."""
-    holds_model = any(any(folder.glob(pattern)) for pattern in _MODEL_FILES)
-    holds_checkpoints = bool(_checkpoints(folder))
-    if holds_model or (holds_checkpoints and not is_resuming):
+def _check_unused(folder: Path) -> None:
+    if any(any(folder.glob(pattern)) for pattern in _MODEL_FILES) or _checkpoints(folder):
         advice = "choose another, or pass --overwrite_output_dir"
-        if not is_resuming:
+        if any(map(_is_whole, _checkpoints(folder))):
             advice += " or --resume_from_checkpoint true"
         raise UsageError(f"{folder}: the folder already holds a model; {advice}")
 

@@ -3,14 +3,14 @@
 import logging
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from datasets import Dataset, concatenate_datasets
 
 from edgewise.data_builders.building import build_dataset
 from edgewise.data_builders.formats.catalogue import format_named
+from edgewise.modeling.common.configuration import ReaderConfig
 
 from ..errors import UsageError, naming
 from ..methods.method import Method
@@ -23,21 +23,22 @@ from .run_arguments import RunArguments
 logger = logging.getLogger(__name__)
 
 
-def find_sources(arguments: RunArguments) -> dict[str, DataSource]:
-    """The data that the flags name for `"train"`, and for `"validation"` if they name any."""
+def find_sources(arguments: RunArguments, given: Mapping[str, DataSource]) -> dict[str, DataSource]:
+    """The data for `"train"`, and for `"validation"` if there is any: what is given, or else what the flags name."""
     sources = {}
     if arguments.train_file:
         sources["train"] = DataSource.of_files(arguments.train_file)
-    elif arguments.dataset_name:
+    elif arguments.dataset_name and "train" not in given:
         sources = _hub_sources(arguments)
     if arguments.validation_file:
         sources["validation"] = DataSource.of_files(arguments.validation_file)
+    sources |= given
     if "train" not in sources:
         raise UsageError("there is no training data: give --train_file or --dataset_name")
     return sources
 
 
-def make_splits(sources: dict[str, DataSource], config: Any, arguments: RunArguments, seed: int) -> Splits:
+def make_splits(sources: dict[str, DataSource], config: ReaderConfig, arguments: RunArguments, seed: int) -> Splits:
     """Build, divide, sample and extend the data. Extra examples come last, and from the training rows alone."""
     train, validation = _read_splits(sources, config, arguments)
     splits = _divided(train, validation, METHODS[config.method], arguments, seed)
@@ -92,7 +93,7 @@ def _hub_sources(arguments: RunArguments) -> dict[str, DataSource]:
 
 
 def _read_splits(
-    sources: dict[str, DataSource], config: Any, arguments: RunArguments
+    sources: dict[str, DataSource], config: ReaderConfig, arguments: RunArguments
 ) -> tuple[Dataset, Dataset | None]:
     """Files that hold several splits give only the one that they are asked for."""
     origin = sources["train"].name
@@ -143,7 +144,7 @@ def _sample(rows: Dataset, size: int | None, seed: int) -> Dataset:
     return rows.select(sorted(indices))
 
 
-def _after_curriculum(splits: Splits, config: Any, count: int, seed: int) -> Dataset:
+def _after_curriculum(splits: Splits, config: ReaderConfig, count: int, seed: int) -> Dataset:
     """The rows in the order of a first epoch: the curriculum, with the others spread through its last third."""
     make_examples = METHODS[config.method].curriculum_examples
     if make_examples is None:
@@ -157,14 +158,14 @@ def _after_curriculum(splits: Splits, config: Any, count: int, seed: int) -> Dat
     return rows.select([*range(num_in_order), *shuffled])
 
 
-def _built_for_training(made_examples: Iterable[Example], splits: Splits, config: Any) -> Dataset:
+def _built_for_training(made_examples: Iterable[Example], splits: Splits, config: ReaderConfig) -> Dataset:
     rows = build_dataset(config.method, made_examples, config=config)
     if splits.validation is None:
         return rows
     return without_contexts_of(splits.validation, rows, METHODS[config.method])
 
 
-def _extra_rows(splits: Splits, config: Any, count: int, seed: int) -> Dataset:
+def _extra_rows(splits: Splits, config: ReaderConfig, count: int, seed: int) -> Dataset:
     """Examples made in the format's own way if it has one, and otherwise in the method's."""
     make_examples = METHODS[config.method].extra_examples
     data_format = format_named(splits.train[0]["source"])

@@ -1,294 +1,281 @@
-"""The stock Trainer, with the task's own scores, a second learning rate for new layers, and whole checkpoints."""
+"""`ReaderTrainer`: a `Trainer` that takes text, and gives decoded results and the task's own scores."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+import logging
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import torch
-from accelerate.data_loader import SeedableRandomSampler
+from datasets import Dataset
 from torch import Tensor, nn
-from torch.utils.data import Sampler
-from transformers import ProgressCallback, Trainer
+from torch.utils.data import DataLoader, IterableDataset
+from transformers import TrainingArguments
+from transformers.trainer_utils import EvalLoopOutput, PredictionOutput, TrainOutput
 
-from edgewise.modeling.common.compat import missing_from_library, private_name
-from edgewise.modeling.common.errors import run_and_name_faulty_example
+from edgewise.modeling.common.modeling import ReaderPreTrainedModel, evaluating
+from edgewise.modeling.common.processing import ReaderProcessor
 
-from ..errors import UsageError, as_sentence, describe_failure, writing
-from ..methods.method import Scorer
-from ..prediction.data import scoring_options
+from ..errors import UsageError
+from ..hub.trainer import HubTrainer
+from ..methods.registry import method_of_model
+from ..prediction.data import as_built, labelled_rows
 from ..prediction.loading import Reader
-from ..processes import on_first_process
-from ..typedefs import Example, Variation
-from .job import MAIN_SCORE
-from .lora import backbones_of
-from .muon import Muon, weight_matrices
-from .resuming import RunRecord
-from .run_folder import STATE_FILE, RunFolder
-from .variation import DrawSampler, VariedRows
+from ..typedefs import Scores, Splits
+from .data_checks import check_rows_teach, fit_config_to_rows
+from .fine_tuning import calibration_rows, with_unanswerable_copies
+from .held_out import unseen_indices
+from .optimizers import Muon, check_precision, parameter_groups
+from .validation import RowBatch, ValidationPass, task_scores
 
-# We override or call these. If one were renamed, the stock Trainer would go its own way without a word.
-_PRIVATE_METHODS = ("_get_dataloader", "_get_train_sampler", "_get_output_dir", "_save_checkpoint")
+logger = logging.getLogger(__name__)
 
-
-@dataclass
-class _ValidationBatch:
-    """Rows as they are. The Trainer would search a plain list, value by value, for tensors to move."""
-
-    rows: list[Example]
+Examples = Iterable[Mapping[str, Any]]
 
 
-class ReaderTrainer(Trainer):
-    """
+class ReaderTrainer(HubTrainer):
+    """A `Trainer` for any of the readers, with or without PEFT's adapters.
+
+    Its data sets may be raw or built: a `Dataset`, a `DataFrame`, a list of examples or a file. They are checked as
+    `edgewise train` checks them, except for a stream of training examples. `evaluate` reports the scores of
+    `edgewise evaluate`, and `predict` gives the pipeline's results.
+
+    A reader that declines goes on doing so: where the training data has next to no unanswerable examples, some are
+    made from it. A reader whose `score` is calibrated has it fitted again on `eval_dataset` when training ends.
+
     Args:
-        reader: The model, with its processor and its method.
-        head_learning_rate: For the layers that are not pretrained. None gives them `args.learning_rate`.
-        starts_in_order: Take the first epoch's rows as they stand, and shuffle only the later epochs'.
-        record: Goes into each checkpoint.
-        run_folder: Where checkpoints go. Without one the trainer can only evaluate.
-        variation: Changes each training batch as it is drawn.
-        uses_muon: Train the weight matrices that are not pretrained with Muon.
-        options: Those of `Trainer`.
+        processing_class: The model's processor, which is also the collator.
+        head_learning_rate: For the layers that are not pretrained. By default they have `args.learning_rate` too.
+        muon: Train the weight matrices that are not pretrained with Muon, and all else with AdamW.
+        unanswerable_share: How many unanswerable examples to make for each given one. 0 makes none.
+        options: The other arguments of `Trainer`. A `compute_metrics` gets the logits, as it does there.
     """
+
+    is_in_train = False
+    _fixed_settings: Collection[str] = ()  # Settings of the config that the training data must not change.
 
     def __init__(
         self,
-        reader: Reader,
-        head_learning_rate: float | None,
-        starts_in_order: bool,
-        record: RunRecord,
-        run_folder: RunFolder | None,
-        variation: Variation | None = None,
-        uses_muon: bool = False,
+        model: nn.Module | None = None,
+        args: TrainingArguments | None = None,
+        data_collator: Any = None,
+        train_dataset: Examples | None = None,
+        eval_dataset: Examples | Mapping[str, Examples] | None = None,
+        processing_class: ReaderProcessor | None = None,
+        *more_arguments: Any,
+        head_learning_rate: float | None = None,
+        muon: bool = False,
+        unanswerable_share: float = 0.25,
         **options: Any,
     ) -> None:
-        for name in _PRIVATE_METHODS:
-            if not hasattr(Trainer, name):
-                raise missing_from_library("transformers", f"Trainer.{name}")
-        processor = reader.processor
-        super().__init__(model=reader.model, processing_class=processor, data_collator=processor, **options)
-        self.method = reader.method
+        processor = processing_class or data_collator
+        if not hasattr(processor, "predict_with_loss"):
+            raise UsageError("ReaderTrainer needs the model's processor: pass processing_class=processor")
+        collator = data_collator or processor
+        super().__init__(model, args, collator, train_dataset, eval_dataset, processor, *more_arguments, **options)
+        self.method = method_of_model(self.reader)
         self.head_learning_rate = head_learning_rate
-        self.starts_in_order = starts_in_order
-        self.variation = variation
-        self.uses_muon = uses_muon
-        self.record = record
-        self.run_folder = run_folder
-        self.has_begun = False
-        self.failed_at_first_step = False
-        self.scorer = Scorer(self.method)
-        self.scoring_options = scoring_options(self.eval_dataset, processor) if self.eval_dataset else {}
-        # Our configs never read these. The Trainer would copy them with a warning about new tokens.
-        for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
-            setattr(self.model.config, name, getattr(processor.tokenizer, name))
+        self.muon = muon
+        self.unanswerable_share = unanswerable_share
+        self.num_unlearnable = 0
+        self._present_scores: Scores = {}
+        self._pipeline_options: dict[str, Any] = {}
 
-    def train(self, *args: Any, **kwargs: Any) -> Any:
-        """Until the first batch the Trainer only acts on its flags, so a failure until then is the user's to mend."""
-        try:
-            return super().train(*args, **kwargs)
-        except Exception as error:
-            if self.has_begun or describe_failure(error):
-                raise
-            raise UsageError(f"training cannot start with these flags: {as_sentence(error)}") from None
-        finally:
-            self._close_progress_bars()
-
-    def get_batch_samples(self, *args: Any, **kwargs: Any) -> Any:
-        self.has_begun = True
-        return super().get_batch_samples(*args, **kwargs)
-
-    def training_step(self, *args: Any, **kwargs: Any) -> Tensor:
-        loss: Tensor = super().training_step(*args, **kwargs)
-        if self.state.global_step == 0 and not self.args.fp16:  # float16's first gradients overflow by design.
-            gradients = [weight.grad for weight in self.model.parameters() if weight.grad is not None]
-            self.failed_at_first_step |= not _are_finite([loss, *gradients])
-        if self.args.logging_nan_inf_filter and not loss.isfinite():  # With that flag the Trainer reads the loss too.
-            self.check_not_diverged()
-        return loss
-
-    def check_not_diverged(self) -> None:
-        """Refuse weights that are not finite, and blame the learning rate only where it can be at fault."""
-        if _are_finite(self.model.parameters()):
-            return
-        cause = f"its weights overflowed by step {self.state.global_step}; try a lower --learning_rate"
-        if self.failed_at_first_step:
-            cause = (
-                "the first batch overflowed before any update, so the cause is in the weights that the run starts "
-                "from, or in those examples and their edges"
-            )
-        elif self.args.fp16:
-            cause += ", or --bf16 in place of --fp16"
-        raise UsageError(f"training diverged, and no model was saved: {cause}")
-
-    def _close_progress_bars(self) -> None:
-        """After a failure, a bar that is left open would run into the message."""
-        for callback in self.callback_handler.callbacks:
-            if isinstance(callback, ProgressCallback):
-                for bar in (callback.prediction_bar, callback.training_bar):
-                    if bar is not None:
-                        bar.close()
-
-    def get_train_dataloader(self) -> Any:
-        if self.variation is None:
-            return super().get_train_dataloader()
-        if self.args.train_sampling_strategy == "random":
-            sampler = SeedableRandomSampler(self.train_dataset, data_seed=self.args.seed)
-        else:
-            sampler = self._get_train_sampler()
-        rows = VariedRows(self.train_dataset, self.variation, self.args)
-        return self._get_dataloader(rows, "Training", self._train_batch_size, lambda _: DrawSampler(sampler), True)
-
-    def get_eval_dataloader(self, eval_dataset: Any = None) -> Any:
-        """Batches of rows and not of tensors, since a result is decoded with its example at hand."""
-        drops_last_training_batch = self.args.dataloader_drop_last
-        self.args.dataloader_drop_last = False  # Every validation example counts in the scores.
-        self.data_collator = _ValidationBatch
-        try:
-            return super().get_eval_dataloader(eval_dataset)
-        finally:
-            self.args.dataloader_drop_last = drops_last_training_batch
-            self.data_collator = self.processing_class
-
-    def prediction_step(
-        self, model: nn.Module, inputs: _ValidationBatch, *args: Any, **kwargs: Any
-    ) -> tuple[Tensor, None, None]:
-        """One run of the model gives both the loss and the results that a user's pipeline would give."""
-        model = self.accelerator.unwrap_model(model)
-        predict = partial(self.processing_class.predict_with_loss, model, **self.scoring_options)
-        with torch.no_grad():
-            loss, results = run_and_name_faulty_example(predict, inputs.rows)
-        predictions = list(zip(inputs.rows, results, strict=True))
-        # This leaves out the rows that were repeated to fill the last batch of every process.
-        for row, result in self.accelerator.gather_for_metrics(predictions, use_gather_object=True):
-            self.scorer.add(row, result)
-        return loss, None, None
-
-    def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **kwargs: Any) -> Any:
-        self.scorer = Scorer(self.method)
-        output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **kwargs)
-        scores = self.scorer.scores()
-        scores[MAIN_SCORE] = self.scorer.main_score(scores)
-        for name, value in scores.items():
-            output.metrics[f"{metric_key_prefix}_{name}"] = value
-        return output
-
-    def create_optimizer(self, model: nn.Module | None = None) -> Any:
-        trained_model = model or self.model
-        if self.optimizer is None and self.uses_muon:
-            betas = (self.args.adam_beta1, self.args.adam_beta2)
-            self.optimizer: Any = Muon(self._parameter_groups(trained_model), betas, self.args.adam_epsilon)
-        elif self.optimizer is None and self.head_learning_rate is not None:
-            optimizer_class, options = self.get_optimizer_cls_and_kwargs(self.args, trained_model)
-            self.optimizer = optimizer_class(self._parameter_groups(trained_model), **options)
-        return super().create_optimizer(model)
-
-    def _parameter_groups(self, model: nn.Module) -> list[dict[str, Any]]:
-        """A group for each learning rate, weight decay and, under Muon, rule of update."""
-        pretrained_parameters = set()
-        for backbone in backbones_of(model):
-            pretrained_parameters.update(backbone.parameters())
-        decaying_names = set(self.get_decay_parameter_names(model))
-        orthogonalised_parameters = weight_matrices(model) - pretrained_parameters if self.uses_muon else set()
-        head_rate = self.args.learning_rate if self.head_learning_rate is None else self.head_learning_rate
-
-        groups = defaultdict(list)
-        for name, parameter in model.named_parameters():
-            if not parameter.requires_grad:
-                continue
-            rate = self.args.learning_rate if parameter in pretrained_parameters else head_rate
-            decay = self.args.weight_decay if name in decaying_names else 0.0
-            groups[rate, decay, parameter in orthogonalised_parameters].append(parameter)
-        return [
-            {"params": group, "lr": rate, "weight_decay": decay, "is_orthogonalised": is_orthogonalised}
-            for (rate, decay, is_orthogonalised), group in groups.items()
-        ]
-
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        if self.starts_in_order:
-            return _OrderedThenShuffledSampler(len(self.train_dataset), self.args.seed)
-        if self.args.train_sampling_strategy != "group_by_length":
-            return super()._get_train_sampler(train_dataset)
-        batch_size = self.args.train_batch_size * self.args.gradient_accumulation_steps
-        return _SeededLengthGroupedSampler(batch_size, self.train_dataset["length"][:], self.args.seed)
-
-    def _get_output_dir(self, trial: Any) -> str:
-        """The Trainer saves in the workspace. In the output folder it would delete anything named checkpoint-*."""
-        return str(self._output.workspace)
+        self.args.remove_unused_columns = False  # The processor needs every column.
+        self.args.include_for_metrics = [name for name in self.args.include_for_metrics if name != "inputs"]
+        if self.args.ddp_find_unused_parameters is None:  # A batch may have no labels for one of the heads.
+            self.args.ddp_find_unused_parameters = True
+        check_precision(self.args, self.reader)
+        processor.check_fits(self.reader.config)
+        with self.args.main_process_first(local=False, desc="building the data"):
+            self._prepare_data()
 
     @property
-    def _output(self) -> RunFolder:
-        assert self.run_folder is not None, "training needs a run folder"
-        return self.run_folder
+    def reader(self) -> ReaderPreTrainedModel:
+        """The model without PEFT's or accelerate's wrapper. Adapters stay in its layers."""
+        return _reader_within(self.model)
 
-    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
-        name = f"checkpoint-{self.state.global_step}"
-        earlier_best = self.state.best_model_checkpoint
-        with writing(self._output.path / name):
-            super()._save_checkpoint(*args, **kwargs)
-            self.accelerator.wait_for_everyone()  # Each process writes its own random state.
-            self.state.best_model_checkpoint = on_first_process(partial(self._keep_checkpoint, name, earlier_best))
+    def _prepare_data(self) -> None:
+        self.splits = self._checked_splits()
+        self.eval_dataset = self.splits.validation
+        self._adopt(self.reader)
+        if self.splits.train is not None:
+            reader = Reader(self.method, self.reader, self.processing_class)
+            self.num_unlearnable = check_rows_teach(reader, self.splits.train, "edge_types" in self._fixed_settings)
+            self.train_dataset = with_unanswerable_copies(reader, self.splits.train, self.unanswerable_share)
 
-    def _keep_checkpoint(self, name: str, earlier_best: str | None) -> str | None:
-        """Move a checkpoint out of the workspace, and return the best one so far."""
-        staged = self._output.workspace / name
-        best = earlier_best
-        if self.state.best_global_step == self.state.global_step:
-            best = str(self._output.path / name)
-        self.state.best_model_checkpoint = best
-        self.state.save_to_json(staged / STATE_FILE)
-        self.record.save(staged)
-        (staged / "checkpoint-is-incomplete.txt").unlink(missing_ok=True)  # --enable_jit_checkpoint's mark
+    def _checked_splits(self) -> Splits:
+        """The built rows, all with labels. The user is told of validation examples that are not held out."""
+        train = None
+        if self.train_dataset is not None and not isinstance(self.train_dataset, IterableDataset):
+            rows = as_built(self.train_dataset, self.reader.config)
+            train = labelled_rows(rows, "train_dataset", self.method.missing_training_label)
+        if self.eval_dataset is None:
+            return Splits(train, None)
 
-        saved = self._output.add_checkpoint(staged)
-        if saved is None:
-            return earlier_best
-        spared = [saved, Path(best)] if best else [saved]
-        self._output.limit_checkpoints(self.args.save_total_limit, spared)
-        return best
+        if isinstance(self.eval_dataset, Mapping):
+            validation = {name: self._scorable(rows) for name, rows in self.eval_dataset.items()}
+        else:
+            validation = self._scorable(self.eval_dataset)
+        num_seen = 0
+        for rows in _each_of(validation) if train is not None else ():
+            num_seen += len(rows) - len(unseen_indices(rows, train, self.method))
+        if num_seen:
+            logger.warning("%d validation examples have their context in training, so no card gets scores", num_seen)
+        return Splits(train, validation, num_seen, is_held_out=not num_seen)
+
+    def _scorable(self, examples: Examples) -> Dataset:
+        return labelled_rows(as_built(examples, self.reader.config), "eval_dataset", self.method.missing_label)
+
+    def _adopt(self, reader: ReaderPreTrainedModel) -> None:
+        """Fit a model's config to the training data, and have the processor follow that config."""
+        if self.splits.train is not None:
+            fit_config_to_rows(self.method, reader.config, self.splits.train, self._fixed_settings)
+        processor = self.processing_class.with_config(reader.config)
+        if self.data_collator is self.processing_class:
+            self.data_collator = processor
+        self.processing_class: ReaderProcessor = processor
+        self.callback_handler.processing_class = processor
+        # Our configs never read these. The Trainer would copy them with a warning about new tokens.
+        for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
+            setattr(reader.config, name, getattr(processor.tokenizer, name))
+
+    def call_model_init(self, trial: Any = None) -> nn.Module:
+        model: nn.Module = super().call_model_init(trial)
+        if self.is_in_train:
+            self._adopt(_reader_within(model))
+        return model
+
+    def create_optimizer(self, model: nn.Module | None = None) -> Any:
+        if self.optimizer is None and (self.muon or self.head_learning_rate is not None):
+            model = model or self.model
+            decaying_names = self.get_decay_parameter_names(model)
+            groups = parameter_groups(model, self.args, self.head_learning_rate, decaying_names, self.muon)
+            if self.muon:
+                self.optimizer: Any = Muon(groups, (self.args.adam_beta1, self.args.adam_beta2), self.args.adam_epsilon)
+            else:
+                optimizer_class, options = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args)
+                self.optimizer = optimizer_class(groups, **options)
+        return super().create_optimizer(model)
+
+    def train(
+        self, resume_from_checkpoint: str | bool | None = None, trial: Any = None, *args: Any, **kwargs: Any
+    ) -> TrainOutput:
+        """As in `Trainer`. A calibrated reader's score is then fitted to the weights that training ends with."""
+        output = super().train(resume_from_checkpoint, trial, *args, **kwargs)
+        self._present_scores = {}
+        if trial is None:
+            self._calibrate()
+            self.push_after_training()
+        return output
+
+    def _calibrate(self) -> None:
+        if not self.method.has_calibration(self.reader.config):
+            return
+        is_held_out = self.splits.validation is not None and self.splits.is_held_out
+        validation_sets = _each_of(self.splits.validation) if is_held_out else []
+        if sum(map(len, validation_sets)) < self.method.min_calibration_rows:
+            logger.warning(
+                "fitting the reader's `score` again takes %d held-out examples, so take it as a ranking",
+                self.method.min_calibration_rows,
+            )
+            return
+        reader = Reader(self.method, self.reader, self.processing_class)
+        rows = calibration_rows(reader, validation_sets, self.unanswerable_share)
+        with evaluating(self.model):
+            self.processing_class.calibrate(self.reader, rows)
+
+    def get_eval_dataloader(self, eval_dataset: str | Examples | None = None) -> DataLoader[RowBatch]:
+        if eval_dataset is None and self.eval_dataset is None:
+            raise UsageError("there is nothing to evaluate: pass eval_dataset")
+        if eval_dataset is None or isinstance(eval_dataset, str):
+            eval_dataset = self.eval_dataset if eval_dataset is None else self.eval_dataset[eval_dataset]
+        return self._loader_of_rows(self._scorable(eval_dataset))
+
+    def get_test_dataloader(self, test_dataset: Examples) -> DataLoader[RowBatch]:
+        return self._loader_of_rows(as_built(test_dataset, self.reader.config))
+
+    def _loader_of_rows(self, rows: Dataset) -> DataLoader[RowBatch]:
+        """Batches of rows and not of tensors, since a result is decoded with its example at hand."""
+        loader = DataLoader(rows, self.args.eval_batch_size, sampler=ValidationPass.order_of(rows), collate_fn=RowBatch)
+        prepared: DataLoader[RowBatch] = self.accelerator.prepare(loader)
+        return prepared
+
+    def predict(
+        self,
+        test_dataset: Examples,
+        ignore_keys: list[str] | None = None,
+        metric_key_prefix: str = "test",
+        **options: Any,
+    ) -> PredictionOutput:
+        """Read examples, with or without labels.
+
+        Args:
+            test_dataset: Raw or built examples.
+            ignore_keys: As in `Trainer`.
+            metric_key_prefix: Goes before each score's name.
+            options: Those of the pipeline, such as `evidence` or `handle_impossible_answer`.
+
+        Returns:
+            The pipeline's result for each example in `predictions`, and the scores in `metrics` if all have labels.
+        """
+        self._pipeline_options = options
+        try:
+            return super().predict(test_dataset, ignore_keys, metric_key_prefix)
+        finally:
+            self._pipeline_options = {}
+
+    def evaluation_loop(
+        self,
+        dataloader: DataLoader[RowBatch],
+        description: str,
+        prediction_loss_only: bool | None = None,
+        ignore_keys: list[str] | None = None,
+        metric_key_prefix: str = "eval",
+    ) -> EvalLoopOutput:
+        reader = Reader(self.method, self.reader, self.processing_class)
+        self._pass = ValidationPass(reader, dataloader.dataset, self._pipeline_options, description == "Prediction")
+        output = super().evaluation_loop(dataloader, description, prediction_loss_only, ignore_keys, metric_key_prefix)
+        for name, value in self._pass.scores().items():
+            output.metrics[f"{metric_key_prefix}_{name}"] = value
+        if dataloader.dataset is self.splits.validation and not self._pipeline_options:
+            self._present_scores = task_scores(output.metrics, metric_key_prefix)
+        return output._replace(predictions=self._pass.results(), label_ids=None)
+
+    def prediction_step(
+        self, model: nn.Module, inputs: RowBatch, prediction_loss_only: bool, ignore_keys: list[str] | None = None
+    ) -> tuple[Tensor | None, Any, Any]:
+        """One run of the model gives both the loss and the results. Only a `compute_metrics` takes another."""
+        loss, results = self._pass.read(inputs.rows)
+        predictions = list(zip(inputs.rows, results, strict=True))
+        # This leaves out the rows that were repeated to fill the last batch of every process.
+        self._pass.add(self.accelerator.gather_for_metrics(predictions, use_gather_object=True))
+        if self.compute_metrics is None or loss is None:
+            return loss, None, None
+        with torch.no_grad():
+            _, logits, labels = super().prediction_step(model, self.data_collator(inputs.rows), False, ignore_keys)
+        return loss, logits, labels
+
+    def push_to_hub(self, *args: Any, **kwargs: Any) -> Any:
+        """As in `Trainer`, with our card and the checks of `edgewise push`. The card gets the validation scores."""
+        if isinstance(self.splits.validation, Dataset) and self.splits.is_held_out and not self._present_scores:
+            self.evaluate()
+        return super().push_to_hub(*args, **kwargs)
+
+    def card_scores(self) -> Scores:
+        return self._present_scores if self.splits.is_held_out and not self.is_in_train else {}
+
+    def card_settings(self) -> dict[str, Any]:
+        settings = {"head_learning_rate": self.head_learning_rate, "muon": self.muon}
+        return super().card_settings() | {name: value for name, value in settings.items() if value}
 
 
-def _are_finite(tensors: Iterable[Tensor]) -> bool:
-    return all(tensor.isfinite().all() for tensor in tensors)
+def _reader_within(model: nn.Module) -> ReaderPreTrainedModel:
+    """A checkpoint's remote code has classes of its own, so a reader is known by its config."""
+    for module in model.modules():
+        if hasattr(vars(module).get("config"), "method"):
+            reader: ReaderPreTrainedModel = module
+            return reader
+    raise UsageError(f"ReaderTrainer trains edgewise's readers; got a {type(model).__name__}")
 
 
-class _OrderedThenShuffledSampler(Sampler[int]):
-    def __init__(self, num_rows: int, seed: int) -> None:
-        self.num_rows = num_rows
-        self.seed = seed
-        self.epoch = 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
-
-    def __len__(self) -> int:
-        return self.num_rows
-
-    def __iter__(self) -> Iterator[int]:
-        if self.epoch == 0:
-            return iter(range(self.num_rows))
-        generator = torch.Generator().manual_seed(self.seed + self.epoch)
-        return iter(torch.randperm(self.num_rows, generator=generator).tolist())
-
-
-class _SeededLengthGroupedSampler(Sampler[int]):
-    """The stock sampler draws on the global generator, so a resumed epoch would come in another order."""
-
-    def __init__(self, batch_size: int, lengths: list[int], seed: int) -> None:
-        self.batch_size = batch_size
-        self.lengths = lengths
-        self.seed = seed
-        self.epoch = 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
-
-    def __len__(self) -> int:
-        return len(self.lengths)
-
-    def __iter__(self) -> Iterator[int]:
-        grouped_indices = private_name("transformers.trainer_pt_utils", "get_length_grouped_indices")
-        generator = torch.Generator().manual_seed(self.seed + self.epoch)
-        indices: list[int] = grouped_indices(self.lengths, self.batch_size, generator=generator)
-        return iter(indices)
+def _each_of(validation: Dataset | Mapping[str, Dataset]) -> list[Dataset]:
+    return list(validation.values()) if isinstance(validation, Mapping) else [validation]

@@ -1,48 +1,104 @@
-"""The validation scores that a run reports, and the one by which it chooses its best checkpoint."""
+"""One pass of a reader over built rows, which gives the loss, the results and the task's scores."""
 
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
-from ..errors import UsageError
+import torch
+from datasets import Dataset
+from torch import Tensor
+
+from edgewise.data_builders.building import stream_rows
+from edgewise.modeling.common.errors import run_and_name_faulty_example
+
 from ..methods.method import Scorer
-from ..typedefs import Scores
-from .job import MAIN_SCORE
-from .trainer import ReaderTrainer
+from ..prediction.data import scoring_options
+from ..prediction.loading import Reader
+from ..typedefs import Example, Result, Scores
 
+# Each validation also reports, under this name, the score that matters most for its data.
+MAIN_SCORE = "main_score"
 # The endings of what the Trainer reports beside the scores.
-_NOT_SCORES = ("runtime", "per_second", "preparation_time", "_delta", MAIN_SCORE)
-_ALWAYS_THERE = ("loss", MAIN_SCORE)
+_NOT_SCORES = ("runtime", "per_second", "preparation_time", "_delta")
 
 
-def validation_scores(trainer: ReaderTrainer) -> Scores:
-    """Scores on contexts that training has seen get names of their own, so that nobody takes them for held-out ones."""
-    if not trainer.eval_dataset:
-        return {}
-    prefix = "" if trainer.record.splits.is_held_out else "seen_"
-    scores = {}
-    for name, value in trainer.evaluate().items():
-        if name.startswith("eval_") and not name.endswith(_NOT_SCORES):
-            scores[prefix + name.removeprefix("eval_")] = value
-    return scores
+@dataclass
+class RowBatch:
+    """Rows as they are. The Trainer would search a plain list, value by value, for tensors to move."""
+
+    rows: list[Example]
 
 
-def check_metric_name(trainer: ReaderTrainer) -> None:
-    """Refuse an unknown `--metric_for_best_model` now. The Trainer would fail after training up to its first save.
+class ValidationPass:
+    """Takes the rows in the order of `order_of`. There are scores only if every row has labels.
 
-    Which scores there are depends on the data. One batch mostly shows the name; only if not is the rest read.
+    Args:
+        reader: The model, with its processor and its method.
+        rows: A built dataset.
+        options: The pipeline's. With any, there is no loss.
+        keeps_results: Otherwise a result is dropped once it has been scored.
     """
-    name = (trainer.args.metric_for_best_model or MAIN_SCORE).removeprefix("eval_")
-    if name in _ALWAYS_THERE or not trainer.eval_dataset:
-        return
-    processor = trainer.processing_class
-    pipeline = processor.pipeline_class(trainer.model, processor, device=trainer.args.device)
-    batch_size = trainer.args.per_device_eval_batch_size
-    results = pipeline(trainer.eval_dataset, batch_size=batch_size, **trainer.scoring_options)
-    predictions = zip(trainer.eval_dataset, results, strict=True)
-    scorer = Scorer(trainer.method)
-    for some_predictions in (islice(predictions, batch_size), predictions):
-        for row, result in some_predictions:
-            scorer.add(row, result)
-        if name in scorer.scores():
-            return
-    known_names = ", ".join([*scorer.scores(), "loss"])
-    raise UsageError(f"--metric_for_best_model: the validation data has no score {name!r}; it has {known_names}")
+
+    def __init__(self, reader: Reader, rows: Dataset, options: Mapping[str, Any], keeps_results: bool) -> None:
+        is_labelled = True
+        has_loss = not options
+        for row in stream_rows(rows):
+            is_labelled = is_labelled and reader.method.is_labelled(row)
+            has_loss = has_loss and reader.method.missing_training_label(row) is None
+
+        self._reader = reader
+        self._rows = rows
+        self._has_loss = has_loss
+        self._options = {**(scoring_options(rows, reader.processor) if is_labelled else {}), **options}
+        self._scorer = Scorer(reader.method) if is_labelled else None
+        self._results: list[Result] | None = [] if keeps_results else None
+
+    @staticmethod
+    def order_of(rows: Dataset) -> list[int]:
+        """The rows' indices from the shortest to the longest, which spares padding."""
+        lengths = rows["length"][:]
+        return sorted(range(len(rows)), key=lengths.__getitem__)
+
+    @torch.no_grad()
+    def read(self, batch: list[Example]) -> tuple[Tensor | None, list[Result]]:
+        """A batch's loss, and the results that the pipeline would give it."""
+        _, model, processor = self._reader
+        if not self._has_loss:
+            return None, run_and_name_faulty_example(partial(processor.predict, model, **self._options), batch)
+        return run_and_name_faulty_example(partial(processor.predict_with_loss, model, **self._options), batch)
+
+    def add(self, predictions: Iterable[tuple[Example, Result]]) -> None:
+        for row, result in predictions:
+            if self._scorer is not None:
+                self._scorer.add(row, result)
+            if self._results is not None:
+                self._results.append(result)
+
+    def scores(self) -> Scores:
+        """Those of `edgewise evaluate`, and the main one again."""
+        if self._scorer is None:
+            return {}
+        scores = self._scorer.scores()
+        return {**scores, MAIN_SCORE: scores[self._scorer.main_score_name(scores)], "examples": len(self._rows)}
+
+    def main_score_name(self) -> str:
+        assert self._scorer is not None, "only labelled rows have scores"
+        return self._scorer.main_score_name(self._scorer.scores())
+
+    def results(self) -> list[Result] | None:
+        """In the rows' own order."""
+        if self._results is None:
+            return None
+        by_index = dict(zip(self.order_of(self._rows), self._results, strict=True))
+        return [by_index[index] for index in range(len(by_index))]
+
+
+def task_scores(metrics: Mapping[str, float], prefix: str) -> Scores:
+    """The loss and the task's scores among a Trainer's metrics, without their prefix."""
+    scores = {}
+    for key, value in metrics.items():
+        name = key.removeprefix(f"{prefix}_")
+        if name != key and name not in (MAIN_SCORE, "examples") and not name.endswith(_NOT_SCORES):
+            scores[name] = value
+    return scores

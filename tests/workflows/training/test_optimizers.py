@@ -6,7 +6,7 @@ import tiny
 import torch
 from safetensors.torch import load_file
 
-from edgewise.workflows.training.muon import Muon, weight_matrices
+from edgewise.workflows.training.optimizers import Muon, weight_matrices
 
 
 def test_steps_are_those_of_pytorchs_muon_and_adamw():
@@ -58,3 +58,22 @@ def test_a_resumed_run_ends_with_the_same_weights(train_mage, tmp_path):
 
 def test_another_optimizer_is_refused(train_mage):
     assert "--muon cannot go with --optim sgd" in train_mage("--muon", "--optim", "sgd", status=2).err
+
+
+def test_moments_that_were_saved_as_mean_and_mean_square_load():
+    stack, bias = torch.nn.Parameter(torch.ones(2, 3, 3)), torch.nn.Parameter(torch.ones(3))
+    groups = [
+        {"params": [each], "is_orthogonalised": each is stack, "lr": 0.1, "weight_decay": 0} for each in (stack, bias)
+    ]
+    saved_groups = [
+        group | {"params": [index], "betas": (0.9, 0.999), "eps": 1e-8} for index, group in enumerate(groups)
+    ]
+    moments = {"step": 1000, "mean": torch.ones(3), "mean_square": torch.full((3,), 0.6327)}
+    optimizer = Muon(groups, (0.9, 0.999), 1e-8)
+    optimizer.load_state_dict(
+        {"state": {0: {"momentum": torch.ones(2, 3, 3)}, 1: moments}, "param_groups": saved_groups}
+    )
+    stack.grad, bias.grad = torch.zeros(2, 3, 3), torch.zeros(3)
+    optimizer.step()
+    torch.testing.assert_close(bias.data, torch.full((3,), 0.91), atol=1e-3, rtol=0)
+    assert (stack < 1).all()

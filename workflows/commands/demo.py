@@ -9,10 +9,10 @@ from edgewise.modeling.text.words import folded_words
 
 from ..errors import UsageError, writing
 from ..prediction.data import DataSource
+from ..processes import threads_for
+from ..training.job import TrainingJob
+from ..training.run import run_job
 from ..typedefs import Example, Result
-from .job import TrainingJob
-from .run import train
-from .threads import threads_for
 
 # Defaults, which the command line may override. The demo scores its own held-out stories, so training holds out none.
 DEMO_FLAGS = {
@@ -37,10 +37,8 @@ def run_demo(job: TrainingJob) -> None:
         raise UsageError(f"{arguments.method} has no demo: give --train_file or --dataset_name")
     training_stories = list(generate_cloze_examples(NUM_TRAINING_STORIES, seed=0))
     sources = {"train": DataSource(training_stories, "generated stories")}
-    if arguments.validation_file:
-        sources["validation"] = DataSource.of_files(arguments.validation_file)
 
-    is_first_process = train(job, sources) is not None
+    is_first_process = run_job(job, sources) is not None
     if not is_first_process:
         return
     stories = list(generate_cloze_examples(NUM_HELD_OUT_STORIES, seed=1))

@@ -57,13 +57,10 @@ def test_a_run_may_be_moved_and_made_longer_and_its_card_says_how_long(begun, tr
     assert "| `learning_rate` | 0.001 |" in card and "| `steps` | 4 |" in card and "num_train_epochs" not in card
 
 
-def test_a_checkpoint_of_an_earlier_release_is_checked_as_far_as_it_can_be(begun, train_mage, tmp_path):
+def test_a_checkpoint_without_a_record_is_checked_as_far_as_it_can_be(begun, train_mage, tmp_path):
     (begun / "checkpoint-2/training_run.json").unlink()
     tiny.write_jsonl(tmp_path / "rows.jsonl", [ROWS[0], ROWS[1] | {"context": "Tom ambled to the mill."}])
     assert "the vocabulary is another" in train_mage(*RESUME, status=2).err
 
     tiny.write_jsonl(tmp_path / "rows.jsonl", ROWS)
     assert "cannot be checked" in train_mage(*RESUME, "--learning_rate", 0.5).err
-    assert "learning_rate" not in (begun / "README.md").read_text()
-    train_mage(*RESUME, "--learning_rate", 0.5, "--max_steps", 5)
-    assert "learning_rate" not in (begun / "README.md").read_text()

@@ -1,7 +1,7 @@
-"""Training rows that are made anew each time they are drawn.
+"""The order in which training rows are drawn, and rows that are made anew at each draw.
 
-What a row becomes depends only on the seed and on the number of its draw. So it is the same in any of the loader's
-workers, and in a resumed run.
+Both depend only on the seed and on the number of the draw. So they are the same in any of the loader's workers, and in
+a resumed run.
 """
 
 import math
@@ -9,10 +9,57 @@ import random
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import datasets
+import torch
 from torch.utils.data import Dataset, Sampler
 from transformers import TrainingArguments
 
+from edgewise.modeling.common.compat import private_name
+
 from ..typedefs import Example, Variation
+
+
+class OrderedThenShuffledSampler(Sampler[int]):
+    """Takes the first epoch's rows as they stand, as a curriculum needs."""
+
+    def __init__(self, num_rows: int, seed: int) -> None:
+        self.num_rows = num_rows
+        self.seed = seed
+        self.epoch = 0
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __len__(self) -> int:
+        return self.num_rows
+
+    def __iter__(self) -> Iterator[int]:
+        if self.epoch == 0:
+            return iter(range(self.num_rows))
+        generator = torch.Generator().manual_seed(self.seed + self.epoch)
+        return iter(torch.randperm(self.num_rows, generator=generator).tolist())
+
+
+class SeededLengthGroupedSampler(Sampler[int]):
+    """The stock sampler draws on the global generator, so a resumed epoch would come in another order."""
+
+    def __init__(self, batch_size: int, lengths: list[int], seed: int) -> None:
+        self.batch_size = batch_size
+        self.lengths = lengths
+        self.seed = seed
+        self.epoch = 0
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __iter__(self) -> Iterator[int]:
+        grouped_indices = private_name("transformers.trainer_pt_utils", "get_length_grouped_indices")
+        generator = torch.Generator().manual_seed(self.seed + self.epoch)
+        indices: list[int] = grouped_indices(self.lengths, self.batch_size, generator=generator)
+        return iter(indices)
 
 
 class Draw(NamedTuple):
@@ -48,7 +95,7 @@ class VariedRows(Dataset[Example]):
         arguments: For the seed and the run's length.
     """
 
-    def __init__(self, rows: Any, variation: Variation, arguments: TrainingArguments) -> None:
+    def __init__(self, rows: datasets.Dataset, variation: Variation, arguments: TrainingArguments) -> None:
         self.rows = rows
         self.variation = variation
         self.seed = arguments.seed

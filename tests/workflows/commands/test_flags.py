@@ -1,16 +1,20 @@
 """From the words of a command, and from a recipe, to its dataclass."""
 
+import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from transformers import TrainingArguments
 
+from edgewise.workflows.cli import main
 from edgewise.workflows.commands.parsing import parse_arguments
 from edgewise.workflows.commands.predict import PredictArguments
-from edgewise.workflows.commands.train import make_job, parse_flags
+from edgewise.workflows.commands.train import parse_flags
 from edgewise.workflows.methods.registry import METHODS
-from edgewise.workflows.training.recipes import shipped_recipes
+from edgewise.workflows.training.job import make_job, shipped_recipes, with_recipe
 
-RECIPES = sorted((Path(__file__).parents[2] / "recipes").glob("*.yaml"))
+RECIPES = sorted((Path(__file__).parents[3] / "recipes").glob("*.yaml"))
 
 
 def predict_arguments(line):
@@ -77,11 +81,11 @@ def test_every_recipe_is_shipped_and_valid(recipe):
 def test_a_recipe_is_found_outside_a_clone_and_a_users_file_comes_first(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mage-babi").mkdir()
-    assert parse_flags(["mage-babi"])["num_train_epochs"] == 30
-    assert parse_flags(["recipes/mage-babi.yaml"])["num_train_epochs"] == 30
+    assert with_recipe(parse_flags(["mage-babi"]))["num_train_epochs"] == 30
+    assert with_recipe(parse_flags(["recipes/mage-babi.yaml"]))["num_train_epochs"] == 30
     (tmp_path / "recipes").mkdir()
     (tmp_path / "recipes/mage-babi.yaml").write_text("num_train_epochs: 2")
-    assert parse_flags(["recipes/mage-babi.yaml"])["num_train_epochs"] == 2
+    assert with_recipe(parse_flags(["recipes/mage-babi.yaml"]))["num_train_epochs"] == 2
 
 
 def test_flags_override_the_recipe(tmp_path):
@@ -90,7 +94,18 @@ def test_flags_override_the_recipe(tmp_path):
         "learning_rate: 1e-2\nseed: 3\nsave_strategy: no\nskip_invalid: true\ntrain_file: [a, b]\n"
         "config_overrides: {a: 1, b: [2, 3]}\n"
     )
-    flags = parse_flags([str(recipe), "--seed", "4", "--config_overrides", "a=1e-3,c=[4,5]"])
+    flags = with_recipe(parse_flags([str(recipe), "--seed", "4", "--config_overrides", "a=1e-3,c=[4,5]"]))
     assert (flags["learning_rate"], flags["seed"], flags["save_strategy"]) == (0.01, 4, "no")
     assert (flags["skip_invalid"], flags["train_file"]) == (True, ["a", "b"])
     assert flags["config_overrides"] == {"a": 0.001, "b": [2, 3], "c": [4, 5]}
+
+
+def test_help_leads_with_the_common_flags_and_has_the_trainers_others_on_request(capsys):
+    listed = {}
+    for flag in ("--help", "--help_all"):
+        with pytest.raises(SystemExit):
+            main(["train", flag])
+        listed[flag] = re.findall(r"^  (--\w+)", capsys.readouterr().out, re.MULTILINE)
+    assert listed["--help"][:3] == ["--method", "--model_name_or_path", "--train_file"] and len(listed["--help"]) < 60
+    trainer_flags = {f"--{field.name}" for field in fields(TrainingArguments) if field.init}
+    assert "--adam_beta1" not in listed["--help"] and trainer_flags < set(listed["--help_all"])

@@ -14,7 +14,7 @@ from transformers import pipeline
 
 from edgewise.workflows.hub import model_files
 from edgewise.workflows.training.run_folder import RunFolder
-from edgewise.workflows.training.trainer import ReaderTrainer
+from edgewise.workflows.training.run_trainer import RunTrainer
 
 WIDER = ["--overwrite_output_dir", "--config_overrides", "embedding_size=1024"]
 LARGER_THAN_ANY_CODE = 800_000  # bytes; the weights are larger still
@@ -148,7 +148,7 @@ def test_ctrl_c_gets_one_line_and_leaves_the_earlier_model(train_mage, model, mo
 
     train_mage()
     before = tiny.contents(model)
-    monkeypatch.setattr(ReaderTrainer, "training_step", interrupt)
+    monkeypatch.setattr(RunTrainer, "training_step", interrupt)
     assert train_mage(*WIDER, status=130).err.splitlines()[-1] == "edgewise: interrupted"
     assert tiny.contents(model) == before
 
@@ -158,7 +158,7 @@ def test_a_failure_in_validation_does_not_cost_the_training(train_mage, model, t
         raise KeyboardInterrupt
 
     train_mage()
-    monkeypatch.setattr(ReaderTrainer, "evaluate", interrupt)
+    monkeypatch.setattr(RunTrainer, "evaluate", interrupt)
     train_mage(*WIDER, "--validation_file", tmp_path / "rows.jsonl", status=130)
     assert json.loads((model / "config.json").read_text())["embedding_size"] == 1024
     assert not (model / "validation_scores.json").exists() and "No scores" in (model / "README.md").read_text()

@@ -11,9 +11,10 @@ from safetensors.torch import load_file
 from transformers import AutoProcessor, pipeline
 
 from edgewise.data_builders import build_dataset
-from edgewise.workflows.commands.train import make_job, parse_flags
+from edgewise.workflows.commands.train import parse_flags
 from edgewise.workflows.methods.registry import METHODS
 from edgewise.workflows.training.held_out import hold_out
+from edgewise.workflows.training.job import make_job
 from edgewise.workflows.training.run import make_trainer
 
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
@@ -139,8 +140,7 @@ def test_validation_reads_each_example_once_for_its_loss_and_its_scores(method, 
 def test_dropping_the_last_training_batch_drops_no_validation_example(flags, tmp_path):
     words = [*flags("mage"), "--validation_file", str(tmp_path / "mage.jsonl"), "--dataloader_drop_last"]
     trainer = make_trainer(make_job(parse_flags(words)))
-    trainer.evaluate()
-    assert len(trainer.scorer.tally.answers) == 20
+    assert len(trainer.predict(trainer.eval_dataset).predictions) == 20
     assert len(trainer.get_train_dataloader()) == 2
 
 
@@ -254,15 +254,3 @@ def test_a_run_killed_in_a_save_resumes_to_the_same_weights(flags, run, tmp_path
         assert "checkpoint-6" in run(*command, "--resume_from_checkpoint", "true").err
         unbroken = weights(tmp_path / f"{method}-unbroken")
         torch.testing.assert_close(weights(tmp_path / method), unbroken, rtol=0, atol=0)
-
-
-def test_a_resumed_run_keeps_the_design_of_the_release_that_began_it(flags, run, tmp_path):
-    command = ["train", *flags("git", count=4), "--validation_fraction", 0]
-    run(*command, "--max_steps", 1)
-    saved_file = tmp_path / "model/checkpoint-1/config.json"
-    settings = json.loads(saved_file.read_text())
-    assert settings.pop("question_edges") is True
-    saved_file.write_text(json.dumps(settings))
-
-    run(*command, "--max_steps", 2, "--resume_from_checkpoint", "true")
-    assert json.loads((tmp_path / "model/config.json").read_text())["question_edges"] is False
