@@ -9,8 +9,8 @@ import time
 from benchmarks.data_files import dev_sample
 from benchmarks.runs import evaluated, parser, print_row, trained
 from edgewise.data_builders import build_dataset
-from edgewise.modeling.git.git_selection_features import selection_features
-from edgewise.modeling.git.graph.structure import subject_of
+from edgewise.modeling.git.graph.paragraphs import subject_of
+from edgewise.modeling.git.selection.titles import TitleHopScorer
 from edgewise.workflows.methods.registry import METHODS
 from edgewise.workflows.typedefs import Predictions
 
@@ -19,7 +19,7 @@ NUM_HOPS = 2
 
 def by_word_overlap(file: str) -> Predictions:
     for row in build_dataset("git", file):
-        coverage = selection_features(row).coverage.sum(1)
+        coverage = TitleHopScorer.features_of(row).coverage.sum(1)
         best_first = coverage.argsort()[::-1]
         chosen = best_first[:NUM_HOPS].tolist()
         facts = [{"title": row["context"][index]["title"], "paragraph": index, "sent_id": 0} for index in chosen]

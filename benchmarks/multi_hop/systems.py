@@ -22,9 +22,9 @@ from benchmarks.multi_hop.question_sets import Question
 from edgewise.modeling import GITConfig
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.subwords import SubwordTokenizer
-from edgewise.modeling.git.git_selector_inputs import pad_pairs, selector_input
 from edgewise.modeling.git.graph.paragraphs import sentences_of
 from edgewise.modeling.git.graph.structure import add_structure
+from edgewise.modeling.git.selection.features import pad_pairs, selector_input
 
 Result = dict[str, Any]
 

@@ -5,7 +5,10 @@ from typing import Any, ClassVar, Literal, Self
 
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
-from .git_edge_types import EDGE_TYPES_BY_BUILDER, SAE_EDGE_TYPES
+from .graph.edge_types import EDGE_TYPES_BY_BUILDER, SAE_EDGE_TYPES
+
+COMPARISONS_PART = "git.answers.comparisons.read_with_comparisons"
+_HOP_SCORER_PARTS = {"titles": "git.selection.titles.TitleHopScorer", "names": "git.selection.names.NameHopScorer"}
 
 # The paper's best layers are 21 to 23 of 24.
 _MAX_DEFAULT_GRAPH_LAYERS = 3
@@ -28,15 +31,14 @@ class GITConfig(ReaderConfig):
             question, paragraphs, sentences and entities.
         edge_types: Names of the edge types. By default, all of the builder's. A near miss of one of those is refused.
         edge_heads: The attention head of each edge type. By default they take the first heads.
-        question_edges: Join the question's tokens to every node, as the paper does. By default it is on, except in a
-            checkpoint that was saved without this setting.
+        question_edges: Join the question's tokens to every node, as the paper does.
         git_layers: The layers that have the graph, from 0. By default the extra layers, or without any a short run
             that ends just before the last layer.
         num_extra_layers: New layers on top of the backbone.
         graph_module_hops: Rounds of SAE's graph convolution.
         reader_heads: With `"sae"`, support and answer type are judged from sentence nodes, so a graph module feeds
             both. With `"direct"`, the answer type is judged from the encoder's states. `"auto"` is `"sae"` where there
-            is a graph module. That is the default, except in a checkpoint that was saved without this setting.
+            is a graph module.
         entity_finder: `"rules"`, `"spacy:MODEL"`, or `"ner:MODEL"` for a token-classification model.
         language: The language for splitting sentences.
         min_hops: The fewest paragraphs to choose.
@@ -49,8 +51,8 @@ class GITConfig(ReaderConfig):
         retrieval_size: Paragraphs asked of a retriever at each hop.
         shortlist_above: A context of more paragraphs than this is searched by its words, hop by hop, and the selector
             sees only what is found. By default the selector sees every paragraph.
-        read_threshold: Also read the paragraphs that have this chance of being needed. They are cited only if the
-            answer comes from them. By default only the likeliest set is read.
+        read_threshold: Also read the paragraphs that have this probability of being needed. They are cited only if
+            the answer comes from them. By default only the likeliest set is read.
         window: Tokens that the reader takes at once, if the backbone can. Longer text is read in overlapping windows.
         instruction: What follows the question in a T5's input.
         no_answer_text: What a T5 writes when the text holds no answer.
@@ -61,7 +63,7 @@ class GITConfig(ReaderConfig):
         confidence_head: A head turns the selector's and the reader's evidence into the score. A `calibrated` model
             always has one.
         calibrated: That head was fitted to the present weights, so a score is the probability of being right.
-            Training turns this off.
+            Training turns this off, and `GITProcessor.calibrate` turns it on.
         can_abstain: The model has learnt to decline, and does so unless a call asks for a guess. By default, whether
             it is `calibrated`.
         no_answer_threshold: Decline from this probability that there is no answer.
@@ -83,7 +85,7 @@ class GITConfig(ReaderConfig):
     method: ClassVar[str] = "git"
     task: ClassVar[str] = "multi-hop-qa"
     pipeline_impl: ClassVar[str] = "pipeline_git.MultiHopPipeline"
-    # A Trainer gets `example_logits` in place of these, which have a row for each window.
+    # A Trainer gets `example_logits` in place of these, which have a row for each window. It has no use for the states.
     keys_to_ignore_at_inference: ClassVar[list[str]] = [
         "start_logits",
         "end_logits",
@@ -92,6 +94,8 @@ class GITConfig(ReaderConfig):
         "answer_logits",
         "hidden_states",
         "attentions",
+        "last_hidden_state",
+        "sentence_states",
     ]
     structure_settings: ClassVar[tuple[str, ...]] = (
         "graph_builder",
@@ -227,6 +231,35 @@ class GITConfig(ReaderConfig):
     def has_decoder(self) -> bool:
         """Whether the backbone writes its answers, and so needs no span head."""
         return self.backbone is not None and self.backbone["model_type"] == "t5"
+
+    @property
+    def can_find_missing(self) -> bool:
+        """Whether the selector can say that the next paragraph is missing from the context."""
+        return self.selector_features == "names"
+
+    @property
+    def reader_part(self) -> str:
+        """Where the `Reader` for this backbone is."""
+        return "git.reading.t5_reader.T5Reader" if self.has_decoder else "git.reading.span_reader.SpanReader"
+
+    @property
+    def hop_scorer_part(self) -> str:
+        """Where the `HopScorer` for these `selector_features` is."""
+        return _HOP_SCORER_PARTS[self.selector_features]
+
+    def has_pretrained_head(self, role: str, class_suffix: str, num_labels: int) -> bool:
+        """Whether the pretrained `"backbone"` or `"selector"` was saved from a class with such a head."""
+        settings = getattr(self, role) or {}
+        has_class = any(name.endswith(class_suffix) for name in settings.get("architectures") or ())
+        return has_class and len(settings.get("id2label") or ()) == num_labels
+
+    def parts(self) -> list[str]:
+        parts = [self.reader_part]
+        if self.selector:
+            parts.append(self.hop_scorer_part)
+        if self.split_comparisons:
+            parts.append(COMPARISONS_PART)
+        return parts
 
     def graph_layers(self, depth: int) -> tuple[int, ...]:
         """The layers that follow the graph, in a backbone of `depth` layers, counting the extra ones."""

@@ -6,16 +6,14 @@ from ..common.pipeline import Options, ReaderPipeline
 from .graph.structure import add_structure
 
 
+class CheckedExample(dict[str, Any]):
+    """An example that `add_structure` has just made, so that the processor need not check it again."""
+
+
 class MultiHopPipeline(ReaderPipeline):
     """Answers a question from paragraphs, and cites the sentences that it used.
 
     The options of a call are those of `GITProcessor.predict`.
-
-    Example:
-        >>> answer = pipeline("multi-hop-qa")
-        >>> context = ["Blue Tide is a novel by Ines Roca.", "Ines Roca was born in Porto."]
-        >>> answer({"question": "Where was the author of Blue Tide born?", "context": context})["answer"]
-        'Porto'
     """
 
     def _sanitize_parameters(self, **options: Any) -> tuple[Options, Options, Options]:
@@ -28,4 +26,4 @@ class MultiHopPipeline(ReaderPipeline):
         """Check an example and find its structure, unless its paragraphs are still to be retrieved."""
         if has_retriever:
             return example
-        return add_structure(example, self.model.config, keep_metadata=True)
+        return CheckedExample(add_structure(example, self.model.config, keep_metadata=True))

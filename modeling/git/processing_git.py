@@ -1,42 +1,43 @@
 """Between text and `GITForMultiHopQA`: batches for training, and the steps from a question to its result."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice
-from typing import Any, ClassVar, Self
+from functools import cached_property, partial
+from itertools import chain
+from typing import Any, ClassVar, Self, cast
 
 import torch
 from torch import Tensor
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, PreTrainedTokenizerBase
 
 from ..common.backbones import load_pretrained
-from ..common.batches import move_to_device, pad
+from ..common.batches import move_to_device
 from ..common.errors import InputError
-from ..common.inputs import as_list, as_phrase, is_built, require
-from ..common.processing import Example, ReaderProcessor
+from ..common.inputs import as_phrase, is_built, require
+from ..common.modeling import evaluating
+from ..common.parts import load_part
+from ..common.processing import ReaderProcessor
 from ..common.subwords import SpellingTokenizer
-from .configuration_git import GITConfig
-from .git_answering import Reader, paragraphs_to_read
-from .git_choosing import Choice, Chooser, gold_choice
-from .git_hop_targets import HopLabel, hop_targets
-from .git_labels import supporting_paragraphs
-from .git_languages import foreign_paragraphs
-from .git_reader_inputs import (
-    citation_inputs,
-    decoder_labels,
-    labels_by_example,
-    number_windows,
-    reader_inputs,
-    reader_labels,
-)
-from .git_results import AnswerOptions, make_result, nothing_found
-from .git_retrieval import ContextSearch, Retriever, RetrieverSearch, gather
-from .git_selector_inputs import pad_selector_inputs, selector_input
-from .git_span_reading import decode_spans, logits_by_window
-from .git_windows import Window, make_windows
+from .answers.confidence import confidence_features, confidence_labels
+from .answers.results import AnswerOptions, foreign_paragraphs, format_result
+from .configuration_git import COMPARISONS_PART, GITConfig
+from .graph.builders import with_sentence_graph
+from .graph.labels import supporting_paragraphs
 from .graph.structure import DATASET_COLUMNS, add_structure
-from .pipeline_git import MultiHopPipeline
+from .modeling_git import GITForMultiHopQA
+from .pipeline_git import CheckedExample, MultiHopPipeline
+from .reading.reader import Reader
+from .reading.training import blank_labels, is_labelled, labels_by_example, number_windows, reader_labels
+from .reading.windows import keep_outputs, make_windows, window_tensors
+from .selection.features import selector_input
+from .selection.retrieval import ContextSearch, Retriever, RetrieverSearch, gather
+from .selection.training import hop_label, hop_targets, pad_selector_inputs
+from .types import Example, MultiHopResult, Reading, Request, Selection, Window
+
+# Doubtful paragraphs are added only while all can be expected to fit one window. English has about this many.
+_USUAL_CHARACTERS_PER_TOKEN = 3.5
+_MIN_CALIBRATION_EXAMPLES = 20
 
 
 class GITProcessor(ReaderProcessor):
@@ -49,20 +50,18 @@ class GITProcessor(ReaderProcessor):
         config: The model's config.
         tokenizer: The reader's.
         selector_tokenizer: The selector's.
-
-    Example:
-        >>> processor = GITProcessor.from_config(model.config)
-        >>> loss = model(**processor(labelled_examples)).loss
-        >>> results = processor.predict(model, examples)
     """
 
+    config: GITConfig
     config_class = GITConfig
     pipeline_class = MultiHopPipeline
     options: ClassVar[tuple[str, ...]] = ("evidence", "handle_impossible_answer", "top_k", "retriever")
     dataset_columns = DATASET_COLUMNS
     add_structure = staticmethod(add_structure)
 
-    def __init__(self, config: GITConfig, tokenizer: Any, selector_tokenizer: Any) -> None:
+    def __init__(
+        self, config: GITConfig, tokenizer: PreTrainedTokenizerBase, selector_tokenizer: PreTrainedTokenizerBase
+    ) -> None:
         super().__init__(config, tokenizer)
         self.selector_tokenizer = selector_tokenizer
 
@@ -88,56 +87,21 @@ class GITProcessor(ReaderProcessor):
     def selector_subwords(self) -> SpellingTokenizer:
         return SpellingTokenizer(self.selector_tokenizer)
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
-        """The reader gets the supporting paragraphs, or all of them where none is marked."""
-        inputs = self._encode_windows(examples, self._training_windows(examples))
-        if "labels" in inputs and self.config.selector:
-            selector_inputs = [selector_input(example, self.selector_subwords, self.config) for example in examples]
-            inputs["selector_inputs"] = pad_selector_inputs(selector_inputs, self.selector_subwords.pad_id)
-            inputs["labels"]["hops"] = hop_targets([_hop_label(example) for example in examples], self.config)
-        return inputs
+    # Answering.
 
-    def _training_windows(self, examples: Sequence[Example]) -> list[list[Window]]:
-        windows_by_example = []
-        for example in examples:
-            paragraphs = supporting_paragraphs(example) or range(len(example["context"]))
-            windows_by_example.append(make_windows(example, paragraphs, self.subwords, self.config))
-        return windows_by_example
-
-    def _encode_windows(self, examples: Sequence[Example], windows_by_example: list[list[Window]]) -> dict[str, Any]:
-        all_windows = [window for windows in windows_by_example for window in windows]
-        inputs: dict[str, Any] = reader_inputs(all_windows, self.subwords)
-        inputs["example_windows"] = number_windows(windows_by_example)
-        if self.config.has_decoder:
-            inputs["sentence_features"] = citation_inputs(all_windows)
-
-        is_labelled = [_is_labelled(example) for example in examples]
-        if not any(is_labelled):
-            return inputs
-        if not all(is_labelled):
-            raise InputError(f"example {is_labelled.index(False)} of the batch lacks its answer or supporting facts")
-        labels = reader_labels(windows_by_example)
-        marks = [[paragraph["is_supporting"] for paragraph in example["context"]] for example in examples]
-        labels["paragraphs"] = pad(marks, dtype=bool)
-        labels["is_impossible"] = torch.tensor([example["answer"] == "" for example in examples])
-        if self.config.has_decoder:
-            labels["answer_ids"] = decoder_labels(all_windows, self.subwords, self.config)
-        return inputs | {"labels": labels, "example_labels": labels_by_example(labels, inputs["example_windows"])}
-
-    @torch.no_grad()
     def predict(
         self,
-        model: Any,
-        examples: Sequence[Example],
+        model: GITForMultiHopQA,
+        examples: Sequence[Mapping[str, Any]],
         evidence: bool = False,
         handle_impossible_answer: bool | None = None,
         top_k: int = 1,
         retriever: Retriever | None = None,
-    ) -> list[dict[str, Any]]:
-        """Choose paragraphs, answer and cite.
+    ) -> list[MultiHopResult]:
+        """Select paragraphs, answer and cite.
 
         Args:
-            model: A `GITForMultiHopQA`.
+            model: The reader.
             examples: Raw or built.
             evidence: Add `sentence_scores`, for every sentence that was read, and `no_answer_score`.
             handle_impossible_answer: Answer "" where the context seems to hold no answer. False asks for a guess. By
@@ -154,121 +118,247 @@ class GITProcessor(ReaderProcessor):
         options = AnswerOptions(evidence, _may_decline(model.config, handle_impossible_answer), top_k)
         if retriever is not None:
             return [self._retrieve_and_answer(model, example, retriever, options) for example in examples]
-        examples = [add_structure(example, self.config, keep_metadata=True) for example in examples]
-        readable = [example for example in examples if example["context"]]
-        answers = iter(self._answer(model, readable, self.choose(model, readable), options) if readable else ())
-        # A built row has no paragraphs where its data set's retrieval found none.
-        declining = replace(options, may_decline=True)
-        return [next(answers) if example["context"] else nothing_found(declining) for example in examples]
+        built = [self._built(example) for example in examples]
+        selections = self.select_paragraphs(model, built)
+        readings = self.read_paragraphs(model, built, selections, top_k)
+        return self._results(model, built, selections, readings, options)
 
-    def choose(self, model: Any, examples: Sequence[Example]) -> list[Choice]:
-        """The selector's view of each built example."""
+    def select_paragraphs(self, model: GITForMultiHopQA, examples: Sequence[Example]) -> list[Selection]:
+        """What the selector makes of each built example. That of an example without paragraphs is empty."""
         if not self._selects(model):
-            return [gold_choice(example) for example in examples]
-        chooser = Chooser(model, self.selector_subwords, self.config)
-        small_choices = iter(chooser.choose([example for example in examples if not self._needs_shortlist(example)]))
-        choices = []
-        for example in examples:
-            if self._needs_shortlist(example):
-                search = ContextSearch(example, self.config)
-                choice = gather(example["question"], search, chooser, self.config).choice
-                assert choice is not None  # A search of a context always finds something.
-                choices.append(choice.renumbered(search.indices))
-            else:
-                choices.append(next(small_choices)[0])
-        return choices
+            return [_gold_selection(example) for example in examples]
+        small = {number: example for number, example in enumerate(examples) if self._is_scored_whole(example)}
+        whole_selections = dict(zip(small, self._select(model, small.values()), strict=True))
+        selections = []
+        for number, example in enumerate(examples):
+            selection = whole_selections.get(number) or self._select_from_shortlist(model, example)
+            selections.append(self._in_known_languages(model, example, selection))
+        return selections
 
-    def _selects(self, model: Any) -> bool:
-        return model.selector is not None and not self.config.use_gold_paragraphs
+    def read_paragraphs(
+        self,
+        model: GITForMultiHopQA,
+        examples: Sequence[Example],
+        selections: Sequence[Selection],
+        top_k: int = 1,
+        gold_windows: Sequence[Sequence[Window]] = (),
+    ) -> list[Reading]:
+        """What the reader makes of the selected paragraphs. `gold_windows` that the model has run on are used again."""
+        requests = []
+        for number, (example, selection) in enumerate(zip(examples, selections, strict=True)):
+            paragraphs = _paragraphs_to_read(example, selection, self.config)
+            has_run = gold_windows and paragraphs == supporting_paragraphs(example)
+            requests.append(Request(example, paragraphs, gold_windows[number] if has_run else ()))
+        if not self.config.split_comparisons:
+            return self._read(model, requests, top_k)
+        read_with_comparisons: Callable[..., list[Reading]] = load_part(COMPARISONS_PART)
+        return read_with_comparisons(requests, selections, partial(self._read, model), top_k, self.config)
 
-    def _needs_shortlist(self, example: Example) -> bool:
-        return self.config.shortlist_above is not None and len(example["context"]) > self.config.shortlist_above
+    def _built(self, example: Mapping[str, Any]) -> Example:
+        if not isinstance(example, CheckedExample):
+            example = add_structure(example, self.config, keep_metadata=True)
+        return cast(Example, example)
 
-    def _answer(
-        self, model: Any, examples: Sequence[Example], choices: Sequence[Choice], options: AnswerOptions
-    ) -> list[dict[str, Any]]:
-        choices = [self._in_known_languages(model, *pair) for pair in zip(examples, choices, strict=True)]
-        readings = Reader(model, self.subwords, self.config).answer(examples, choices, options.top_k)
+    def _selects(self, model: GITForMultiHopQA) -> bool:
+        return bool(model.config.selector) and not self.config.use_gold_paragraphs
+
+    def _is_scored_whole(self, example: Example) -> bool:
+        return 0 < len(example["context"]) <= (self.config.shortlist_above or math.inf)
+
+    def _select(self, model: GITForMultiHopQA, examples: Iterable[Example]) -> list[Selection]:
+        return model.select([selector_input(example, self.selector_subwords, self.config) for example in examples])
+
+    def _select_again(self, model: GITForMultiHopQA, example: Example, earlier: Selection) -> Selection:
+        """For an example that has gained paragraphs at its end. Only those are encoded."""
+        inputs = selector_input(example, self.selector_subwords, self.config)
+        inputs.encoded = earlier.candidates.encoded if earlier.candidates else None
+        [selection] = model.select([inputs])
+        return selection
+
+    def _select_from_shortlist(self, model: GITForMultiHopQA, example: Example) -> Selection:
+        search = ContextSearch(example, self.config)
+        selection, _ = gather(example["question"], search, partial(self._select_again, model), self.config)
+        return selection.renumbered(search.indices)
+
+    def _in_known_languages(self, model: GITForMultiHopQA, example: Example, selection: Selection) -> Selection:
+        """If the reader could not read a selected paragraph, select again among those that it can, if there are any."""
+        if not foreign_paragraphs(example, _paragraphs_to_read(example, selection, self.config), self.config):
+            return selection
+        foreign = foreign_paragraphs(example, sorted(selection.relevance), self.config)
+        known = sorted(selection.relevance.keys() - foreign)
+        if not known:
+            return selection
+        paragraphs = [example["context"][index] for index in known]
+        [among_known] = self._select(model, [with_sentence_graph(example["question"], paragraphs, self.config)])
+        return replace(among_known.renumbered(known), foreign=foreign)
+
+    def _read(self, model: GITForMultiHopQA, requests: Sequence[Request], top_k: int) -> list[Reading]:
+        windows_by_request = []
+        for example, paragraphs, windows in requests:
+            windows_by_request.append(windows or make_windows(example, paragraphs, self.subwords, self.config))
+        readings: list[Reading] = model.read(windows_by_request, self.subwords, top_k)
+        return readings
+
+    def _results(
+        self,
+        model: GITForMultiHopQA,
+        examples: Sequence[Example],
+        selections: Sequence[Selection],
+        readings: Sequence[Reading],
+        options: AnswerOptions,
+    ) -> list[MultiHopResult]:
         results = []
-        for example, choice, reading in zip(examples, choices, readings, strict=True):
-            results.append(make_result(model, example, choice, reading, self.config, options))
+        for example, selection, reading in zip(examples, selections, readings, strict=True):
+            assessment = model.assess(example, selection, reading)
+            results.append(format_result(example, selection, reading, assessment, options, self.config))
         return results
 
-    def _in_known_languages(self, model: Any, example: Example, choice: Choice) -> Choice:
-        """If the reader could not read a chosen paragraph, choose again among those that it can, if there are any."""
-        if not foreign_paragraphs(example, paragraphs_to_read(example, choice, self.config), self.config):
-            return choice
-        foreign = foreign_paragraphs(example, sorted(choice.relevance), self.config)
-        if len(foreign) == len(choice.relevance):
-            return choice
-        return Chooser(model, self.selector_subwords, self.config).choose_without(example, choice, foreign)
-
     def _retrieve_and_answer(
-        self, model: Any, example: Example, retriever: Retriever, options: AnswerOptions
-    ) -> dict[str, Any]:
+        self, model: GITForMultiHopQA, example: Mapping[str, Any], retriever: Retriever, options: AnswerOptions
+    ) -> MultiHopResult:
         if not self._selects(model):
             raise InputError("a retriever needs a model that has a selector, and use_gold_paragraphs turned off")
         if is_built(example, "nodes") or example.get("nodes") is not None:
             raise InputError("a retriever takes raw examples without a graph, since it adds to their paragraphs")
         question = as_phrase(require(example, "question"), "question")
-        given = example.get("context") or []
-        given = [given] if isinstance(given, str) else as_list(given, "context")
-        self.config.check_limit("max_paragraphs", len(given), "paragraphs")
+        search = RetrieverSearch(retriever, example.get("context") or [], self.config)
+        selection, queries = gather(question, search, partial(self._select_again, model), self.config)
 
-        search = RetrieverSearch(retriever, given, self.config)
-        gathered = gather(question, search, Chooser(model, self.selector_subwords, self.config), self.config)
-        if gathered.choice is None:
-            result = nothing_found(options)
+        if search.items:
+            built = self._built({"question": question, "context": search.items})
+        elif options.may_decline:
+            built = with_sentence_graph(question, [], self.config)
         else:
-            built = add_structure({"question": question, "context": search.items}, self.config, keep_metadata=True)
-            [result] = self._answer(model, [built], [gathered.choice], options)
-        return result | {"context": search.items, "queries": gathered.queries}
+            raise InputError(
+                'the retriever found no paragraph; with handle_impossible_answer=True the answer is then ""'
+            )
+        selections = [self._in_known_languages(model, built, selection)]
+        readings = self.read_paragraphs(model, [built], selections, options.top_k)
+        [result] = self._results(model, [built], selections, readings, options)
+        return {**result, "context": search.items, "queries": queries}
+
+    # Training, validation and calibration.
+
+    def collate(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """A Trainer would leave a batch without `example_labels` out of its `label_ids`, and misalign the rest."""
+        inputs = super().collate(examples)
+        return inputs if "labels" in inputs else {**inputs, "example_labels": blank_labels(inputs)}
+
+    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+        """The reader gets the supporting paragraphs, or all of them where none is marked."""
+        inputs = self._reader_batch(self._gold_windows(examples))
+        if "labels" in inputs and self.config.selector:
+            selector_inputs = [selector_input(example, self.selector_subwords, self.config) for example in examples]
+            inputs["selector_inputs"] = pad_selector_inputs(selector_inputs)
+            inputs["labels"]["hops"] = hop_targets([hop_label(example) for example in examples], self.config)
+        return inputs
+
+    def _gold_windows(self, examples: Sequence[Example]) -> list[list[Window]]:
+        windows_by_example = []
+        for example in examples:
+            if not example["context"]:
+                raise InputError("field 'context' has no paragraphs")
+            paragraphs = supporting_paragraphs(example) or range(len(example["context"]))
+            windows_by_example.append(make_windows(example, paragraphs, self.subwords, self.config))
+        return windows_by_example
+
+    def _reader_batch(self, windows_by_example: list[list[Window]]) -> dict[str, Any]:
+        reader: Reader[GITForMultiHopQA] = load_part(self.config.reader_part)()
+        windows = list(chain.from_iterable(windows_by_example))
+        inputs = window_tensors(windows, self.subwords) | reader.own_inputs(windows)
+        inputs["example_windows"] = number_windows(windows_by_example)
+
+        has_labels = [is_labelled(first.example) for first, *_ in windows_by_example]
+        if not any(has_labels):
+            return inputs
+        if not all(has_labels):
+            raise InputError(f"example {has_labels.index(False)} of the batch lacks its answer or supporting facts")
+        labels = reader_labels(windows_by_example) | reader.own_labels(windows, self.subwords, self.config)
+        return {**inputs, "labels": labels, "example_labels": labels_by_example(labels, inputs["example_windows"])}
 
     @torch.no_grad()
     def predict_with_loss(
-        self, model: Any, examples: Sequence[Example], handle_impossible_answer: bool | None = None
-    ) -> tuple[Tensor, list[dict[str, Any]]]:
+        self, model: GITForMultiHopQA, examples: Sequence[Example], handle_impossible_answer: bool | None = None
+    ) -> tuple[Tensor, list[MultiHopResult]]:
         """The loss of built, labelled examples and the results that `predict` gives them, for validation.
 
-        The selector runs once. A span head reads again only where the chosen paragraphs are not the gold ones.
+        The selector runs once. GIT runs again only where the selected paragraphs are not the gold ones.
         """
-        windows_by_example = self._training_windows(examples)
-        inputs = move_to_device(self._encode_windows(examples, windows_by_example), model.device)
-        outputs = model(**inputs, return_dict=True)
+        gold_windows = self._gold_windows(examples)
+        outputs = model(**move_to_device(self._reader_batch(gold_windows), model.device), return_dict=True)
+        keep_outputs(list(chain.from_iterable(gold_windows)), outputs)
         loss = outputs.loss
-        choices = []
-        if model.selector is not None:
-            chosen = Chooser(model, self.selector_subwords, self.config).choose(examples)
-            labels = inputs["labels"]
-            all_candidates = [candidates for _, candidates in chosen]
-            loss = loss + model.selector.loss(all_candidates, labels["paragraphs"], labels["is_impossible"])
-            choices = [choice for choice, _ in chosen]
-        if not self._selects(model) or any(map(self._needs_shortlist, examples)):
-            choices = self.choose(model, examples)
+        if model.config.selector:
+            selections = self._select(model, examples)
+            loss = loss + model.selection_loss(selections, [hop_label(example) for example in examples])
+        if self._selects(model) and all(map(self._is_scored_whole, examples)):
+            selections = [self._in_known_languages(model, *pair) for pair in zip(examples, selections, strict=True)]
+        else:
+            selections = self.select_paragraphs(model, examples)
 
+        readings = self.read_paragraphs(model, examples, selections, gold_windows=gold_windows)
         options = AnswerOptions(may_decline=_may_decline(model.config, handle_impossible_answer))
-        if self.config.has_decoder or self.config.split_comparisons or self.config.known_languages:
-            return loss, self._answer(model, examples, choices, options)
-        logits = iter(logits_by_window(outputs))
-        results = []
-        for example, choice, windows in zip(examples, choices, windows_by_example, strict=True):
-            gold_logits = list(islice(logits, len(windows)))
-            if paragraphs_to_read(example, choice, self.config) == supporting_paragraphs(example):
-                reading = decode_spans(windows, gold_logits, self.config, options.top_k)
-                results.append(make_result(model, example, choice, reading, self.config, options))
-            else:
-                results += self._answer(model, [example], [choice], options)
-        return loss, results
+        return loss, self._results(model, examples, selections, readings, options)
+
+    def calibrate(self, model: GITForMultiHopQA, examples: Iterable[Mapping[str, Any]], batch_size: int = 8) -> int:
+        """Fit the model's confidence head in place, so that a `score` is again the probability of being right.
+
+        The head starts from its present weights, and is drawn towards them. A model that can decline keeps its way of
+        doing so, unless some of the examples have no answer.
+
+        Args:
+            model: A reader that has a selector. Its config then says `calibrated`.
+            examples: Raw or built ones that it was not trained on. Those without an `answer` are skipped.
+            batch_size: Examples that are read at once.
+
+        Returns:
+            How many examples the head was fitted to. With fewer than 20 that is 0, and the model stays as it was.
+        """
+        if not self._selects(model):
+            raise InputError("calibration needs a model that has a selector, and use_gold_paragraphs turned off")
+        labelled = [example for example in map(self._built, examples) if example["answer"] is not None]
+        features = []
+        labels = []
+        with evaluating(model):
+            for first in range(0, len(labelled), batch_size):
+                batch = labelled[first : first + batch_size]
+                selections = self.select_paragraphs(model, batch)
+                readings = self.read_paragraphs(model, batch, selections)
+                for example, selection, reading in zip(batch, selections, readings, strict=True):
+                    if reading.answers:
+                        features.append(confidence_features(example, selection, reading))
+                        labels.append(confidence_labels(example, reading.answers[0]))
+        if len(features) < _MIN_CALIBRATION_EXAMPLES:
+            return 0
+        model.fit_confidence(torch.tensor(features), torch.tensor(labels).float())
+        return len(features)
 
 
 def _may_decline(config: GITConfig, handle_impossible_answer: bool | None) -> bool:
     return bool(config.can_abstain if handle_impossible_answer is None else handle_impossible_answer)
 
 
-def _hop_label(example: Example) -> HopLabel:
-    return HopLabel(tuple(supporting_paragraphs(example)), len(example["context"]), example["answer"] == "")
+def _gold_selection(example: Example) -> Selection:
+    if not example["context"]:
+        return Selection({})
+    gold = tuple(supporting_paragraphs(example))
+    if not gold:
+        raise InputError("with use_gold_paragraphs, or without a selector, supporting paragraphs must be marked")
+    return Selection({gold: 1.0}, is_gold=True)
 
 
-def _is_labelled(example: Example) -> bool:
-    is_impossible = example["answer"] == ""
-    return is_impossible or bool(example["answer"] and supporting_paragraphs(example))
+def _paragraphs_to_read(example: Example, selection: Selection, config: GITConfig) -> list[int]:
+    """The likeliest set. With `read_threshold` also others that may be needed, and all in order of that probability."""
+    chosen = list(selection.best())
+    if config.read_threshold is None or selection.is_gold:
+        return chosen
+
+    marginals = selection.marginals()
+    lengths = {index: len(example["context"][index]["text"]) for index in marginals}
+    room = config.window * _USUAL_CHARACTERS_PER_TOKEN - len(example["question"])
+    room -= sum(lengths[index] for index in chosen)
+    for index, probability in marginals.items():
+        if index not in chosen and probability >= config.read_threshold and lengths[index] <= room:
+            chosen.append(index)
+            room -= lengths[index]
+    return [index for index in marginals if index in chosen]

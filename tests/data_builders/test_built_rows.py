@@ -21,7 +21,7 @@ from edgewise.modeling import (
     MageConfig,
     MageProcessor,
 )
-from edgewise.modeling.git.graph.stored import check_graph_fits, joined_pairs
+from edgewise.modeling.git.graph.builders import check_graph_fits, joined_pairs
 
 RELEASED = Path(__file__).parents[1] / "released"
 PROCESSORS = {"git": GITProcessor, "mage": MageProcessor, "breakpoint": BreakpointProcessor}

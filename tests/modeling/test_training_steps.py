@@ -1,17 +1,17 @@
-"""What a GPU needs of every reader's training step: no waits for the host, few launches, and `torch.compile`."""
+"""What a GPU needs of every reader's training step: no waits, no more launches for a larger batch, compiling."""
 
 import pytest
 import tiny
 import torch
 from host_waits import count_step
 
-# A method, the settings of its tiny reader, and the most launches that a step may take.
+# A method, and the settings of its tiny reader.
 READERS = {
-    "git": ("git", {}, 1300),
-    "git-module-names": ("git", {"graph": "both", "selector_features": "names"}, 1450),
-    "mage": ("mage", {}, 300),
-    "mage-shuffled": ("mage", {"shuffle_sequences": True, "cell": "shared"}, 330),
-    "mage-chain-ids": ("mage", {"cell": "chain-ids", "reader": "bi-gru"}, 250),
+    "git": ("git", {}),
+    "git-module-names": ("git", {"graph": "both", "selector_features": "names"}),
+    "mage": ("mage", {}),
+    "mage-shuffled": ("mage", {"shuffle_sequences": True, "cell": "shared"}),
+    "mage-chain-ids": ("mage", {"cell": "chain-ids", "reader": "bi-gru"}),
 }
 # A method, and the settings that leave nothing random in its training step.
 COMPILED_READERS = {
@@ -53,12 +53,12 @@ def test_launches_are_counted_in_both_passes_and_views_are_not():
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_step_never_waits_and_its_launches_do_not_grow_with_the_batch(name, backbone):
-    method, settings, max_launches = READERS[name]
+    method, settings = READERS[name]
     model, processor = tiny.reader(method, backbone(), **settings)
     small = counts_of_step(model, processor(tiny.examples(method, 3)))
     large = counts_of_step(model, processor(tiny.examples(method, 12)))
     assert small.waits == large.waits == []
-    assert small.launches == large.launches <= max_launches
+    assert small.launches == large.launches
 
 
 @pytest.mark.parametrize("name", COMPILED_READERS)

@@ -1,8 +1,4 @@
-"""The many ways to give a paragraph, read into one form.
-
-A paragraph is then a dict of `title`, `text`, `sentence_spans`, `came_split`, `is_supporting` and
-`supporting_sentences`.
-"""
+"""The many ways to give a paragraph, read into one form."""
 
 import html
 import json
@@ -14,8 +10,7 @@ from ...common.errors import InputError
 from ...common.inputs import as_flag, as_list, as_mapping, as_text, as_texts
 from ...text.sentences import sentence_spans
 from ..configuration_git import GITConfig
-
-Paragraph = dict[str, Any]
+from ..types import Paragraph
 
 # Where LangChain's and Haystack's documents keep their text and their metadata.
 _DOCUMENT_LAYOUTS = (("page_content", "metadata"), ("content", "meta"))
@@ -142,10 +137,11 @@ def encode_origin(metadata: Mapping[str, Any]) -> str | None:
 
 def metadata_of(paragraph: Paragraph) -> dict[str, Any]:
     """The caller's own keys: all of them for a raw example, and for a built one those that say where it is from."""
-    if paragraph.get("origin") is None:
+    origin = paragraph.get("origin")
+    if origin is None:
         return dict(paragraph.get("metadata") or {})
     try:
-        return dict(json.loads(paragraph["origin"]))
+        return dict(json.loads(origin))
     except (TypeError, ValueError):
         raise InputError("field 'origin' of a built dataset is damaged: expected a JSON object") from None
 
@@ -159,6 +155,6 @@ def subject_of(title: str | None) -> str:
     return _QUALIFIER.sub("", html.unescape(title or ""))
 
 
-def title_of(paragraph: Paragraph, index: int) -> str:
+def title_of(paragraph: Mapping[str, Any], index: int) -> str:
     """An untitled paragraph is cited by its number."""
     return str(paragraph["title"] or index)

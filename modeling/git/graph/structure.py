@@ -1,8 +1,9 @@
-"""From a question and its paragraphs to sentences, nodes, typed edges and aligned labels."""
+"""From a question and its paragraphs to a built row: sentences, nodes, typed edges and aligned labels."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from ...common.batches import ColumnType
 from ...common.errors import InputError
 from ...common.inputs import (
     Edits,
@@ -12,41 +13,24 @@ from ...common.inputs import (
     as_texts,
     builder_notes,
     count_characters,
+    digest,
     find_edits,
     is_built,
     optional_list,
     optional_phrases,
     optional_text,
     plain_example,
+    reading_column,
     require,
 )
 from ...common.migrations import FORMAT_VERSION, migrate_row
 from ..configuration_git import GITConfig
-from ..git_edits import (
-    DIGEST_COLUMNS,
-    StoredGraph,
-    check_support_still_fits,
-    digests_of,
-    is_built_paragraph,
-    keeps_its_sentences,
-    support_of,
-)
-from ..git_graph_builders import find_graph
-from ..git_labels import FACT_POINTS_NOWHERE, SPAN_ANSWER, answer_type, find_answer_spans, mark_support
-from .paragraphs import (
-    GivenParagraph,
-    Paragraph,
-    encode_origin,
-    read_context,
-    read_paragraph,
-    sentences_of,
-    split_paragraph,
-    subject_of,
-    title_of,
-)
-from .stored import builder_of, given_graph
-
-__all__ = ["add_structure", "sentences_of", "subject_of", "title_of"]
+from ..types import Paragraph
+from .builders import builder_of, find_graph
+from .edits import StoredGraph, check_support_still_fits, is_built_paragraph, keeps_its_sentences, support_of
+from .given import given_graph
+from .labels import FACT_POINTS_NOWHERE, SPAN_ANSWER, answer_type, find_answer_spans, mark_support
+from .paragraphs import GivenParagraph, encode_origin, read_context, read_paragraph, split_paragraph
 
 # A file's reader notes this where retrieval found nothing. Such a question still counts in the scores.
 _NO_PARAGRAPHS = "no_paragraphs"
@@ -56,7 +40,7 @@ _LABEL_NOTES = (FACT_POINTS_NOWHERE, _UNANSWERABLE, _ANSWER_NOT_ALIGNED)
 
 _SPAN_COLUMNS = {"paragraph": "int32", "start": "int32", "end": "int32"}
 # What `add_structure` gives a built dataset, beside the columns that every method has.
-DATASET_COLUMNS = {
+DATASET_COLUMNS: dict[str, ColumnType] = {
     "question": "string",
     "context": [
         {
@@ -79,7 +63,11 @@ DATASET_COLUMNS = {
     "answer_aliases": ["string"],
     "answer_spans": [_SPAN_COLUMNS],
     "supporting_facts": [{"title": "string", "sent_id": "int32"}],
-    "digests": DIGEST_COLUMNS,
+    "digests": {
+        **dict.fromkeys(["question", "paragraphs", "nodes", "found_edges", "own_edges", "facts", "marks"], "string"),
+        "answer": "string",
+        "texts": ["string"],  # One for each paragraph, so that a paragraph can be found again where it has moved.
+    },
 }
 
 
@@ -110,22 +98,103 @@ def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: 
     given_paragraphs = [] if _NO_PARAGRAPHS in notes else read_context(require(example, "context"), config)
     paragraphs = [_split(given, config, keep_metadata) for given in given_paragraphs]
     _check_paragraphs(paragraphs, config)
+    if example.get("nodes") is None and example.get("edges") is None:
+        graph = find_graph(question, paragraphs, config)
+    else:
+        graph = given_graph(example, paragraphs, config)
     row = {
         "id": optional_text(example, "id"),
         "group": optional_text(example, "group"),
         "question": question,
         "context": paragraphs,
-        **(given_graph(example, paragraphs, config) or find_graph(question, paragraphs, config)),
+        **graph,
         "language": config.language,
         **_label_columns(example, question, paragraphs, notes),
         "format_version": FORMAT_VERSION,
     }
-    return {**row, "digests": digests_of(row)}
+    return {**row, "digests": _digests_of(row)}
+
+
+def _split(given: GivenParagraph, config: GITConfig, keep_metadata: bool) -> Paragraph:
+    paragraph = split_paragraph(given, config.language)
+    if keep_metadata and given.metadata:
+        paragraph["metadata"] = given.metadata
+    elif not keep_metadata:
+        paragraph["origin"] = encode_origin(given.metadata)
+    return paragraph
+
+
+def _check_paragraphs(paragraphs: list[Paragraph], config: GITConfig) -> None:
+    texts = [paragraph["text"] for paragraph in paragraphs]
+    titles = [paragraph.get("title") for paragraph in paragraphs]
+    config.check_limit("max_paragraphs", len(paragraphs), "paragraphs")
+    as_phrase(max(filter(None, titles), key=len, default=""), "context.title", allow_blank=True)
+    config.check_limit("max_characters", count_characters(titles), "characters of titles")
+    num_joining_spaces = sum(
+        len(paragraph["sentence_spans"]) for paragraph in paragraphs if paragraph.get("came_split")
+    )
+    config.check_limit("max_characters", count_characters(texts) - num_joining_spaces, "characters")
+    if paragraphs and not any(text.strip() for text in texts):
+        raise InputError("field 'context' has no text")
+
+
+def _label_columns(
+    example: Mapping[str, Any], question: str, paragraphs: list[Paragraph], other_notes: list[str]
+) -> dict[str, Any]:
+    """The labels and where they lie. The paragraphs are marked in place."""
+    facts, fact_notes = ([], []) if example.get("supporting_facts") is None else mark_support(example, paragraphs)
+    notes = other_notes + fact_notes
+    answer = optional_text(example, "answer")
+    if as_flag(example.get("is_impossible"), "is_impossible"):
+        answer = ""
+        notes.append(_UNANSWERABLE)
+    answer_spans = []
+    if answer and answer_type(answer) == SPAN_ANSWER:
+        answer_spans = find_answer_spans(answer, paragraphs)
+        if not answer_spans:
+            notes.append(_ANSWER_NOT_ALIGNED)
+
+    # Batches are grouped by the length of what the reader gets in training.
+    supporting = [paragraph for paragraph in paragraphs if paragraph["is_supporting"]]
+    length = len(question) + sum(len(paragraph["text"]) for paragraph in supporting or paragraphs)
+    return {
+        "answer": answer,
+        "answer_aliases": optional_phrases(example, "answer_aliases", allow_blank=True),
+        "answer_spans": answer_spans,
+        "supporting_facts": facts,
+        "length": length,
+        "notes": notes,
+    }
+
+
+def _digests_of(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A short name for each part of a row, by which a later edit of that part is noticed."""
+    context = row.get("context")
+    items = context if isinstance(context, list | tuple) else [context]
+    paragraphs = [item if isinstance(item, Mapping) else {} for item in items]
+    with reading_column("edges"):
+        edges = list(row["edges"])
+        num_found = row.get("num_found_edges") or 0
+        found_edges, own_edges = edges[:num_found], edges[num_found:]
+    return {
+        "question": digest(row.get("question")),
+        "paragraphs": digest([(each.get("title"), each.get("sentence_spans")) for each in paragraphs]),
+        "nodes": digest(row["nodes"]),
+        "found_edges": digest(found_edges),
+        "own_edges": digest(own_edges),
+        "facts": digest(row.get("supporting_facts")),
+        "marks": digest([(each.get("is_supporting"), each.get("supporting_sentences")) for each in paragraphs]),
+        "answer": digest(row.get("answer")),
+        "texts": [digest(paragraph.get("text")) for paragraph in paragraphs],
+    }
+
+
+# A built row that has been edited, or that was built with other settings.
 
 
 def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> dict[str, Any]:
     """A built row, with all that depends on an edited part or on other settings found again."""
-    edits = find_edits(row, digests_of(row), settings=("graph_builder", "entity_finder", "language"))
+    edits = find_edits(row, _digests_of(row), settings=("graph_builder", "entity_finder", "language"))
     config.check_limit("max_edges", _count_own_edges(row, edits), "edges")
     is_impossible = as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer")
     if edits.is_intact and _has_settings_of(config, row) and not is_impossible:
@@ -136,7 +205,7 @@ def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> 
     context = require(row, "context")
     items = [context] if isinstance(context, str) else as_list(context, "context")
     paragraphs, was_split_again = _paragraphs_of_row(items, row, edits, config, keep_metadata)
-    columns = {"question": question, "context": paragraphs, "language": config.language}
+    columns: dict[str, Any] = {"question": question, "context": paragraphs, "language": config.language}
     columns |= _aligned_again(row | {"answer": ""} if is_impossible else row, items, edits, question, paragraphs)
 
     stored = StoredGraph(row, edits, paragraphs)
@@ -148,7 +217,7 @@ def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> 
     else:
         columns |= stored.added_to(find_graph(question, paragraphs, config))
     row = row | columns
-    return {**row, "digests": digests_of(row)}
+    return {**row, "digests": _digests_of(row)}
 
 
 def _has_settings_of(config: GITConfig, row: Mapping[str, Any]) -> bool:
@@ -182,7 +251,7 @@ def _paragraphs_of_row(
     """A built row's paragraphs without their labels, and whether any had to be split into sentences again."""
     if items or _NO_PARAGRAPHS not in optional_list(row, "notes"):
         read_context(items, config)  # For its checks, which come before any slow work.
-    paragraphs = []
+    paragraphs: list[Paragraph] = []
     was_split_again = False
     for index, item in enumerate(items):
         given = read_paragraph(item, f"context[{index}]")
@@ -190,7 +259,7 @@ def _paragraphs_of_row(
             paragraphs.append(_split(given, config, keep_metadata))
             was_split_again = True
             continue
-        paragraph = {"origin": None, "came_split": False, **item}
+        paragraph: Any = {"origin": None, "came_split": False, **item}
         paragraph |= {"title": given.title, "text": given.body, "supporting_sentences": []}
         if not isinstance(given.body, str) or not keeps_its_sentences(item, row, edits, config):
             paragraph |= split_paragraph(given, config.language)
@@ -200,55 +269,3 @@ def _paragraphs_of_row(
         paragraphs.append(paragraph)
     _check_paragraphs(paragraphs, config)
     return paragraphs, was_split_again
-
-
-def _split(given: GivenParagraph, config: GITConfig, keep_metadata: bool) -> Paragraph:
-    paragraph = split_paragraph(given, config.language)
-    if keep_metadata and given.metadata:
-        paragraph["metadata"] = given.metadata
-    elif not keep_metadata:
-        paragraph["origin"] = encode_origin(given.metadata)
-    return paragraph
-
-
-def _check_paragraphs(paragraphs: list[Paragraph], config: GITConfig) -> None:
-    texts = [paragraph["text"] for paragraph in paragraphs]
-    titles = [paragraph.get("title") for paragraph in paragraphs]
-    config.check_limit("max_paragraphs", len(paragraphs), "paragraphs")
-    as_phrase(max(filter(None, titles), key=len, default=""), "context.title", allow_blank=True)
-    config.check_limit("max_characters", count_characters(titles), "characters of titles")
-    num_joining_spaces = sum(
-        len(paragraph["sentence_spans"]) for paragraph in paragraphs if paragraph.get("came_split")
-    )
-    config.check_limit("max_characters", count_characters(texts) - num_joining_spaces, "characters")
-    if paragraphs and not any(text.strip() for text in texts):
-        raise InputError("field 'context' has no text")
-
-
-def _label_columns(
-    example: Mapping[str, Any], question: str, paragraphs: list[Paragraph], other_notes: list[str]
-) -> dict[str, Any]:
-    """The labels and where they lie. The paragraphs are marked in place."""
-    facts, fact_notes = mark_support(example, paragraphs)
-    notes = other_notes + fact_notes
-    answer = optional_text(example, "answer")
-    if as_flag(example.get("is_impossible"), "is_impossible"):
-        answer = ""
-        notes.append(_UNANSWERABLE)
-    answer_spans = []
-    if answer and answer_type(answer) == SPAN_ANSWER:
-        answer_spans = find_answer_spans(answer, paragraphs)
-        if not answer_spans:
-            notes.append(_ANSWER_NOT_ALIGNED)
-
-    # Batches are grouped by the length of what the reader gets in training.
-    supporting = [paragraph for paragraph in paragraphs if paragraph["is_supporting"]]
-    length = len(question) + sum(len(paragraph["text"]) for paragraph in supporting or paragraphs)
-    return {
-        "answer": answer,
-        "answer_aliases": optional_phrases(example, "answer_aliases", allow_blank=True),
-        "answer_spans": answer_spans,
-        "supporting_facts": facts,
-        "length": length,
-        "notes": notes,
-    }

@@ -7,16 +7,13 @@ import torch
 from everyday import everyday_examples
 from mix import Example, without_answer, without_titles
 from relevance import RelevanceCache
-from torch import Tensor, nn
+from torch import Tensor
 from variants import alone, unanswerable, without_answer_sentences
 
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling import GITForMultiHopQA
-from edgewise.modeling.git.git_answering import Reader
-from edgewise.modeling.git.git_choosing import Choice
-from edgewise.modeling.git.git_confidence import ConfidenceHead, confidence_features
-from edgewise.modeling.git.git_readings import Reading
-from edgewise.modeling.git.git_results import used_paragraphs
+from edgewise.modeling.git.answers.confidence import RIGHT_FROM_F1, confidence_features
+from edgewise.modeling.git.types import Reading, Selection
 
 # How many questions of each source are read with their answer, and how many without.
 _COUNTS = {"hotpotqa": (450, 140), "2wiki": (70, 20), "musique": (25, 15), "single-hop": (60, 20), "notes": (80, 0)}
@@ -25,14 +22,11 @@ _NUM_UNANSWERABLE = 30
 _NUM_SQUAD = 400
 _UNANSWERABLE_SEED = 30_000
 _UNTITLED_SHARE = 0.25
-# An answer counts as right from this F1, so that "Porto" is right for "Porto, Portugal".
-RIGHT_FROM_F1 = 0.5
-_PENALTY = 1.0
 
 
 class Outcome(NamedTuple):
     example: Example
-    choice: Choice
+    selection: Selection
     reading: Reading
 
     @property
@@ -61,14 +55,14 @@ def calibration_examples(held_out: dict[str, list[Example]], squad: list[Example
 def read(model: GITForMultiHopQA, examples: list[Example], cache: RelevanceCache) -> list[Outcome]:
     """As the pipeline does, but with the reranker's scores from the cache."""
     processor = cache.processor
-    reader = Reader(model, processor.subwords, model.config)
     built = [processor.add_structure(each | {"group": each["source"]}, model.config) for each in examples]
-    choices = []
+    selections = []
     for row in built:
         candidates = cache.candidates(row)
         selection = cache.selector.search(candidates, model.config.beam_size)
-        choices.append(Choice(selection, dict(enumerate(candidates.encoded[:, 0].tolist()))))
-    return list(map(Outcome, built, choices, reader.answer(built, choices, top_k=1)))
+        selection.relevance = dict(enumerate(candidates.encoded[:, 0].tolist()))
+        selections.append(selection)
+    return list(map(Outcome, built, selections, processor.read_paragraphs(model, built, selections)))
 
 
 def features_and_labels(outcomes: list[Outcome]) -> tuple[Tensor, Tensor]:
@@ -76,23 +70,13 @@ def features_and_labels(outcomes: list[Outcome]) -> tuple[Tensor, Tensor]:
     features = []
     labels = []
     for outcome in outcomes:
-        features.append(confidence_features(*outcome, used_paragraphs(outcome.choice, outcome.reading)))
+        features.append(confidence_features(*outcome))
         labels.append([outcome.example["answer"] != "", outcome.f1 >= RIGHT_FROM_F1])
     return torch.tensor(features), torch.tensor(labels).float()
 
 
-def fit_confidence(head: ConfidenceHead, features: Tensor, labels: Tensor, penalty: float = _PENALTY) -> None:
-    """Ridge logistic regressions. The second learns only from the questions that have an answer."""
-    has_answer = labels[:, 0]
-    weights = torch.stack([torch.ones_like(has_answer), has_answer], dim=1)
-    head.requires_grad_(True)
-    optimizer = torch.optim.LBFGS(head.parameters(), max_iter=200, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        optimizer.zero_grad()
-        total = nn.functional.binary_cross_entropy_with_logits(head(features), labels, weights, reduction="sum")
-        total = total + penalty * head.weight.square().sum()
-        total.backward()
-        return total
-
-    optimizer.step(loss)
+def fit_confidence(model: GITForMultiHopQA, outcomes: list[Outcome]) -> None:
+    """As `GITProcessor.calibrate` does, but from zero, with a free bias, and with HotpotQA's own F1."""
+    assert model.confidence is not None
+    model.confidence.weight.zero_()
+    model.fit_confidence(*features_and_labels(outcomes), bias_penalty=0)

@@ -6,8 +6,7 @@ import re
 import notes
 from mix import Example, keep_paragraphs, without_answer, without_titles
 
-from edgewise.modeling.git.git_question_forms import is_yes_no
-from edgewise.modeling.git.git_terms import share_of, terms_of, words_of
+from edgewise.modeling.git.terms import is_yes_no, share_of, terms_of, words_of
 
 # How many questions of each source are read with their answer, and how many without.
 _COUNTS = {

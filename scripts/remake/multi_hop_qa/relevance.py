@@ -8,9 +8,9 @@ import torch
 from mix import Example
 
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
-from edgewise.modeling.git.git_hop_scorers import Candidates
-from edgewise.modeling.git.git_name_features import name_features
-from edgewise.modeling.git.git_selector_inputs import pad_pairs, selector_input
+from edgewise.modeling.git.selection.features import pad_pairs, selector_input
+from edgewise.modeling.git.selection.names import NameHopScorer
+from edgewise.modeling.git.types import Candidates
 
 
 class RelevanceCache:
@@ -31,7 +31,7 @@ class RelevanceCache:
         if any(key not in self.scores for key in keys):
             self._score_new_pairs(built, keys)
         relevance = torch.tensor([[self.scores[key]] for key in keys])
-        features = name_features(built)
+        features = NameHopScorer.features_of(built)
         return Candidates(relevance, *map(torch.from_numpy, (features.paragraphs, features.links, features.coverage)))
 
     @torch.no_grad()

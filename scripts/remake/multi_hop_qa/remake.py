@@ -13,21 +13,19 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from calibrate import calibration_examples, features_and_labels, fit_confidence, read
+from calibrate import calibration_examples, fit_confidence, read
 from mix import Example, load_mix, load_squad
 from reading_tasks import reading_tasks
 from relevance import RelevanceCache
-from safetensors.torch import load_file
 from settings import untrained_reader
-from torch import Tensor
 from train_adapters import attach_adapters, train_adapters
 from train_citations import train_citations
 from train_selector import train_selector, training_items
 
-from edgewise.modeling import GITProcessor
-from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME, save_thin_checkpoint
+from edgewise.modeling import GITForMultiHopQA, GITProcessor
+from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 
-SHIPPED_DIR = Path(__file__).parents[2] / "modeling/ready_made/multi-hop-qa"
+SHIPPED_DIR = Path(__file__).parents[3] / "modeling/ready_made/multi-hop-qa"
 
 
 def once(file: Path, step: Callable[[], Any]) -> Any:
@@ -38,32 +36,37 @@ def once(file: Path, step: Callable[[], Any]) -> Any:
     return torch.load(file, weights_only=False)
 
 
-def new_adapters(train: dict[str, list[Example]], args: argparse.Namespace) -> dict[str, Any]:
+def load_new_adapters(model: GITForMultiHopQA, train: dict[str, list[Example]], args: argparse.Namespace) -> list[Any]:
+    """Train the adapters and merge them into the model. Returns the sentences that they encoded on the way."""
     dtype = torch.bfloat16 if args.bf16 else torch.float32
-    adapters: dict[str, Any] = once(args.work_dir / "adapters.pt", lambda: train_adapters(reading_tasks(train), dtype))
-    return adapters
+    adapters = once(args.work_dir / "adapters.pt", lambda: train_adapters(reading_tasks(train), dtype))
+    adapted = attach_adapters(model)
+    model.load_state_dict(adapters["weights"], strict=False)
+    for backbone in adapted:
+        backbone.merge_and_unload()
+    return list(adapters["sentences"])
 
 
-def shipped_adapters() -> dict[str, Any]:
+def load_shipped_adapters(model: GITForMultiHopQA) -> None:
     """With the part of the citation head that reads their states."""
-    weights: dict[str, Tensor] = {}
-    for name, tensor in load_file(SHIPPED_DIR / THIN_WEIGHTS_NAME).items():
-        if ".adapter_" in name or name.startswith("citations.semantic."):
-            weights[name] = tensor
-    return {"weights": weights, "sentences": []}
+    shipped = GITForMultiHopQA.from_pretrained(SHIPPED_DIR)
+    for name in ("git", "decoder", "citations.semantic"):
+        model.get_submodule(name).load_state_dict(shipped.get_submodule(name).state_dict())
 
 
 def remake(args: argparse.Namespace) -> None:
     work_dir = args.work_dir
     work_dir.mkdir(parents=True, exist_ok=True)
     train, held_out = load_mix(args.data)
-    adapters = shipped_adapters() if args.keep_adapters else new_adapters(train, args)
 
     model = untrained_reader(torch.float32).eval()
-    assert model.selector is not None and model.confidence is not None
-    attach_adapters(model)
-    model.load_state_dict(adapters["weights"], strict=False)
-    citation_weights = once(work_dir / "citations.pt", lambda: train_citations(model, train, adapters["sentences"]))
+    assert model.selector is not None
+    sentences = []
+    if args.keep_adapters:
+        load_shipped_adapters(model)
+    else:
+        sentences = load_new_adapters(model, train, args)
+    citation_weights = once(work_dir / "citations.pt", lambda: train_citations(model, train, sentences))
     model.citations.load_state_dict(citation_weights)
 
     reader = copy.deepcopy(model)  # The weights are saved from the other, unrounded.
@@ -77,8 +80,7 @@ def remake(args: argparse.Namespace) -> None:
 
     examples = calibration_examples(held_out, load_squad(args.data))
     outcomes = once(work_dir / "outcomes.pt", lambda: read(reader, examples, cache))
-    fit_confidence(model.confidence, *features_and_labels(outcomes))
-    model.config.calibrated = True
+    fit_confidence(model, outcomes)
     size = save_thin_checkpoint(model, args.output_dir)
     print(f"{size:,} bytes of weights in {args.output_dir}")
 

@@ -7,28 +7,40 @@ from typing import Any
 
 import torch
 from mix import Example
+from peft import LoraConfig, LoraModel
 from settings import untrained_reader
 from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
 
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
 from edgewise.modeling.common.backbones import get_layers
-from edgewise.modeling.layers.adapters import add_adapters
 
 logger = logging.getLogger(__name__)
 
 _RANK = 8
+_ALPHA = 16
 _LEARNING_RATE = 1e-3
 _WARMUP_STEPS = 10
 _CHARACTERS_PER_BATCH = 4000
 _MAX_BATCH_SIZE = 8
 
 
-def attach_adapters(model: GITForMultiHopQA) -> None:
+def attach_adapters(model: GITForMultiHopQA) -> list[LoraModel]:
     """In the encoder from the first GIT layer up, so that those below need no backward pass, and in the decoder."""
-    encoder_layers = get_layers(model.git.backbone)[min(model.git.graph_layers) :]
-    add_adapters(model.git.backbone, _RANK, ["q", "k", "v", "o"], layers=encoder_layers)
-    add_adapters(model.decoder, _RANK, ["q", "v"])
+    layers = list(range(min(model.git.graph_layers), len(get_layers(model.git.backbone))))
+    in_encoder = LoraConfig(
+        r=_RANK,
+        lora_alpha=_ALPHA,
+        target_modules=["q", "k", "v", "o"],
+        layers_to_transform=layers,
+        layers_pattern="block",
+    )
+    in_decoder = LoraConfig(r=_RANK, lora_alpha=_ALPHA, target_modules=["q", "v"])
+    adapted = [LoraModel(model.git.backbone, in_encoder, "default"), LoraModel(model.decoder, in_decoder, "default")]
+    for name, parameter in model.named_parameters():
+        if ".lora_" in name:  # They are trained in float32, whatever the backbone runs in.
+            parameter.data = parameter.data.float()
+    return adapted
 
 
 def train_adapters(tasks: list[Example], dtype: torch.dtype) -> dict[str, Any]:
@@ -66,7 +78,7 @@ def train_adapters(tasks: list[Example], dtype: torch.dtype) -> dict[str, Any]:
         sentences.append((states[has_label].detach(), features[has_label], support_labels[has_label]))
         logger.info("step %d of %d: loss %.2f, %.0f s", step + 1, len(batches), loss.item(), time.process_time())
 
-    weights = {name: tensor for name, tensor in model.state_dict().items() if ".adapter_" in name}
+    weights = {name: tensor for name, tensor in model.state_dict().items() if ".lora_" in name}
     return {"weights": weights, "sentences": sentences}
 
 

@@ -9,8 +9,7 @@ from torch import Tensor, nn
 from variants import alone
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
-from edgewise.modeling.git.git_heads import CitationHead
-from edgewise.modeling.git.git_sentence_features import sentence_features
+from edgewise.modeling.git.reading.citations import CitationHead, sentence_features
 
 _UNTITLED_SHARE = 0.25
 # The reader's answer is wrong about this often, and the head must still find the other supporting sentences.

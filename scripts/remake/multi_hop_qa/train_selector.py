@@ -13,11 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 from variants import selector_variants, unanswerable
 
-from edgewise.modeling.git.git_hop_scorers import Candidates
-from edgewise.modeling.git.git_hop_targets import HopLabel, hop_targets
-from edgewise.modeling.git.git_labels import supporting_paragraphs
-from edgewise.modeling.git.git_losses import selection_loss
-from edgewise.modeling.git.git_selector import ParagraphSelector
+from edgewise.modeling.git.selection.selector import ParagraphSelector
+from edgewise.modeling.git.selection.training import HopLabel, hop_label, hop_loss, hop_targets
+from edgewise.modeling.git.types import Candidates
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +37,7 @@ class Item(NamedTuple):
 
 def as_item(example: Example, cache: RelevanceCache) -> Item:
     built = cache.processor.add_structure(example, cache.processor.config)
-    label = HopLabel(tuple(supporting_paragraphs(built)), len(built["context"]), is_impossible=built["answer"] == "")
-    return Item(cache.candidates(built), label)
+    return Item(cache.candidates(built), hop_label(built))
 
 
 def training_items(train: dict[str, list[Example]], cache: RelevanceCache) -> list[Item]:
@@ -63,7 +60,7 @@ def train_selector(selector: ParagraphSelector, items: list[Item]) -> dict[str, 
         for batch in batches:
             targets = hop_targets([item.label for item in batch], selector.config)
             log_probabilities = selector.hops(_stacked(batch), targets["is_chosen"])
-            loss = selection_loss(log_probabilities, targets) * len(batch) / _BATCH_SIZE
+            loss = hop_loss(log_probabilities, targets) * len(batch) / _BATCH_SIZE
             loss.backward()
             optimizer.step()
             schedule.step()

@@ -10,8 +10,8 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, pipeline
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor, InputError
-from edgewise.modeling.git.git_answer_search import PrefixScorer, Run, rival_probability, search_runs
-from edgewise.modeling.git.git_retrieval import next_query
+from edgewise.modeling.git.reading.t5_decoder import PrefixScorer, TokenRun, rival_probability, search_runs
+from edgewise.modeling.git.selection.retrieval import next_query
 
 QUESTION = "Where was the author of Blue Tide born?"
 CONTEXT = [
@@ -65,10 +65,11 @@ def test_sdpa_follows_the_question_edges_as_eager_attention_does(reader):
     torch.testing.assert_close(by_sdpa[is_token], by_eager[is_token], atol=1e-4, rtol=1e-4)
 
 
-def test_question_edges_are_on_for_new_configs_and_off_for_those_saved_without_them():
+def test_question_edges_are_on_for_new_configs_and_off_for_version_1_without_them():
     saved = json.loads(GITConfig().to_json_string())
     assert GITConfig.from_dict(saved).question_edges is True
     del saved["question_edges"]
+    saved["format_version"] = 1
     assert GITConfig.from_dict(saved).updated(window=64).question_edges is False
 
 
@@ -182,7 +183,11 @@ def test_the_answer_search_finds_what_scoring_every_answer_with_t5_finds(backbon
     model = GITForMultiHopQA.from_backbone(backbone("t5"), use_gold_paragraphs=True, graph="none")
     t5 = AutoModelForSeq2SeqLM.from_pretrained(backbone("t5"))
     input_ids = torch.arange(10, 30)[None]
-    runs = [Run((20, 21, 22), frozenset([1, 3])), Run((20, 25), frozenset([2])), Run((11, 12), frozenset([1, 2]))]
+    runs = [
+        TokenRun((20, 21, 22), frozenset([1, 3])),
+        TokenRun((20, 25), frozenset([2])),
+        TokenRun((11, 12), frozenset([1, 2])),
+    ]
     scorer = PrefixScorer(model.decoder, model.get_input_embeddings(), model.git(input_ids).last_hidden_state)
     scorer.score([()])
     found = {runs[index].ids[:length]: score for score, index, length in search_runs(scorer, runs, math.inf)}

@@ -4,11 +4,11 @@
 import pytest
 
 from edgewise.modeling import GITConfig
-from edgewise.modeling.git.git_comparisons import compare, is_unsettled, plan_comparison
-from edgewise.modeling.git.git_quantities import is_larger, read_amount
-from edgewise.modeling.git.git_question_forms import is_yes_no
-from edgewise.modeling.git.git_readings import Answer, Reading
+from edgewise.modeling.git.answers.comparisons import compare, is_unsettled, split_comparison
+from edgewise.modeling.git.answers.quantities import is_larger, read_amount
 from edgewise.modeling.git.graph.structure import add_structure
+from edgewise.modeling.git.terms import is_yes_no
+from edgewise.modeling.git.types import Answer, Reading
 
 CONTEXT = [
     {"title": "Salt and Ash (1998 film)", "text": "Salt and Ash is a film directed by Ines Roca."},
@@ -21,9 +21,9 @@ CONTEXT = [
 ]
 
 
-def planned(question):
+def split(question):
     example = add_structure({"question": question, "context": CONTEXT}, GITConfig())
-    return example, plan_comparison(example, range(len(CONTEXT)))
+    return example, split_comparison(example, range(len(CONTEXT)))
 
 
 @pytest.mark.parametrize(
@@ -41,13 +41,13 @@ def planned(question):
         ("Are Ines Roca and Tom Adler of the same nationality?", "What nationality is Ines Roca?", ["India", "Indian"], "yes"),
         ("Are Ines Roca and Tom Adler of the same nationality?", "What nationality is Ines Roca?", ["United States", "U.S."], "yes"),
         ("Are both Ines Roca and Tom Adler Swiss?", "Is Ines Roca Swiss?", ["no", "yes"], "no"),
-        ("Were Ines Roca and Tom Adler both directors?", "Was Ines Roca directors?", ["yes", "yes"], "yes"),
+        ("Were Ines Roca and Tom Adler both famous?", "Was Ines Roca famous?", ["yes", "yes"], "yes"),
         ("Who is older, Ines Roca or Tom Adler?", "When was Ines Roca born?", ["1960", "May 1960"], None),
         ("Who is taller, Ines Roca or Tom Adler?", "How tall is Ines Roca?", ["6 feet", "170 cm"], None),
     ],
 )  # fmt: skip
 def test_a_comparison_is_split_and_decided(question, first_question, side_answers, expected):
-    example, comparison = planned(question)
+    example, comparison = split(question)
     assert comparison.sides[0].question == first_question
     parts = [Reading([Answer(text, 0.9)], 0.0, {}, 1) for text in side_answers]
     reading = compare(example, comparison, parts)
@@ -65,7 +65,7 @@ def test_a_comparison_is_split_and_decided(question, first_question, side_answer
     ],
 )
 def test_other_questions_are_read_as_they_stand(question):
-    assert planned(question)[1] is None
+    assert split(question)[1] is None
 
 
 def about_offices(wording):
@@ -94,7 +94,7 @@ def about_offices(wording):
     ],
 )
 def test_direction_and_measure_follow_the_whole_wording(wording, first_question, asks_for_larger):
-    _, comparison = planned(about_offices(wording))
+    _, comparison = split(about_offices(wording))
     assert comparison.sides[0].question == first_question.format("the Porto office")
     assert comparison.asks_for_larger is asks_for_larger
 
@@ -133,7 +133,7 @@ def test_direction_and_measure_follow_the_whole_wording(wording, first_question,
     ],
 )
 def test_a_comparison_whose_direction_or_measure_is_uncertain_is_not_split_and_is_only_a_guess(question):
-    example, comparison = planned(question)
+    example, comparison = split(question)
     assert comparison is None and is_unsettled(example, range(len(CONTEXT)), range(len(CONTEXT)))
 
 
@@ -151,7 +151,7 @@ def test_a_comparison_whose_direction_or_measure_is_uncertain_is_not_split_and_i
     ],
 )
 def test_what_the_text_states_and_what_is_no_comparison_is_left_to_the_reader(question):
-    example, _ = planned(question)
+    example, _ = split(question)
     assert not is_unsettled(example, range(len(CONTEXT)), range(len(CONTEXT)))
 
 

@@ -10,8 +10,9 @@ from transformers import Trainer, TrainingArguments, pipeline
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor, InputError
 from edgewise.modeling.common.compat import UnsupportedLibraryError
-from edgewise.modeling.git.git_languages import foreign_paragraphs, language_doubt
-from edgewise.modeling.git.git_readings import Place, Reading, quote
+from edgewise.modeling.git.answers.results import foreign_paragraphs, language_doubt
+from edgewise.modeling.git.reading.reader import quote
+from edgewise.modeling.git.types import Reading, SentenceSpan
 
 EXAMPLE = {"question": "Where is the kiln?", "context": ["The kiln is in the yard.", "Noor fires it on Sundays."]}
 GERMAN = "Der Ofen steht seit vielen Jahren hinter dem Haus, und niemand hat ihn bisher benutzt."
@@ -129,7 +130,7 @@ def test_of_one_text_in_two_languages_only_the_known_block_may_answer():
     row = GITProcessor.add_structure({**EXAMPLE, "context": text}, config)
     assert foreign_paragraphs(row, [0], config) == []
     for word, sentence, is_doubted in [("yard", 3, False), ("Hof", 2, True)]:
-        answer = quote(row, Place(0, sentence, text.index(word), text.index(word) + len(word)), 0.9)
+        answer = quote(row, SentenceSpan(0, sentence, text.index(word), text.index(word) + len(word)), 0.9)
         reading = Reading([answer], 0.0, {(0, sentence): 0.9}, 1)
         assert (language_doubt(row, reading, [0], config) is not None) is is_doubted
 

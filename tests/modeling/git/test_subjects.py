@@ -3,9 +3,8 @@
 import pytest
 
 from edgewise.modeling import GITConfig
-from edgewise.modeling.git.git_subjects import subject_names, usual_names
-from edgewise.modeling.git.git_terms import ContextWords
 from edgewise.modeling.git.graph.structure import add_structure
+from edgewise.modeling.git.terms import ContextWords, subject_names, usual_names
 
 
 def built(question, context):

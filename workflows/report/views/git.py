@@ -8,9 +8,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
-from edgewise.modeling.git.graph.paragraphs import metadata_of
-from edgewise.modeling.git.graph.stored import joined_pairs
-from edgewise.modeling.git.graph.structure import title_of
+from edgewise.modeling.git.graph.builders import joined_pairs
+from edgewise.modeling.git.graph.paragraphs import metadata_of, title_of
 
 from ...typedefs import Example, Result
 from ..page import Arcs, View

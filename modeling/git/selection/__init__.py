@@ -1,0 +1,1 @@
+"""Choosing the paragraphs to read, one hop at a time."""
