@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from edgewise.modeling.breakpoint.entailment_encoder import entailment_label_order
+from edgewise.modeling.breakpoint.heads.entailment.encoder import entailment_label_order
 
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 WINDOW = 512

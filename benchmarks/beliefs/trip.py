@@ -13,10 +13,11 @@ import torch
 from benchmarks.runs import evaluated, parser, print_row, trained
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
-from edgewise.modeling.breakpoint.breakpoint_conflicts import ConflictHead, candidates_of
-from edgewise.modeling.breakpoint.breakpoint_losses import conflict_loss
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE
-from edgewise.modeling.breakpoint.entailment_encoder import entailment_label_order
+from edgewise.modeling.breakpoint.heads.conflicts.inputs import candidates_of
+from edgewise.modeling.breakpoint.heads.conflicts.model import ConflictHead
+from edgewise.modeling.breakpoint.heads.entailment.encoder import entailment_label_order
+from edgewise.modeling.breakpoint.losses import conflict_loss
 
 BACKBONE = "cross-encoder/nli-deberta-v3-xsmall"
 PAIRS_AT_ONCE = 32

@@ -3,20 +3,23 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal, Self
 
+from ..common.backbones import max_input_tokens
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
+from .heads.registry import CONFLICT_HEAD, CONFLICT_INPUTS, HEADS, head_class
 
 LABELS = ("false", "unknown", "true")
 FALSE, UNKNOWN, TRUE = range(len(LABELS))
 NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
 
-_ENTAILMENT_SETTINGS = ("context_tokens", "separate_layers", "skip_threshold", "change_threshold")
-# The settings that each head never reads. For the others, those are the entailment head's own.
-_IDLE_SETTINGS = {
-    "entailment": (),
-    "relations": (*_ENTAILMENT_SETTINGS, "train_propositions"),
-    "locations": (*_ENTAILMENT_SETTINGS, "train_propositions", "true_weight", "constraint_loss_weight"),
-}
+# The settings that only some heads take. A head's class lists its own in `settings`. A config that sets one of these
+# for a head without it could not run as it says, so it is always refused.
+_READING_SETTINGS = ("lookahead", "multi_pass", "conflict_evidence", "belief_layers", "labels_per_sentence")
+# One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
+_TUNING_SETTINGS = (
+    "train_propositions", "true_weight", "constraint_loss_weight",
+    "context_tokens", "separate_layers", "skip_threshold", "change_threshold",
+)  # fmt: skip
 
 
 class BreakpointConfig(ReaderConfig):
@@ -27,12 +30,12 @@ class BreakpointConfig(ReaderConfig):
         backbone: That model's own settings. `from_backbone` fills this in.
         encoder_layers: Keep only this many of the encoder's layers.
         belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
-        head: `"published"` is the paper's: future-masked attention over the breakpoints, and a bilinear form, at the
-            encoder's width. `"paper"` is a narrow variant of that, which differs from it in its layers. The others
-            are our own. `"memory"` keeps a state for each word of the story, for each proposition. `"relations"`
-            composes relations between names, and judges only propositions that name two. `"entailment"` asks an
-            entailment model what each sentence says of each proposition, and judges free-form ones. `"locations"`
-            judges only "X exists" and "X is in Y", by one consistent history of each X; it needs `lookahead`.
+        head: A name in `heads/registry.py`. `"published"` is the paper's: future-masked attention over the
+            breakpoints, and a bilinear form. The others are our own. `"memory"` keeps a state for each word of the
+            story, for each proposition. `"relations"` composes relations between names, and takes only propositions
+            that name two. `"entailment"` asks an entailment model what each sentence says of each proposition, and
+            takes free-form ones. `"locations"` takes only "X exists" and "X is in Y", and finds one consistent
+            history of each X; it needs `lookahead`.
         relations: For the relations head, wordings such as "X is Y's son", of which at most one holds for two names.
             `edgewise train` fills this in.
         context_tokens: For the entailment head, the tokens before a sentence that it is read with. Beliefs last
@@ -40,8 +43,8 @@ class BreakpointConfig(ReaderConfig):
         separate_layers: For the entailment head, the lowest layers in which each sentence and each proposition is
             encoded once, apart. With 0, each pair is read together, which is slower and more accurate.
         skip_threshold: For the entailment head, a pair is not read if its trained gate gives a change less than this
-            chance. With 0, every pair is read.
-        change_threshold: For the entailment head, a verdict with less than this probability changes no belief.
+            probability. With 0, every pair is read.
+        change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
         head_size: Width of the head. The published and entailment heads have the encoder's.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives.
@@ -77,7 +80,8 @@ class BreakpointConfig(ReaderConfig):
 
     Example:
         >>> config = BreakpointConfig(head="published", labels_per_sentence=5)
-        >>> model = BreakpointForPropositionCls.from_backbone("sentence-transformers/all-MiniLM-L6-v2", config)
+        >>> config.updated(lookahead=True).sees_later_sentences
+        True
     """
 
     model_type = "edgewise-breakpoint"
@@ -95,7 +99,7 @@ class BreakpointConfig(ReaderConfig):
     backbone: dict[str, Any] | None = None
     encoder_layers: int | None = None
     belief_layers: int | None = None
-    head: Literal["memory", "published", "paper", "relations", "entailment", "locations"] = "memory"
+    head: str = "memory"
     relations: tuple[str, ...] = ()
     context_tokens: int = 80
     separate_layers: int = 0
@@ -136,16 +140,10 @@ class BreakpointConfig(ReaderConfig):
         if not 0 <= self.change_threshold < 1:
             raise InputError(f"change_threshold must be at least 0 and less than 1; got {self.change_threshold}")
 
-    def validate_entailment_head(self) -> None:
-        if self.head != "entailment":
-            return
-        for name in ("lookahead", "multi_pass", "conflict_evidence", "belief_layers"):
-            if getattr(self, name):
-                raise InputError(f"the entailment head does not take {name}; leave it unset, or use another head")
-
-    def validate_locations_head(self) -> None:
-        if self.head == "locations" and self.labels_per_sentence:
-            raise InputError("the locations head learns whole histories, so it does not take labels_per_sentence")
+    def validate_head(self) -> None:
+        if self.head not in HEADS:
+            raise InputError(f"head must be one of {', '.join(HEADS)}; got {self.head!r}")
+        self.refuse_idle_settings(_READING_SETTINGS)
 
     def updated(self, **settings: Any) -> Self:
         """A checked copy with other values for some settings, which must be ones that its head reads."""
@@ -154,11 +152,33 @@ class BreakpointConfig(ReaderConfig):
         return config
 
     def refuse_idle_settings(self, names: Iterable[str]) -> None:
-        """Refuse those of `names` that are set and would do nothing. Loading never asks, so a checkpoint opens."""
-        idle_settings = _IDLE_SETTINGS.get(self.head, _ENTAILMENT_SETTINGS)
+        """Refuse those of `names` that are set, and that the head does not take."""
         for name in names:
-            if name in idle_settings and getattr(self, name) != getattr(BreakpointConfig, name):
+            if name not in _READING_SETTINGS + _TUNING_SETTINGS:
+                continue
+            is_set = getattr(self, name) != getattr(BreakpointConfig, name)
+            if is_set and name not in head_class(self.head).settings:
                 raise InputError(f"the {self.head} head does not take {name}; leave it unset, or use another head")
+
+    def parts(self) -> list[str]:
+        """A checkpoint carries its own head with its stream, and the code for pairs of stories if it takes them."""
+        parts = [HEADS[self.head], head_class(self.head).stream]
+        if self.conflict_evidence:
+            parts += [CONFLICT_HEAD, CONFLICT_INPUTS]
+        return parts
+
+    def check_fits_window(self, name: str, num_tokens: int, room: int) -> None:
+        """Refuse a text that is longer than the `room` that the backbone's special tokens leave in a window."""
+        if num_tokens > room:
+            raise InputError(
+                f"{name} has {num_tokens} tokens, and the encoder's window has room for {room}; split it, or raise "
+                "the config's window"
+            )
+
+    @property
+    def window_size(self) -> int:
+        """The most tokens that the encoder takes at once. T5's positions are relative, so it adds no limit."""
+        return self.window if self.has_decoder else min(self.window, max_input_tokens(self.backbone or {}))
 
     @property
     def has_decoder(self) -> bool:

@@ -8,14 +8,7 @@ from .tracking.tracker import BeliefTracker
 
 
 class BeliefTrackingPipeline(ReaderPipeline):
-    """Says what holds after each sentence: of a whole story when it is called, or as the story arrives by `start`.
-
-    Example:
-        >>> track = pipeline("belief-tracking")  # or "belief-tracking-fast"
-        >>> result = track({"story": "Ana went to the barn. It rained.", "propositions": ["Ana is in the barn"]})
-        >>> result["beliefs"][1]
-        [{'proposition': 'Ana is in the barn', 'label': 'true', 'score': 0.99, 'since': 0}]
-    """
+    """Says what holds after each sentence: of a whole story when it is called, or as the story arrives by `start`."""
 
     def start(self, propositions: Sequence[str] = (), evidence: bool | None = None) -> BeliefTracker:
         """Begin a story that arrives a sentence at a time. A model with `lookahead` refuses.
@@ -26,15 +19,10 @@ class BeliefTrackingPipeline(ReaderPipeline):
 
         Returns:
             A tracker that has read nothing yet.
-
-        Example:
-            >>> tracker = track.start(["Ana is in the barn"])
-            >>> tracker.add("Ana went to the barn.")
-            [{'proposition': 'Ana is in the barn', 'label': 'true', 'score': 0.99, 'since': 0}]
         """
         if evidence is None:
             evidence = self._forward_params.get("evidence", False)
-        tracker = BeliefTracker(self.model, self.processor, evidence=bool(evidence))
+        tracker = BeliefTracker(self.model, self.processor.head_inputs(), evidence=bool(evidence))
         tracker.add_propositions(propositions)
         return tracker
 
@@ -46,10 +34,5 @@ class BeliefTrackingPipeline(ReaderPipeline):
 
         Returns:
             A tracker with the saved sentences, propositions and beliefs.
-
-        Example:
-            >>> tracker = track.restore("ticket.safetensors")
-            >>> tracker.sentences
-            ['Ana went to the barn.']
         """
-        return BeliefTracker.from_file(path, self.model, self.processor)
+        return BeliefTracker.from_file(path, self.model, self.processor.head_inputs())

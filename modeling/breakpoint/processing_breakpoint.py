@@ -1,47 +1,41 @@
 """From stories to the model's tensors, and from its logits to beliefs."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import torch
 from torch import Tensor
 from transformers import AutoTokenizer
 
 from ..common.backbones import load_pretrained
-from ..common.batches import ReaderBatch, move_to_device
+from ..common.batches import move_to_device
 from ..common.errors import InputError, check_finite
 from ..common.modeling import TRAINER_PADDING
+from ..common.parts import load_part
 from ..common.processing import Example, ReaderProcessor
-from ..common.subwords import SpellingTokenizer
-from .breakpoint_beliefs import belief_rows
-from .breakpoint_conflicts import Candidate, candidates_of, conflict_inputs
-from .breakpoint_host import HostArray
-from .breakpoint_inputs import HeadInputs, MemoryInputs, PaperInputs, RelationInputs, Story
-from .breakpoint_labels import batch_labels, belief_index, example_labels, is_labelled
-from .breakpoint_languages import (
+from .batch import BeliefBatch
+from .beliefs import belief_rows, with_doubt
+from .configuration_breakpoint import BreakpointConfig
+from .encoding.tokens import TextEncoder
+from .heads.inputs import HeadInputs
+from .heads.registry import CONFLICT_INPUTS, head_class
+from .labels import batch_labels, belief_index, example_labels, is_labelled, table_shape
+from .modeling_breakpoint import BeliefOutput, BreakpointForPropositionCls
+from .pipeline_breakpoint import BeliefTrackingPipeline
+from .structure import (
+    DATASET_COLUMNS,
+    add_structure,
     check_proposition_languages,
     check_story_language,
     readable_sentences,
     unread_indices,
-    with_doubt,
 )
-from .breakpoint_padding import MAX_PADDING_FACTOR, groups_of_like_shape
-from .breakpoint_text import TextEncoder
-from .configuration_breakpoint import BreakpointConfig
-from .entailment_inputs import EntailmentInputs
-from .heads.locations.inputs import LocationInputs
-from .pipeline_breakpoint import BeliefTrackingPipeline
-from .structure import DATASET_COLUMNS, add_structure
+from .types import PairResult, Question, Story, StoryExample, StoryResult, StoryTexts
 
-HEAD_INPUTS: dict[str, type[HeadInputs]] = {
-    "memory": MemoryInputs,
-    "published": PaperInputs,
-    "paper": PaperInputs,
-    "relations": RelationInputs,
-    "entailment": EntailmentInputs,
-    "locations": LocationInputs,
-}
+MAX_PADDING_FACTOR = 4  # An example's tables are padded to at most this many times their size.
 
 
 class BreakpointProcessor(ReaderProcessor):
@@ -53,12 +47,6 @@ class BreakpointProcessor(ReaderProcessor):
     Args:
         config: The model's settings.
         tokenizer: Its backbone's fast tokenizer.
-
-    Example:
-        >>> processor = AutoProcessor.from_pretrained(checkpoint)
-        >>> batch = processor({"story": "Ana left. It rained.", "propositions": ["Ana is here"]})
-        >>> model(**batch).logits.shape
-        torch.Size([1, 2, 1, 3])
     """
 
     config_class = BreakpointConfig
@@ -75,37 +63,70 @@ class BreakpointProcessor(ReaderProcessor):
 
         Returns:
             A processor with the backbone's tokenizer.
-
-        Example:
-            >>> processor = BreakpointProcessor.from_config(model.config)
         """
         return cls(config, load_pretrained(AutoTokenizer, config.backbone_name_or_path, config))
 
-    def __call__(
-        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
-    ) -> ReaderBatch:
-        """Make the model's inputs, as every reader's processor does.
+    def collate(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """A list of examples always gets `example_labels`, with -100 where it has no label.
 
-        A list of examples always gets `example_labels`, with -100 where it has no label. A Trainer would otherwise
-        leave that batch out of its `label_ids`, and pair each later label with another example's prediction.
+        A Trainer would otherwise leave that batch out of its `label_ids`, and pair each later label with another
+        example's prediction.
         """
-        batch = super().__call__(examples, return_tensors)
-        if not isinstance(examples, Mapping) and "example_labels" not in batch:
-            batch["example_labels"] = {"beliefs": 0 * batch["belief_index"] + TRAINER_PADDING}
-        return batch
-
-    def head_inputs(self) -> HeadInputs:
-        """The part of the processor that depends on the config's head."""
-        return HEAD_INPUTS[self.config.head](self.config, self._text)
+        inputs = super().collate(examples)
+        inputs.setdefault("example_labels", {"beliefs": torch.full_like(inputs["belief_index"], TRAINER_PADDING)})
+        return inputs
 
     def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
         """The model's arguments for built examples, with labels if any example has them."""
-        self._check_padded_beliefs(examples)
-        inputs = self._inputs_with_labels(examples)
-        inputs["belief_index"] = belief_index(examples)
+        built = cast(Sequence[StoryExample], examples)
+        self._check_padded_beliefs(built)
+        inputs = self._inputs(built, with_labels=True)
+        inputs["belief_index"] = belief_index(built)
         if "labels" in inputs:
             inputs["example_labels"] = example_labels(inputs["labels"]["beliefs"], inputs["belief_index"])
         return inputs
+
+    @torch.no_grad()
+    def predict(
+        self, model: BreakpointForPropositionCls, examples: Sequence[Example], evidence: bool = False
+    ) -> list[dict[str, Any]]:
+        """Run the model on a batch, or on parts of it where stories of unlike shape would be mostly padding.
+
+        Args:
+            model: The model, in evaluation mode.
+            examples: Raw or built. Their labels are not read.
+            evidence: Give each belief all three `probabilities`, as those of a pair always have.
+
+        Returns:
+            For a story: `sentences`; `beliefs`, with `proposition`, `label`, `score` and `since` for each sentence
+            and proposition; `windows`; `answers` if it has questions; and `unread`, the indices of any sentences in a
+            language that the reader does not know. For a pair: `plausible`, `conflict`, `score`, and
+            such a result for each of its `stories`.
+        """
+        _, results = self._run(model, examples, evidence=evidence)
+        return results
+
+    @torch.no_grad()
+    def predict_with_loss(
+        self, model: BreakpointForPropositionCls, examples: Sequence[Example]
+    ) -> tuple[Tensor, list[dict[str, Any]]]:
+        """The loss on labelled examples and the results of `predict`, from one pass of the model."""
+        return self._run(model, examples, with_labels=True)
+
+    def calibrate(self, model: BreakpointForPropositionCls, examples: Iterable[Example]) -> bool:
+        """Refit the model's scores, in place, so that each is again the probability that its label is right.
+
+        Fine-tuning makes scores too sure. Only the entailment head has a calibration to refit. If its gate skips too
+        many of these examples' changes, the config's `skip_threshold` is lowered too.
+
+        Args:
+            model: The model, with or without PEFT's adapters.
+            examples: Raw or built, which the model was not trained on. Those without labels are passed over.
+
+        Returns:
+            Whether the scores were refitted. With another head, or too few labels, nothing changes.
+        """
+        return model.calibrate(self._labelled_batches(examples, model.device))
 
     def question_inputs(self, asked: Sequence[tuple[Sequence[str], str]]) -> dict[str, Tensor]:
         """The arguments of the model's `generate`.
@@ -115,135 +136,118 @@ class BreakpointProcessor(ReaderProcessor):
 
         Returns:
             `input_ids` and `attention_mask`.
-
-        Example:
-            >>> inputs = processor.question_inputs([(["Ana went to the barn."], "Where is Ana?")])
-            >>> processor.tokenizer.batch_decode(model.generate(**inputs), skip_special_tokens=True)
-            ['barn']
         """
-        return self._text.questions(asked, self.head_inputs().window)
+        return self._text.questions(asked, self.config.window_size)
 
-    @torch.no_grad()
-    def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
-        """Run the model on a batch, or on parts of it where stories of unlike shape would be mostly padding.
-
-        Args:
-            model: A `BreakpointForPropositionCls` in evaluation mode.
-            examples: Raw or built. Their labels are not read.
-            evidence: Give each belief all three `probabilities`, as those of a pair always have.
-
-        Returns:
-            For a story: `sentences`; `beliefs`, with `proposition`, `label`, `score` and `since` for each sentence
-            and proposition; `windows`; `answers` if it has questions; and `unread`, the indices of any sentences in a
-            language that the reader does not know. For a pair: `plausible`, `conflict`, `score`, and
-            such a result for each of its `stories`.
-
-        Example:
-            >>> [result] = processor.predict(model, [{"story": "Ana left.", "propositions": ["Ana is here"]}])
-            >>> result["beliefs"][0][0]["label"]
-            'false'
-        """
-        examples = [add_structure(example, self.config) for example in examples]
-        results: dict[int, dict[str, Any]] = {}
-        for indices in self._groups_of_like_shape(examples):
-            group = [examples[index] for index in indices]
-            outputs = model(**move_to_device(self._unlabelled_inputs(group), model.device), return_dict=True)
-            results.update(zip(indices, self._decode(model, group, outputs, evidence), strict=True))
-        return [results[index] for index in range(len(examples))]
-
-    @torch.no_grad()
-    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
-        """The loss on labelled examples and the results of `predict`, from one pass of the model."""
-        examples = [add_structure(example, self.config) for example in examples]
-        loss = torch.zeros((), device=model.device)
-        results: dict[int, dict[str, Any]] = {}
-        for indices in self._groups_of_like_shape(examples):
-            group = [examples[index] for index in indices]
-            outputs = model(**move_to_device(self._inputs_with_labels(group), model.device), return_dict=True)
-            results.update(zip(indices, self._decode(model, group, outputs, evidence=False), strict=True))
-            if outputs.loss is not None:
-                loss += outputs.loss * len(group) / len(examples)
-        return loss, [results[index] for index in range(len(examples))]
+    def head_inputs(self) -> HeadInputs:
+        """The part of the processor that depends on the config's head."""
+        inputs_class: type[HeadInputs] = head_class(self.config.head).inputs_class
+        return inputs_class(self.config, self._text)
 
     @cached_property
     def _text(self) -> TextEncoder:
-        return TextEncoder(SpellingTokenizer(self.tokenizer))
+        return TextEncoder(self.tokenizer)
 
-    def _groups_of_like_shape(self, examples: Sequence[Example]) -> list[list[int]]:
-        head_inputs = self.head_inputs()
-        shapes = []
+    def _conflict_inputs(self) -> Any:
+        """The `ConflictInputs`, whose code a checkpoint has only if it takes pairs."""
+        if not self.config.conflict_evidence:
+            raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
+        return load_part(CONFLICT_INPUTS)(self.config, self._text)
+
+    def _run(
+        self,
+        model: BreakpointForPropositionCls,
+        examples: Sequence[Example],
+        evidence: bool = False,
+        with_labels: bool = False,
+    ) -> tuple[Tensor, list[Any]]:
+        """The mean loss and each example's result, from a pass for each group of like shape."""
+        built = [cast(StoryExample, add_structure(example, self.config)) for example in examples]
+        loss = torch.zeros((), device=model.device)
+        results: dict[int, StoryResult | PairResult] = {}
+        for indices in groups_of_like_shape([self._padded_shape(example) for example in built]):
+            group = [built[index] for index in indices]
+            outputs = model(**move_to_device(self._inputs(group, with_labels), model.device), return_dict=True)
+            results.update(zip(indices, self._decode(model, group, outputs, evidence), strict=True))
+            if outputs.loss is not None:
+                loss += outputs.loss * len(group) / len(built)
+        return loss, [results[index] for index in range(len(built))]
+
+    def _inputs(self, examples: Sequence[StoryExample], with_labels: bool) -> dict[str, Any]:
+        stories = [self._readable_story(story) for example in examples for story in example["stories"]]
+        has_pairs = len(stories) > len(examples)
+        inputs = self.head_inputs().batch(stories)
+        if has_pairs:
+            inputs["conflict_inputs"] = self._conflict_inputs().batch(examples)
+        if with_labels and any(is_labelled(example) for example in examples):
+            inputs["labels"] = batch_labels(examples, self._text, self.config)
+            if has_pairs:
+                inputs["labels"] |= self._conflict_inputs().targets(examples)
+        return inputs
+
+    def _labelled_batches(self, examples: Iterable[Example], device: torch.device) -> Iterator[BeliefBatch]:
+        """A batch for each story that has labels."""
         for example in examples:
-            story_shapes = [head_inputs.padded_shape(story) for story in example["stories"]]
-            shapes.append([max(sizes) for sizes in zip(*story_shapes, strict=True)])
-        return groups_of_like_shape(shapes)
+            for story in add_structure(example, self.config)["stories"]:
+                if story["labels"]:
+                    inputs = self._inputs([{"stories": [story], "plausible": None, "conflict": []}], with_labels=True)
+                    yield BeliefBatch(**move_to_device(inputs, device))
 
-    def _check_padded_beliefs(self, examples: Sequence[Example]) -> None:
+    def _readable_story(self, story: Story) -> StoryTexts:
+        """The story as the model is given it, without any lone foreign sentence."""
+        known_languages = self.config.known_languages
+        readable = readable_sentences(story["sentences"], known_languages)
+        check_story_language(story["sentences"], readable, story["propositions"], known_languages)
+        check_proposition_languages(story["propositions"], known_languages)
+        return {"sentences": readable, "propositions": story["propositions"]}
+
+    def _padded_shape(self, example: StoryExample) -> list[int]:
+        head_inputs = self.head_inputs()
+        story_shapes = [head_inputs.padded_shape(story) for story in example["stories"]]
+        return [max(sizes) for sizes in zip(*story_shapes, strict=True)]
+
+    def _check_padded_beliefs(self, examples: Sequence[StoryExample]) -> None:
         """`forward` returns one table for the whole batch, so it cannot take the stories apart as `predict` does."""
         stories = [story for example in examples for story in example["stories"]]
-        num_sentences = max(len(story["sentences"]) for story in stories)
-        num_propositions = max(len(story["propositions"]) for story in stories)
+        _, num_sentences, num_propositions = table_shape(stories)
         if len(examples) > 1 and num_sentences * num_propositions > MAX_PADDING_FACTOR * self.config.max_beliefs:
             raise InputError(
                 f"a batch has a story of {num_sentences:,} sentences and one of {num_propositions:,} propositions, "
                 "and each would be padded to both; use a batch size of 1, or raise the config's max_beliefs"
             )
 
-    def _inputs_with_labels(self, examples: Sequence[Example]) -> dict[str, Any]:
-        inputs = self._unlabelled_inputs(examples)
-        if any(is_labelled(example) for example in examples):
-            inputs["labels"] = batch_labels(examples, self._text, self.config)
-        return inputs
-
-    def _unlabelled_inputs(self, examples: Sequence[Example]) -> dict[str, Any]:
-        stories = [self._readable_story(story) for example in examples for story in example["stories"]]
-        head_inputs = self.head_inputs()
-        inputs = head_inputs.batch(stories)
-        inputs["propositions"]["host_index"] = HostArray(inputs["proposition_index"].numpy())
-        has_pairs = len(stories) > len(examples)
-        if has_pairs:
-            if not self.config.conflict_evidence:
-                raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
-            inputs["conflict_inputs"] = conflict_inputs(examples, self._text, head_inputs.window, self.config)
-        return inputs
-
-    def _readable_story(self, story: Story) -> Story:
-        """The story as the model is given it, without any lone foreign sentence."""
-        known_languages = self.config.known_languages
-        readable = readable_sentences(story["sentences"], known_languages)
-        check_story_language(story["sentences"], readable, story["propositions"], known_languages)
-        check_proposition_languages(story["propositions"], known_languages)
-        return {**story, "sentences": readable}
-
-    def _decode(self, model: Any, examples: Sequence[Example], outputs: Any, evidence: bool) -> list[dict[str, Any]]:
+    def _decode(
+        self,
+        model: BreakpointForPropositionCls,
+        examples: Sequence[StoryExample],
+        outputs: BeliefOutput,
+        evidence: bool,
+    ) -> list[StoryResult | PairResult]:
+        assert outputs.logits is not None
         probabilities_by_story = iter(outputs.logits.softmax(-1).cpu())
-        num_earlier_candidates = 0
-        results = []
+        conflict_logits = outputs.conflict_logits
+        results: list[StoryResult | PairResult] = []
         for example in examples:
-            is_pair = len(example["stories"]) == 2
-            story_results = []
-            for story in example["stories"]:
-                story_results.append(
-                    self._story_result(model, story, next(probabilities_by_story), evidence or is_pair)
-                )
-            if not is_pair:
-                results.append(story_results[0])
+            stories = example["stories"]
+            if len(stories) == 1:
+                results.append(self._story_result(model, stories[0], next(probabilities_by_story), evidence))
                 continue
-
-            candidates = candidates_of(example["stories"])
-            conflict_logits = outputs.conflict_logits[num_earlier_candidates:][: len(candidates)]
-            num_earlier_candidates += len(candidates)
-            check_finite(conflict_logits)
-            pair_result = _pair_result(candidates, conflict_logits.softmax(0).tolist())
-            results.append(pair_result | {"stories": story_results})
+            story_results = []
+            for story in stories:
+                story_results.append(self._story_result(model, story, next(probabilities_by_story), evidence=True))
+            pair_result, conflict_logits = self._conflict_inputs().decode(stories, story_results, conflict_logits)
+            results.append(pair_result)
         return results
 
-    def _story_result(self, model: Any, story: Story, padded_probabilities: Tensor, evidence: bool) -> dict[str, Any]:
+    def _story_result(
+        self, model: BreakpointForPropositionCls, story: Story, padded_probabilities: Tensor, evidence: bool
+    ) -> StoryResult:
         sentences = list(story["sentences"])
         propositions = story["propositions"]
         readable = readable_sentences(sentences, self.config.known_languages)
         probabilities = with_doubt(padded_probabilities[: len(sentences), : len(propositions)], readable)
         check_finite(probabilities)
-        result = {
+        result: StoryResult = {
             "sentences": sentences,
             "beliefs": [row.as_beliefs(propositions, evidence) for row in belief_rows(probabilities)],
             "windows": self.head_inputs().count_windows(readable),
@@ -256,7 +260,7 @@ class BreakpointProcessor(ReaderProcessor):
             result["answers"] = [_choose_option(question, probabilities) for question in story["questions"]]
         return result
 
-    def _generate_answers(self, model: Any, story: Story) -> list[str]:
+    def _generate_answers(self, model: BreakpointForPropositionCls, story: Story) -> list[str | None]:
         prompts = []
         for question in story["questions"]:
             prompts.append((story["sentences"][: question["sentence"] + 1], question["question"]))
@@ -265,7 +269,7 @@ class BreakpointProcessor(ReaderProcessor):
         return [answer.strip() for answer in answers]
 
 
-def _choose_option(question: Mapping[str, Any], probabilities: Tensor) -> str | None:
+def _choose_option(question: Question, probabilities: Tensor) -> str | None:
     """The answer of the best-believed option, or None for a question without options."""
     beliefs = probabilities[question["sentence"]].tolist()
     scored_answers: list[tuple[float, str]] = []
@@ -277,18 +281,33 @@ def _choose_option(question: Mapping[str, Any], probabilities: Tensor) -> str | 
     return answer
 
 
-def _pair_result(candidates: Sequence[Candidate], probabilities: Sequence[float]) -> dict[str, Any]:
-    """The story with more of the probability is at fault, in its likeliest candidate."""
-    scored_by_story: tuple[list[tuple[float, Candidate]], ...] = ([], [])
-    blame = [0.0, 0.0]
-    for candidate, probability in zip(candidates, probabilities, strict=True):
-        scored_by_story[candidate.story].append((probability, candidate))
-        blame[candidate.story] += probability
+@dataclass
+class _Group:
+    members: list[int]
+    padded_shape: list[int]
+    smallest_size: int
 
-    faulty_story = int(blame[1] > blame[0])
-    _, conflict = max(scored_by_story[faulty_story])
-    return {
-        "plausible": 1 - faulty_story,
-        "conflict": [conflict.earlier, conflict.later],
-        "score": min(1.0, blame[faulty_story]),  # Rounding can take the sum past 1.
-    }
+
+def groups_of_like_shape(shapes: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The indices of the shapes, in groups where padding makes none more than `MAX_PADDING_FACTOR` times larger.
+
+    A batch is padded in several dimensions at once, so unlike shapes would multiply its cost.
+
+    Example:
+        >>> groups_of_like_shape([(500, 1), (1, 500), (400, 2)])
+        [[0, 2], [1]]
+    """
+    groups: list[_Group] = []
+    for index, shape in enumerate(shapes):
+        size = math.prod(shape)
+        for group in groups:
+            padded_shape = list(map(max, group.padded_shape, shape))
+            smallest_size = min(group.smallest_size, size)
+            if math.prod(padded_shape) <= MAX_PADDING_FACTOR * smallest_size:
+                group.members.append(index)
+                group.padded_shape = padded_shape
+                group.smallest_size = smallest_size
+                break
+        else:
+            groups.append(_Group([index], list(shape), size))
+    return [group.members for group in groups]

@@ -1,9 +1,13 @@
-"""From a story and its propositions to sentences and a checked table of labels."""
+"""From a story and its propositions to sentences and a checked table of labels.
+
+A reader refuses a story that is not in one of its `known_languages`, and passes over a lone foreign sentence.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from ..common.batches import ColumnType
 from ..common.errors import InputError
 from ..common.inputs import (
     Edits,
@@ -28,20 +32,25 @@ from ..common.inputs import (
     require,
 )
 from ..common.migrations import FORMAT_VERSION, migrate_row
+from ..text.languages import language_name, unknown_language
 from ..text.sentences import sentence_spans
 from .configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
+from .types import Constraint, Option, Question, Story
 
 AT_MOST_ONE = "at-most-one"  # of these propositions is true
 EQUIVALENT = "equivalent"  # two propositions have the same label
 PERSISTS = "persists"  # an effect of one sentence is a precondition of a later one
 CONSTRAINT_KINDS = (AT_MOST_ONE, EQUIVALENT, PERSISTS)
 
+UNREAD = ""  # What the model is given in place of a foreign sentence.
+SENTENCES_PER_CHECK = 20  # A short sentence shows its language only among others: the story's last this many.
+
 _LABEL_OF_WORD = {"true": TRUE, "yes": TRUE, "false": FALSE, "no": FALSE, "unknown": UNKNOWN, "maybe": UNKNOWN}
 _WORD_OF_LABEL = {NO_LABEL: None, **dict(enumerate(LABELS))}
 _STORY_FIELDS = ("story", "sentences", "propositions", "labels", "constraints", "questions")
 
 # What `add_structure` gives a built dataset, beside the columns that every method has.
-DATASET_COLUMNS = {
+DATASET_COLUMNS: dict[str, ColumnType] = {
     "stories": [
         {
             "sentences": ["string"],
@@ -113,7 +122,36 @@ def as_label(value: object, field: str) -> int:
     return _LABEL_OF_WORD[word]
 
 
-def _columns(stories: list[dict[str, Any]], example: Mapping[str, Any], config: BreakpointConfig) -> dict[str, Any]:
+def readable_sentences(sentences: Sequence[str], known_languages: Sequence[str]) -> list[str]:
+    """The sentences, with `UNREAD` in place of each that is surely in another language."""
+    return [UNREAD if unknown_language(sentence, known_languages) else sentence for sentence in sentences]
+
+
+def unread_indices(readable: Sequence[str]) -> list[int]:
+    return [index for index, sentence in enumerate(readable) if sentence == UNREAD]
+
+
+def check_story_language(
+    sentences: Sequence[str], readable: Sequence[str], propositions: Sequence[str], known_languages: Sequence[str]
+) -> None:
+    """Refuse a story that is foreign as a whole. `readable` is from `readable_sentences`."""
+    if not known_languages:
+        return
+    if readable.count(UNREAD) > max(1, len(sentences) / 2):
+        _check_language(sentences[readable.index(UNREAD)], "the story", known_languages)
+    latest = readable[-SENTENCES_PER_CHECK:]
+    _check_language("\n".join(latest), "the story", known_languages)
+    _check_language("\n".join([*latest, *propositions[:SENTENCES_PER_CHECK]]), "the story", known_languages)
+
+
+def check_proposition_languages(propositions: Sequence[str], known_languages: Sequence[str]) -> None:
+    """Refuse a proposition that is surely in another language."""
+    if known_languages:
+        for proposition in propositions:
+            _check_language(proposition, f"the proposition {describe(proposition)}", known_languages)
+
+
+def _columns(stories: list[Story], example: Mapping[str, Any], config: BreakpointConfig) -> dict[str, Any]:
     conflict = [as_index(index, "conflict") for index in optional_list(example, "conflict")]
     plausible = None
     if len(stories) == 2 and example.get("plausible") is not None:
@@ -171,7 +209,7 @@ def _raw_story(story: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _restore_split(
-    story: dict[str, Any], given_separators: object, row: Mapping[str, Any], edits: Edits, config: BreakpointConfig
+    story: Story, given_separators: object, row: Mapping[str, Any], edits: Edits, config: BreakpointConfig
 ) -> None:
     """Split a story that came as one text in the config's language, in place. Edited sentences count as given split."""
     if given_separators is None or edits.touch("sentences"):
@@ -191,7 +229,7 @@ def _restore_split(
     story["sentences"] = sentences
 
 
-def _pair_of_stories(value: object, config: BreakpointConfig) -> list[dict[str, Any]]:
+def _pair_of_stories(value: object, config: BreakpointConfig) -> list[Story]:
     items = as_list(value, "stories")
     stories = [_story(plain_example(as_mapping(item, "stories")), config) for item in items if len(items) == 2]
     if not stories or any(len(story["sentences"]) < 2 for story in stories):
@@ -199,14 +237,14 @@ def _pair_of_stories(value: object, config: BreakpointConfig) -> list[dict[str, 
     return stories
 
 
-def _check_conflict(conflict: list[int], faulty_story: Mapping[str, Any]) -> None:
+def _check_conflict(conflict: list[int], faulty_story: Story) -> None:
     if not conflict:
         return
     if len(conflict) != 2 or not conflict[0] < conflict[1] < len(faulty_story["sentences"]):
         raise InputError(f"field 'conflict' must be two sentences of the other story, in order; got {conflict}")
 
 
-def _story(example: Mapping[str, Any], config: BreakpointConfig) -> dict[str, Any]:
+def _story(example: Mapping[str, Any], config: BreakpointConfig) -> Story:
     story = require(example, "story", "sentences")
     is_split = isinstance(story, list | tuple)
     propositions = _given_propositions(example)
@@ -261,6 +299,8 @@ def _split_sentences(text: str, language: str) -> tuple[list[str], list[str]]:
 
 
 def _labels(rows: list[Any], num_sentences: int, num_propositions: int) -> list[list[int]]:
+    if rows and num_sentences == 1 and not any(isinstance(row, list | tuple) for row in rows):
+        rows = [rows]  # A story of one sentence may give its only row bare.
     if rows and len(rows) != num_sentences:
         raise InputError(f"field 'labels' has {len(rows)} rows, and the story has {num_sentences} sentences")
     labels = []
@@ -273,7 +313,7 @@ def _labels(rows: list[Any], num_sentences: int, num_propositions: int) -> list[
     return labels
 
 
-def _constraint(item: object, field: str, num_propositions: int) -> dict[str, Any]:
+def _constraint(item: object, field: str, num_propositions: int) -> Constraint:
     constraint = as_mapping(item, field)
     kind = constraint.get("kind")
     members = [_index_below(num_propositions, index, field) for index in as_list(constraint.get("propositions"), field)]
@@ -284,7 +324,7 @@ def _constraint(item: object, field: str, num_propositions: int) -> dict[str, An
     return {"kind": kind, "propositions": members}
 
 
-def _question(item: object, field: str, num_sentences: int, num_propositions: int) -> dict[str, Any]:
+def _question(item: object, field: str, num_sentences: int, num_propositions: int) -> Question:
     """A question is asked after its `sentence`, which is the last unless given."""
     question = {"question": item} if isinstance(item, str) else as_mapping(item, field)
     sentence = num_sentences - 1
@@ -300,7 +340,7 @@ def _question(item: object, field: str, num_sentences: int, num_propositions: in
     }
 
 
-def _option(item: object, field: str, num_propositions: int) -> dict[str, Any]:
+def _option(item: object, field: str, num_propositions: int) -> Option:
     """Ties an answer to a proposition's label, true unless given, so that beliefs can answer without a decoder."""
     option = as_mapping(item, field)
     label = as_label(option.get("label"), f"{field}.label")
@@ -316,3 +356,13 @@ def _index_below(count: int, value: object, field: str) -> int:
     if index >= count:
         raise InputError(f"field {field!r} names number {index}; expected 0 to {count - 1}")
     return index
+
+
+def _check_language(text: str, what: str, known_languages: Sequence[str]) -> None:
+    language = unknown_language(text, known_languages)
+    if language is not None:
+        known = " and ".join(map(language_name, known_languages))
+        raise InputError(
+            f"{what} is in {language}, and this reader knows only {known}; translate it, or train a reader whose "
+            "known_languages include it"
+        )

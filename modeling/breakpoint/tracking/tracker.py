@@ -4,25 +4,30 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NoReturn, Self
+from typing import NoReturn, Self
 
 import torch
 from torch import Tensor
 
 from ...common.errors import InputError
 from ...common.inputs import as_text, as_texts
+from ...common.modeling import evaluating
+from ...common.parts import load_part
 from ...text.sentences import sentence_spans
-from ..breakpoint_beliefs import Belief, BeliefRow, belief_rows
-from ..breakpoint_languages import (
+from ..beliefs import BeliefRow, belief_rows, with_doubt
+from ..encoding.cache import weights_version
+from ..heads.inputs import HeadInputs
+from ..modeling_breakpoint import BreakpointForPropositionCls
+from ..structure import (
     UNREAD,
     check_proposition_languages,
     check_story_language,
     readable_sentences,
     unread_indices,
-    with_doubt,
 )
-from ..breakpoint_stream import BeliefStream
-from ..breakpoint_tracker_file import TrackerState, describe_model, read_state, write_state
+from ..types import Belief
+from .files import ModelDescription, TrackerState, describe_model, read_state, write_state
+from .stream import BeliefStream
 
 STREAM_PREFIX = "stream."  # of the head's own tensors in a saved tracker
 
@@ -32,16 +37,9 @@ class BeliefTracker:
 
     Its beliefs are those of one call on the whole story, and so are its limits. A call that is refused leaves it as
     it was. One model can serve many trackers; each tracker is for one thread at a time.
-
-    Example:
-        >>> tracker = pipeline("belief-tracking", model=checkpoint).start(["Ana is in the barn"])
-        >>> tracker.add("Ana went to the barn.")[0]["label"]
-        'true'
-        >>> tracker.add("It began to rain.")[0]["since"]
-        0
     """
 
-    def __init__(self, model: Any, processor: Any, evidence: bool = False) -> None:
+    def __init__(self, model: BreakpointForPropositionCls, inputs: HeadInputs, evidence: bool = False) -> None:
         if model.config.sees_later_sentences:
             raise InputError(
                 "this model has lookahead=True: its belief after a sentence depends on the sentences that follow, so "
@@ -49,18 +47,16 @@ class BeliefTracker:
                 "lookahead=False"
             )
         self._model = model
-        self._tokenizer = processor.tokenizer
+        self._inputs = inputs
         self._evidence = evidence
         self._sentences: list[str] = []
         self._readable: list[str] = []  # The sentences as the model is given them.
         self._propositions: list[str] = []
         self._num_characters = 0
         self._row = BeliefRow.before_the_story(0)
-        self._weights = list(model.parameters())
-        self._num_weight_updates = self._count_weight_updates()
-        self._head_inputs = processor.head_inputs()
+        self._weights_version = weights_version(model)
         with self._inference():
-            self._stream: BeliefStream = self._head_inputs.start_stream(model)
+            self._stream = self._new_stream()
 
     @property
     def sentences(self) -> list[str]:
@@ -91,10 +87,6 @@ class BeliefTracker:
 
         Returns:
             For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`.
-
-        Example:
-            >>> tracker.add("Ana went to the yard.")
-            [{'proposition': 'Ana is in the barn', 'label': 'false', 'score': 0.99, 'since': 2}]
         """
         sentences = self._split(as_text(sentence, "sentence"))
         self._check_limits(new_sentences=sentences)
@@ -106,8 +98,7 @@ class BeliefTracker:
 
         with self._inference():
             probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
-        for index, row_probabilities in enumerate(probabilities, start=len(self._sentences)):
-            self._row = self._row.after(index, row_probabilities)
+        self._row = belief_rows(probabilities, self._row, len(self._sentences))[-1]
         self._sentences += sentences
         self._readable += readable
         self._num_characters += sum(map(len, sentences))
@@ -121,11 +112,6 @@ class BeliefTracker:
 
         Returns:
             For each sentence so far, the beliefs about the new propositions.
-
-        Example:
-            >>> history = tracker.add_propositions(["Ana is in the yard"])
-            >>> [beliefs[0]["label"] for beliefs in history]
-            ['false', 'false', 'true']
         """
         propositions = as_texts(propositions, "propositions")
         if not propositions:
@@ -133,7 +119,8 @@ class BeliefTracker:
         self._check_limits(new_propositions=propositions)
         check_proposition_languages(propositions, self._model.config.known_languages)
         with self._inference():
-            probabilities = self._stream.add_propositions(propositions, list(self._readable))
+            first_new = len(self._propositions)
+            probabilities = self._stream.add_propositions(self._readable, self._propositions + propositions, first_new)
         history = belief_rows(with_doubt(probabilities, self._readable))
         latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
         self._row = self._row.joined(latest_row)
@@ -146,10 +133,6 @@ class BeliefTracker:
 
         Args:
             path: The safetensors file to write. An earlier tracker there is replaced, and any other file is refused.
-
-        Example:
-            >>> tracker.save("ticket.safetensors")
-            >>> tracker = track.restore("ticket.safetensors")
         """
         tensors = {"probabilities": self._row.probabilities, "since": self._row.since}
         with self._inference():
@@ -159,10 +142,10 @@ class BeliefTracker:
         write_state(path, state, self._model_description)
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str], model: Any, processor: Any) -> Self:
+    def from_file(cls, path: str | os.PathLike[str], model: BreakpointForPropositionCls, inputs: HeadInputs) -> Self:
         """What a pipeline's `restore` does."""
-        tracker = cls(model, processor)
-        state = read_state(path, model, processor.tokenizer)
+        tracker = cls(model, inputs)
+        state = read_state(path, model, inputs.text.tokenizer)
         stream_tensors = {}
         for name, tensor in state.tensors.items():
             if name.startswith(STREAM_PREFIX):
@@ -187,9 +170,9 @@ class BeliefTracker:
         raise TypeError("a tracker cannot be copied or pickled; `save` it, and `restore` the file as often as needed")
 
     @cached_property
-    def _model_description(self) -> dict[str, Any]:
+    def _model_description(self) -> ModelDescription:
         """It takes a pass over all the weights, so a tracker that is saved after each sentence finds it once."""
-        return describe_model(self._model, self._tokenizer)
+        return describe_model(self._model, self._inputs.text.tokenizer)
 
     def _split(self, text: str) -> list[str]:
         if len(text.strip().splitlines()) == 1:
@@ -203,11 +186,19 @@ class BeliefTracker:
         stream = self._stream
         if len(sentences) > 1:
             tensors = {name: tensor.clone() for name, tensor in stream.state_dict().items()}
-            stream = self._head_inputs.start_stream(self._model)
+            stream = self._new_stream()
             stream.load_state_dict(tensors, self._readable, self._propositions)
-        probabilities = torch.stack([stream.read(sentence) for sentence in sentences])
+        story = list(self._readable)
+        rows = []
+        for sentence in sentences:
+            story.append(sentence)
+            rows.append(stream.read(story, self._propositions))
         self._stream = stream
-        return probabilities
+        return torch.stack(rows)
+
+    def _new_stream(self) -> BeliefStream:
+        stream_class: type[BeliefStream] = load_part(self._model.head.stream)
+        return stream_class(self._model, self._inputs)
 
     def _check_limits(self, new_sentences: Sequence[str] = (), new_propositions: Sequence[str] = ()) -> None:
         config = self._model.config
@@ -222,21 +213,10 @@ class BeliefTracker:
     @contextmanager
     def _inference(self) -> Iterator[None]:
         """No gradients and no dropout, with the weights that read the story so far."""
-        if self._count_weight_updates() != self._num_weight_updates:
+        if weights_version(self._model) != self._weights_version:
             raise InputError(
-                "the model's weights have changed since this tracker started; start a new one, and add this one's "
-                "`sentences` to it"
+                "the model's weights have changed since this tracker started, or its adapters; start a new one, and "
+                "add this one's `sentences` to it"
             )
-        was_training = self._model.training
-        try:
-            if was_training:  # Setting the mode visits every module, so it is not done for nothing.
-                self._model.eval()
-            with torch.no_grad():
-                yield
-        finally:
-            if was_training:
-                self._model.train()
-
-    def _count_weight_updates(self) -> int:
-        """PyTorch counts the changes in place to each tensor."""
-        return sum(weight._version for weight in self._weights)
+        with evaluating(self._model), torch.no_grad():
+            yield

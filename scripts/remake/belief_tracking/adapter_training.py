@@ -3,15 +3,16 @@
 import logging
 import random
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
-from labelled_stories import LabelledStory
-from relevance_training import relevance_logits
 from torch import Tensor, nn
 
+from edgewise.modeling import BreakpointForPropositionCls
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
-from edgewise.modeling.breakpoint.entailment_update import KEEP
+from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory
+from edgewise.modeling.breakpoint.heads.entailment.encoder import EntailmentEncoder
+from edgewise.modeling.breakpoint.heads.entailment.model import KEEP
 
 WARMUP_STEPS = 10
 STEPS_PER_LOG = 20
@@ -29,24 +30,24 @@ class Schedule(NamedTuple):
     num_kept: int
 
 
-class TeacherVerdicts(NamedTuple):
+class PairLogits(NamedTuple):
     """The logits [T, P, 3] that a reader gave a story's pairs, and which pairs [T, P] it read."""
 
     logits: Tensor
-    is_judged: Tensor
+    is_read: Tensor
 
 
 def train_adapters(
-    model: Any,
+    model: BreakpointForPropositionCls,
     stories: Sequence[LabelledStory],
     schedule: Schedule,
     rng: random.Random,
-    teacher: Sequence[TeacherVerdicts] | None = None,
-) -> list[TeacherVerdicts]:
-    """Train on single verdicts, so that a step reads only the few pairs that teach the most.
+    teacher: Sequence[PairLogits] | None = None,
+) -> list[PairLogits]:
+    """Train on single pairs, so that a step reads only the few pairs that teach the most.
 
     Returns:
-        The model's verdicts on each story, as it gave them in training. A story that was not drawn has none.
+        The model's logits on each story, as it gave them in training. A story that was not drawn has none.
     """
     parameters = [parameter for parameter in model.encoder.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, schedule.learning_rate, betas=(0.9, 0.98), fused=True)
@@ -55,37 +56,37 @@ def train_adapters(
         optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1 - step / len(order))
     )
 
-    verdicts = []
+    story_logits = []
     for story in stories:
         no_pairs = torch.zeros_like(story.is_change)
-        verdicts.append(TeacherVerdicts(torch.zeros(*no_pairs.shape, len(LABELS)), no_pairs))
+        story_logits.append(PairLogits(torch.zeros(*no_pairs.shape, len(LABELS)), no_pairs))
     recent_losses = []
     for step, index in enumerate(order, start=1):
         story = stories[index]
-        is_judged = _sample_pairs(model, story, schedule)
-        logits = _judge_pairs(model.encoder, story, is_judged)
-        loss = _label_loss(logits, story, is_judged)
+        is_read = _sample_pairs(model, story, schedule)
+        logits = _read_pairs(model.encoder, story, is_read)
+        loss = _label_loss(logits, story, is_read)
         recent_losses.append(loss.item())
         if teacher is not None:
-            loss = loss + TEACHER_WEIGHT * _teacher_loss(logits, teacher[index], is_judged)
+            loss = loss + TEACHER_WEIGHT * _teacher_loss(logits, teacher[index], is_read)
         loss.backward()
         nn.utils.clip_grad_norm_(parameters, 1.0)
         optimizer.step()
         optimizer.zero_grad()
         decay.step()
 
-        verdicts[index].logits[is_judged] = logits.detach()
-        verdicts[index].is_judged.copy_(is_judged)
+        story_logits[index].logits[is_read] = logits.detach()
+        story_logits[index].is_read.copy_(is_read)
         if step % STEPS_PER_LOG == 0:
             logger.info("step %d of %d: loss %.3f", step, len(order), sum(recent_losses) / len(recent_losses))
             recent_losses.clear()
-    return verdicts
+    return story_logits
 
 
 @torch.no_grad()
-def _sample_pairs(model: Any, story: LabelledStory, schedule: Schedule) -> Tensor:
+def _sample_pairs(model: BreakpointForPropositionCls, story: LabelledStory, schedule: Schedule) -> Tensor:
     """[T, P]. Pairs that keep a belief are drawn more often where they look like a change."""
-    relevance = relevance_logits(model, story.sentences, story.propositions).sigmoid()
+    relevance = model.head.relevance_logits(model.encoder, story.sentences, story.propositions).sigmoid()
     is_drawn = torch.zeros(relevance.numel(), dtype=torch.bool)
     for weights, count in (
         (story.is_change.float(), schedule.num_changes),
@@ -97,26 +98,26 @@ def _sample_pairs(model: Any, story: LabelledStory, schedule: Schedule) -> Tenso
     return is_drawn.view_as(relevance)
 
 
-def _judge_pairs(encoder: Any, story: LabelledStory, is_judged: Tensor) -> Tensor:
+def _read_pairs(encoder: EntailmentEncoder, story: LabelledStory, is_read: Tensor) -> Tensor:
     """The logits [pairs, 3], in the order of the sentences."""
     uses_bfloat16 = encoder.stack.layer[0].output.dense.weight.dtype == torch.bfloat16
     with torch.autocast("cpu", torch.bfloat16, enabled=uses_bfloat16):
         states = encoder.encode_propositions(story.propositions)
-        judged_states = []
-        for row in is_judged:
-            judged_states.append([states[column] for column in row.nonzero()[:, 0].tolist()])
-        logits: Tensor = encoder(story.sentences, judged_states, encoder.empty_memory()).logits
+        asked_states = []
+        for row in is_read:
+            asked_states.append([states[column] for column in row.nonzero()[:, 0].tolist()])
+        logits: Tensor = encoder(story.sentences, asked_states, encoder.empty_memory()).logits
     return logits
 
 
-def _label_loss(logits: Tensor, story: LabelledStory, is_judged: Tensor) -> Tensor:
+def _label_loss(logits: Tensor, story: LabelledStory, is_read: Tensor) -> Tensor:
     """Where a belief stays, it is as right to say it again as to keep it."""
-    is_right = nn.functional.one_hot(story.labels[is_judged], len(LABELS)).bool()
-    is_right[:, KEEP] = story.is_kept[is_judged]
+    is_right = nn.functional.one_hot(story.labels[is_read], len(LABELS)).bool()
+    is_right[:, KEEP] = story.is_kept[is_read]
     return (logits.logsumexp(-1) - logits.masked_fill(~is_right, -torch.inf).logsumexp(-1)).mean()
 
 
-def _teacher_loss(logits: Tensor, teacher: TeacherVerdicts, is_judged: Tensor) -> Tensor:
+def _teacher_loss(logits: Tensor, teacher: PairLogits, is_read: Tensor) -> Tensor:
     """The cross-entropy against the teacher's probabilities, on the pairs that both have read."""
-    losses = nn.functional.cross_entropy(logits, teacher.logits[is_judged].softmax(-1), reduction="none")
-    return (losses * teacher.is_judged[is_judged]).mean()
+    losses = nn.functional.cross_entropy(logits, teacher.logits[is_read].softmax(-1), reduction="none")
+    return (losses * teacher.is_read[is_read]).mean()

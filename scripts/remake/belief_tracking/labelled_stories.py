@@ -4,44 +4,20 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from edgewise.modeling import BreakpointConfig, BreakpointProcessor
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
-from edgewise.modeling.breakpoint.entailment_inputs import EntailmentInputs
+from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory
+from edgewise.modeling.breakpoint.heads.entailment.inputs import EntailmentInputs
 
 STORY_FOLDER = Path(__file__).with_name("stories")
 
 FOREIGN_PROPOSITIONS = 4
 
 _LABEL_OF_MARK = {"T": TRUE, "F": FALSE, "U": UNKNOWN, "?": NO_LABEL}
-
-
-class LabelledStory(NamedTuple):
-    """T sentences and P propositions as token ids, and the labels [T, P]."""
-
-    sentences: list[Tensor]
-    propositions: list[Tensor]
-    labels: Tensor
-
-    @property
-    def earlier_labels(self) -> Tensor:
-        """[T, P]: each belief before each sentence."""
-        return torch.cat([torch.full_like(self.labels[:1], UNKNOWN), self.labels[:-1]])
-
-    @property
-    def is_change(self) -> Tensor:
-        """[T, P]: the sentence makes the proposition true or false."""
-        is_settled = (self.labels == TRUE) | (self.labels == FALSE)
-        return is_settled & (self.labels != self.earlier_labels)
-
-    @property
-    def is_kept(self) -> Tensor:
-        """[T, P]: the sentence leaves the belief as it was."""
-        return (self.labels != NO_LABEL) & (self.labels == self.earlier_labels)
 
 
 def read_stories(split: str, config: BreakpointConfig) -> list[LabelledStory]:

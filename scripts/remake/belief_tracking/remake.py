@@ -10,23 +10,23 @@ import argparse
 import logging
 import random
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
-from adapter_training import Schedule, TeacherVerdicts, train_adapters
+from adapter_training import PairLogits, Schedule, train_adapters
 from labelled_stories import read_stories, with_foreign_propositions
-from relevance_training import threshold_for_recall, train_gate
-from torch import nn
-from update_training import VerdictTable, fit_update, read_verdicts
+from peft import LoraConfig, LoraModel
+from relevance_training import train_gate
+from update_training import PairTable, fit_update, read_pairs
 
 from edgewise.modeling import BreakpointForPropositionCls
+from edgewise.modeling.breakpoint.heads.entailment.calibration import threshold_for_recall
 from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
-from edgewise.modeling.layers.adapters import add_adapters
 
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER_RANK = 8
-ADAPTED_LAYERS = ("query_proj", "key_proj", "value_proj", "dense")
+ADAPTED_LAYERS = ["query_proj", "key_proj", "value_proj", "dense"]
 SEED = 0
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
@@ -53,25 +53,33 @@ ACCURATE = Reader("belief-tracking", 0, 4, Schedule(480, 4e-4, num_changes=8, nu
 FAST = Reader("belief-tracking-fast", 7, 7, Schedule(320, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
 
 
-def untrained_model(reader: Reader) -> Any:
+def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraModel]:
+    """The model in float32, and the adapters that PEFT has put into its backbone."""
     torch.manual_seed(SEED)
     model = BreakpointForPropositionCls.from_backbone(
         BACKBONE, head="entailment", separate_layers=reader.separate_layers, dropout=0.0
     )
     backbone = model.encoder.backbone
-    add_adapters(backbone, ADAPTER_RANK, ADAPTED_LAYERS, model.encoder.stack.layer[reader.first_adapted_layer :])
+    adapted_layers = list(range(reader.first_adapted_layer, backbone.config.num_hidden_layers))
+    lora = LoraConfig(
+        r=ADAPTER_RANK,
+        lora_alpha=2 * ADAPTER_RANK,
+        target_modules=ADAPTED_LAYERS,
+        layers_to_transform=adapted_layers,
+        layers_pattern="layer",
+    )
+    adapters = LoraModel(backbone, lora, "default")
     backbone.classifier.requires_grad_(True)
-    if HAS_BFLOAT16:
-        for module in model.encoder.stack.layer.modules():
-            if isinstance(module, nn.Linear):
-                module.weight.data = module.weight.data.bfloat16()
-                module.bias.data = module.bias.data.bfloat16()
-    return model
+    return model, adapters
 
 
 def train(reader: Reader, folder: Path) -> None:
-    """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its verdicts."""
-    model = untrained_model(reader)
+    """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its logits."""
+    model, _ = untrained_model(reader)
+    if HAS_BFLOAT16:
+        for name, module in model.encoder.stack.layer.named_modules():
+            if isinstance(module, torch.nn.Linear) and "lora_" not in name:
+                module.bfloat16()
     stories = read_stories("train", model.config)
     rng = random.Random(SEED)
     stories = with_foreign_propositions(stories, rng)
@@ -81,27 +89,30 @@ def train(reader: Reader, folder: Path) -> None:
     else:
         accurate = torch.load(folder / f"{ACCURATE.name}.pt")
         model.load_state_dict(accurate["weights"], strict=False)
-        teacher = [TeacherVerdicts(*verdicts) for verdicts in accurate["verdicts"]]
+        teacher = [PairLogits(*logits) for logits in accurate["logits"]]
 
-    verdicts = train_adapters(model, stories, reader.schedule, rng, teacher)
+    logits = train_adapters(model, stories, reader.schedule, rng, teacher)
     weights = {}
     for name, parameter in model.named_parameters():
         if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
             weights[name] = parameter.detach()
-    torch.save({"weights": weights, "verdicts": [tuple(each) for each in verdicts]}, folder / f"{reader.name}.pt")
+    torch.save({"weights": weights, "logits": [tuple(each) for each in logits]}, folder / f"{reader.name}.pt")
 
 
 def calibrate_and_save(reader: Reader, folder: Path) -> None:
-    model = untrained_model(reader)
+    model, adapters = untrained_model(reader)
     model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
+    adapters.merge_and_unload()
     stories = read_stories("validation", model.config)
-    model.config.skip_threshold = model.head.skip_threshold = threshold_for_recall(model, stories, reader.gate_recall)
+    relevance = [model.head.relevance_logits(model.encoder, story.sentences, story.propositions) for story in stories]
+    threshold = threshold_for_recall(relevance, stories, reader.gate_recall)
+    model.config.skip_threshold = model.head.skip_threshold = threshold
 
-    verdicts_file = folder / f"{reader.name}-validation.pt"
-    if not verdicts_file.exists():
+    table_file = folder / f"{reader.name}-validation.pt"
+    if not table_file.exists():
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-            torch.save(tuple(read_verdicts(model, stories)), verdicts_file)
-    fit_update(model.head.update, VerdictTable(*torch.load(verdicts_file)))
+            torch.save(tuple(read_pairs(model, stories)), table_file)
+    fit_update(model.head.update, PairTable(*torch.load(table_file)))
     size = save_thin_checkpoint(model, READY_MADE_FOLDER / reader.name)
     logging.info("%s: %.1f MB", reader.name, size / 1e6)
 

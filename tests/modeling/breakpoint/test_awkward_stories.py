@@ -8,7 +8,7 @@ from transformers import Trainer, TrainingArguments, pipeline
 from transformers.models.deberta_v2 import modeling_deberta_v2
 
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, InputError
-from edgewise.modeling.breakpoint.entailment_wording import in_plain_words
+from edgewise.modeling.breakpoint.heads.entailment.inputs import in_plain_words
 from edgewise.modeling.common.compat import UnsupportedLibraryError
 
 CHAT = ["Ana: Hello! The key is in the barn", "Omar: I took it", "Ana: good"]

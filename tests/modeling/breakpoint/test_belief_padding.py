@@ -5,7 +5,7 @@ import pytest
 import tiny
 
 from edgewise.modeling import InputError
-from edgewise.modeling.breakpoint.breakpoint_padding import groups_of_like_shape
+from edgewise.modeling.breakpoint.processing_breakpoint import groups_of_like_shape
 
 SENTENCE = "Ana is above Omar."
 LONG_STORY = {"story": [SENTENCE] * 80, "propositions": ["Ana is above Omar"]}

@@ -3,10 +3,8 @@ import tiny
 import torch
 
 from edgewise.data_builders import generate_belief_examples
-from edgewise.data_builders.generators.stories import PLACES, THINGS
 from edgewise.modeling import BreakpointForPropositionCls, InputError
-from edgewise.modeling.breakpoint.breakpoint_beliefs import belief_rows
-from edgewise.modeling.breakpoint.breakpoint_short_rows import JOINABLE_BACKBONES
+from edgewise.modeling.breakpoint.beliefs import belief_rows
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 STORY = ["Ana went to the barn.", "Ana took the key.", "Omar went to the yard.", "Ana went to the attic."]
@@ -79,20 +77,6 @@ def test_a_proposition_is_encoded_once_and_the_cache_follows_the_weights(backbon
     assert encoded()[1] == 2 + 3
 
 
-@pytest.mark.parametrize("attention", ["sdpa", "eager"])
-@pytest.mark.parametrize("kind", JOINABLE_BACKBONES)
-def test_many_propositions_share_an_opening_token_and_keep_their_logits(kind, attention, backbone):
-    model, processor = tiny.reader("breakpoint", backbone(kind), dropout=0)
-    model.set_attn_implementation(attention)
-    propositions = [f"Ana is in the {place}" for place in PLACES] + [f"Ana has the old {thing}" for thing in THINGS]
-    inputs = processor(EXAMPLE | {"propositions": [*propositions, "Ana ran"]})
-    rows = []
-    model.encoder.stack.register_forward_hook(lambda _, __, output: rows.append(len(output[0])))
-    joined = model(**inputs).logits
-    assert sum(rows) < len(propositions) / 2
-    torch.testing.assert_close(joined, model.train()(**inputs).logits, atol=1e-5, rtol=0)
-
-
 def test_sampled_propositions_get_the_logits_they_would_have_had(backbone):
     model, processor = tiny.reader("breakpoint", backbone(), train_propositions=2, dropout=0)
     inputs = processor([EXAMPLE, *generate_belief_examples(1, max_sentences=4)])
@@ -143,13 +127,13 @@ def test_the_layers_outputs_are_those_that_gave_the_beliefs(kind, depth, backbon
     outputs = model(**inputs, output_hidden_states=True, output_attentions=True)
     torch.testing.assert_close(outputs.logits, model(**inputs).logits, atol=1e-5, rtol=0)
 
-    steps = inputs["stories"]["steps"]
+    segments = inputs["stories"]["segment_ids"]
     num_layers = depth or model.encoder.backbone.config.num_hidden_layers
-    assert [states.shape for states in outputs.hidden_states] == [(*steps.shape, 32)] * (num_layers + 1)
+    assert [states.shape for states in outputs.hidden_states] == [(*segments.shape, 32)] * (num_layers + 1)
     assert len(outputs.attentions) == num_layers
     attention = outputs.attentions[-1][0].sum(0)
-    assert attention[steps[0] == 2][:, steps[0] == 1].min() > 0
-    assert attention[steps[0] == 1][:, steps[0] == 2].max() == 0
+    assert attention[segments[0] == 2][:, segments[0] == 1].min() > 0
+    assert attention[segments[0] == 1][:, segments[0] == 2].max() == 0
 
 
 def test_one_pass_gives_the_loss_and_the_results(backbone):

@@ -9,8 +9,9 @@ from belief_readers import entailment_backbone
 from transformers import pipeline
 
 from edgewise.modeling import InputError
-from edgewise.modeling.breakpoint import entailment_encoder, entailment_head
-from edgewise.modeling.breakpoint.entailment_update import BeliefUpdate, initial_beliefs
+from edgewise.modeling.breakpoint.heads.entailment import encoder as entailment_encoder
+from edgewise.modeling.breakpoint.heads.entailment import model as entailment_head
+from edgewise.modeling.breakpoint.heads.entailment.model import BeliefUpdate, initial_beliefs
 
 STORY = [
     "Ana went to the garden.",
@@ -41,25 +42,23 @@ def beliefs(track, story=STORY, propositions=PROPOSITIONS):
 
 def read(track, story=STORY, propositions=PROPOSITIONS):
     inputs, encoder, head = track.processor.head_inputs(), track.model.encoder, track.model.head
-    ids = inputs.proposition_ids(propositions)
-    encoded = entailment_head.Propositions(ids, encoder.encode_propositions(ids))
-    return head.read(encoder, head.start(encoder, len(ids)), inputs.sentence_ids(story), encoded)
+    return head.read_story(encoder, inputs.sentence_ids(story), inputs.proposition_ids(propositions))
 
 
 def skip_half(track):
-    """Set the gate's threshold between two of its own chances, so that it skips half of the pairs."""
-    chances = []
+    """Set the gate's threshold between two of its own probabilities, so that it skips half of the pairs."""
+    probabilities = []
     track.model.head.skip_threshold = 1e-9
-    with track.model.head.relevance.register_forward_hook(lambda _, __, logits: chances.append(logits.sigmoid())):
+    with track.model.head.relevance.register_forward_hook(lambda _, __, logits: probabilities.append(logits.sigmoid())):
         read(track)
-    track.model.head.skip_threshold = float(chances[0].quantile(0.5))
+    track.model.head.skip_threshold = float(probabilities[0].quantile(0.5))
 
 
-def test_a_first_sentence_is_judged_exactly_as_the_backbone_judges_the_pair(make_pipeline):
+def test_a_first_sentence_is_read_exactly_as_the_backbone_judges_the_pair(make_pipeline):
     track = make_pipeline()
     inputs = track.processor.head_inputs()
     [sentence] = inputs.sentence_ids([STORY[2]])
-    verdicts = read(track, [STORY[2]]).verdict_logits[0]
+    verdicts = read(track, [STORY[2]]).entailment_logits[0]
     for proposition, verdict in zip(inputs.proposition_ids(PROPOSITIONS), verdicts, strict=True):
         pair = torch.cat([sentence, proposition[1:]])[None]
         entailment, contradiction, neutral = track.model.encoder.backbone(pair).logits[0]
@@ -75,8 +74,8 @@ def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(separate_lay
     batch = [{"story": STORY[::-1] * 2, "propositions": ["Ana"]}, {"story": STORY, "propositions": PROPOSITIONS}]
     tiny.assert_same(track(batch, batch_size=2)[1]["beliefs"], expected)
 
-    after_omar = read(track, ["Omar went to the barn.", STORY[1]]).verdict_logits[1]
-    assert (after_omar - read(track).verdict_logits[1]).abs().max() > 0.01
+    after_omar = read(track, ["Omar went to the barn.", STORY[1]]).entailment_logits[1]
+    assert (after_omar - read(track).entailment_logits[1]).abs().max() > 0.01
 
 
 @each_setting
@@ -106,16 +105,16 @@ def test_a_tracker_gives_the_one_call_result_from_a_state_of_bounded_size(separa
         with pytest.raises(InputError, match=f"sentence {num_read} has"):
             tracker.add("Ana went " * 400)
         tiny.assert_same([tracker.add(sentence) for sentence in STORY[num_read:]], expected[num_read:])
-    assert read(track, STORY * 5).progress.memory.shape == (3, 4, 12, 16)
+    assert read(track, STORY * 5).state.memory.shape == (3, 4, 12, 16)
 
 
 def test_a_skipped_sentence_leaves_the_belief_exactly_as_it_was(make_pipeline):
     track = make_pipeline()
     skip_half(track)
     reading = read(track)
-    assert reading.is_judged.sum() == len(STORY) * len(PROPOSITIONS) // 2
+    assert reading.is_read.sum() == len(STORY) * len(PROPOSITIONS) // 2
     is_unchanged = (reading.logits[1:] == reading.logits[:-1]).all(-1)
-    assert is_unchanged.equal(~reading.is_judged[1:])
+    assert is_unchanged.equal(~reading.is_read[1:])
 
     track.model.head.skip_threshold = 1.0
     assert {belief["label"] for row in beliefs(track) for belief in row} == {"unknown"}
@@ -124,8 +123,8 @@ def test_a_skipped_sentence_leaves_the_belief_exactly_as_it_was(make_pipeline):
 def test_beliefs_persist_and_flip_and_small_doubts_never_add_up():
     idle, true, false = [0.08, 0.91, 0.01], [0.0, 0.1, 0.9], [0.9, 0.1, 0.0]
     verdicts = torch.tensor([idle, true, *[idle] * 200, false]).clamp(min=1e-6).log()[:, None]
-    is_judged = torch.ones(verdicts.shape[:2], dtype=torch.bool)
-    logits, _ = BeliefUpdate(change_threshold=0.1)(initial_beliefs(1, "cpu"), verdicts, is_judged)
+    is_read = torch.ones(verdicts.shape[:2], dtype=torch.bool)
+    logits, _ = BeliefUpdate(change_threshold=0.1)(initial_beliefs(1, "cpu"), verdicts, is_read)
     assert logits.argmax(-1).flatten().tolist() == [1, *[2] * 201, 0]
     assert logits[201].equal(logits[1])
 

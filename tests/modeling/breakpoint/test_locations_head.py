@@ -7,7 +7,7 @@ import torch
 from transformers import pipeline
 
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor, InputError
-from edgewise.modeling.breakpoint.locations_chain import (
+from edgewise.modeling.breakpoint.heads.locations.chain import (
     FIRST_PLACE,
     GONE,
     NOT_YET,

@@ -13,8 +13,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM
 
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, InputError
-from edgewise.modeling.breakpoint.breakpoint_sampling import draw_labels
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
+from edgewise.modeling.breakpoint.sampling import draw_labels
 
 EXAMPLE = belief_readers.story("published")
 

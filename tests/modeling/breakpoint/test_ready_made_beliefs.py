@@ -1,11 +1,13 @@
 """The ready-made belief readers, with their real backbone, on text that they were not trained on."""
 
+from pathlib import Path
+
 import pytest
 import tiny
 from transformers import pipeline
 
 from edgewise.modeling import DownloadError, InputError
-from edgewise.modeling.common.checkpoints.ready_made import ready_made_folder
+from edgewise.modeling.common.checkpoints.ready_made import ready_made_path
 
 READERS = ["belief-tracking", "belief-tracking-fast"]
 STORY = [
@@ -48,5 +50,5 @@ def test_with_no_network_and_no_cache_one_message_names_the_download(name):
 
 
 def test_both_readers_together_are_small():
-    files = [path for name in READERS for path in ready_made_folder(name).iterdir()]
+    files = [path for name in READERS for path in Path(ready_made_path(name)).iterdir()]
     assert 1e6 < sum(path.stat().st_size for path in files) < 5e6

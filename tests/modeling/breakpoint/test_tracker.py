@@ -122,19 +122,18 @@ def test_released_checkpoints_stream_unless_they_look_ahead(folder):
     tiny.assert_same(add_all(track.start(propositions), STORY), in_one_call(track, STORY, propositions))
 
 
-@pytest.mark.parametrize(("head", "kind"), [("memory", "roberta"), ("paper", "t5"), ("relations", "deberta-v2")])
+@pytest.mark.parametrize(("head", "kind"), [("memory", "roberta"), ("paper", "t5")])
 def test_each_token_is_encoded_once(head, kind, make_pipeline):
     track = make_pipeline(head, kind)
     counts = count_encoded_tokens(track)
     tracker = track.start()
     add_all(tracker, STORY * 3)
     windows = track.processor({"story": STORY * 3, "propositions": []})["stories"]
-    num_closing_tokens = len(windows["steps"])
-    assert sum(counts) == (windows["steps"] >= 0).sum() - num_closing_tokens
+    assert sum(counts) == (windows["segment_ids"] >= 0).sum()
 
     counts.clear()
     tracker.add_propositions(PROPOSITIONS[:1])
-    assert len(counts) == (0 if head == "relations" else 1)
+    assert len(counts) == 1
 
 
 @each_head

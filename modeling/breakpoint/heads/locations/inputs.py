@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 import torch
@@ -17,8 +17,9 @@ from ....common.batches import pad
 from ....common.errors import InputError
 from ....common.inputs import describe
 from ....text.words import DETERMINERS, folded_words, is_content_word, singular
-from ...breakpoint_host import HostData
-from ...breakpoint_inputs import FEW_NAMES, HeadInputs, Story, numbered_in_one_run
+from ...batch import Array, HostData, TensorGroup
+from ...types import StoryTexts
+from ..inputs import FEW_NAMES, HeadInputs, number_sentences
 
 NO_PLACE = -1  # of a proposition on existence
 
@@ -44,6 +45,19 @@ class LocationSizes(HostData):
     num_places: int  # K, the most in a story, and at least 1
 
 
+class LocationTensors(TypedDict):
+    """The E subjects of B stories of T sentences of up to L words, and the M mentions of a story's places."""
+
+    story_of_subject: Tensor  # [E]
+    subjects_in_story: Tensor  # [B]
+    subject_pairs: Tensor  # [pairs, 2], every two subjects of one story, both ways round
+    real_sentences: Tensor  # the places in the flattened [E, T] that are not padding
+    roles: Tensor  # [E, T, L], each word's `Role` for the subject
+    place_mentions: Tensor  # [B, M, 4] of sentence, first word, last word and place, and -1 in the padding
+    queries: Tensor  # [B, P, 2] of each proposition's subject and place, and -1 in the padding
+    sizes: LocationSizes
+
+
 class _Query(NamedTuple):
     subject: str
     place: Words | None
@@ -52,7 +66,7 @@ class _Query(NamedTuple):
 class _StoryIndex(NamedTuple):
     """One story of T sentences of up to L words, with E subjects, K places and P propositions."""
 
-    roles: np.ndarray[Any, Any]  # [E, T, L]
+    roles: Array  # [E, T, L]
     place_mentions: list[tuple[int, int, int, int]]  # sentence, first word, last word, place
     num_places: int
     queries: list[tuple[int, int]]  # for each proposition, its subject and its place
@@ -61,8 +75,10 @@ class _StoryIndex(NamedTuple):
 class LocationInputs(HeadInputs):
     """A proposition is not encoded. It names a subject and perhaps a place, and both are looked up in the story."""
 
-    def batch(self, stories: Sequence[Story]) -> dict[str, Any]:
-        tokenized_stories = [self.tokenize(story["sentences"], "sentence") for story in stories]
+    def proposition_inputs(self, stories: Sequence[StoryTexts]) -> TensorGroup:
+        return {}
+
+    def head_tensors(self, stories: Sequence[StoryTexts]) -> LocationTensors:
         indexes = [self._index_story(story) for story in stories]
 
         story_of_subject: list[int] = []
@@ -74,30 +90,24 @@ class LocationInputs(HeadInputs):
             subject_pairs += permutations(range(first_subject, len(story_of_subject)), 2)
             queries.append([(first_subject + subject, place) for subject, place in index.queries])
 
-        sentence_index = numbered_in_one_run(stories, "sentences")
-        is_step = sentence_index[story_of_subject] >= 0  # [E, T]
+        is_sentence = number_sentences(stories)[story_of_subject] >= 0  # [E, T]
         return {
-            "stories": self.packer.pack(tokenized_stories),
-            "propositions": {
-                "story_of_subject": torch.tensor(story_of_subject, dtype=torch.long),
-                "subjects_in_story": torch.tensor([len(index.roles) for index in indexes]),
-                "subject_pairs": torch.tensor(subject_pairs, dtype=torch.long).view(len(subject_pairs), 2),
-                "real_steps": is_step.flatten().nonzero()[:, 0],
-                "roles": _stack_roles(indexes),
-                "place_mentions": pad([index.place_mentions for index in indexes], -1, item_shape=(4,)),
-                "queries": pad(queries, -1, item_shape=(2,)),
-                "sizes": LocationSizes(max(1, *(index.num_places for index in indexes))),
-            },
-            "sentence_index": sentence_index,
-            "proposition_index": numbered_in_one_run(stories, "propositions"),
+            "story_of_subject": torch.tensor(story_of_subject, dtype=torch.long),
+            "subjects_in_story": torch.tensor([len(index.roles) for index in indexes]),
+            "subject_pairs": torch.tensor(subject_pairs, dtype=torch.long).view(len(subject_pairs), 2),
+            "real_sentences": is_sentence.flatten().nonzero()[:, 0],
+            "roles": _stack_roles(indexes),
+            "place_mentions": pad([index.place_mentions for index in indexes], -1, item_shape=(4,)),
+            "queries": pad(queries, -1, item_shape=(2,)),
+            "sizes": LocationSizes(max(1, *(index.num_places for index in indexes))),
         }
 
-    def padded_shape(self, story: Story) -> list[int]:
+    def padded_shape(self, story: StoryTexts) -> list[int]:
         """Decoding weighs every move between two places."""
         places = {_parse_query(proposition).place for proposition in story["propositions"]}
         return [*super().padded_shape(story), max(FEW_NAMES, len(places)) ** 2]
 
-    def _index_story(self, story: Story) -> _StoryIndex:
+    def _index_story(self, story: StoryTexts) -> _StoryIndex:
         subject_numbers: dict[str, int] = {}
         place_numbers: dict[Words, int] = {}
         queries = []
@@ -168,7 +178,7 @@ def _subject_key(subject: str) -> str:
     return subject.removeprefix("the ").removeprefix("The ")
 
 
-def _find_roles(subjects: list[str], finder: _PhraseFinder) -> np.ndarray[Any, Any]:
+def _find_roles(subjects: list[str], finder: _PhraseFinder) -> Array:
     """[E, T, L]. A subject may have several names, as in "water or ice"."""
     max_words = max(map(len, finder.sentences)) + 1  # with the breakpoint
     roles = np.zeros((len(subjects), len(finder.sentences), max_words), np.int64)

@@ -1,0 +1,1 @@
+"""From sentences to tokens, windows and word states."""

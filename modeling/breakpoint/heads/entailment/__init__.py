@@ -1,0 +1,1 @@
+"""The head of the ready-made readers, which takes free-form propositions."""

@@ -1,0 +1,1 @@
+"""The head that keeps a memory for each content word."""

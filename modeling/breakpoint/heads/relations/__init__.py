@@ -1,0 +1,1 @@
+"""The head that composes relations between names."""
