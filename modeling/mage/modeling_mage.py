@@ -336,7 +336,7 @@ class MageGruForCloze(MagePreTrainedModel):
         )
 
     def _calibrate(self, logits: Tensor, num_tokens: int) -> Tensor:
-        logits = logits / self.config.temperature
+        logits = logits.div(self.config.temperature)
         if self.config.can_abstain:
             logits[:, num_tokens] += self.config.decline_bias
         return logits

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import torch
 from tokenizers import Tokenizer, models
@@ -19,7 +19,7 @@ from ..common.parts import load_part
 from ..common.processing import ReaderProcessor
 from ..text.linker.weights import LINKER_WEIGHTS_NAME, SHIPPED_DIGEST, register_weights
 from ..text.words import ENTITY_MARKER, fold
-from .answers.calibration import HeldOutLogits, refit
+from .answers.calibration import held_out_logits, refit
 from .answers.choices import Choices, choice_mask, find_choices
 from .answers.decoding import decode
 from .answers.labels import LabelCheck, cause_of_missing_label, needs_answer_class, right_choices
@@ -32,13 +32,14 @@ from .types import ClozeExample, ClozeResult
 
 # With its padding. A larger batch is read in parts, so that many questions on a book take the memory of one.
 MAX_TOKENS_AT_ONCE = 100_000
-_CALIBRATION_BATCH_SIZE = 16
 
 _TEXT_FIELDS = ("context", "context_tokens", "query", "question", "query_tokens", "answer")
 
 
 class MageProcessor(ReaderProcessor):
     """Examples are `{"context": text or passages, "query": text}`, with optional `answer`, `candidates` and clusters.
+
+    An `answer` of "", or `is_impossible`, marks an example whose passages hold no answer.
 
     The tokenizer only stores the vocabulary, in lower case. A word outside it takes an anonymous embedding, keeps its
     coreference edges, and can be pointed at like any other. A reader with a backbone has that model's tokenizer.
@@ -207,11 +208,11 @@ class MageProcessor(ReaderProcessor):
         model: MageGruForCloze,
         examples: Sequence[Mapping[str, Any]],
         handle_impossible_answer: bool | None = None,
-    ) -> tuple[Tensor | None, list[ClozeResult]]:
+    ) -> tuple[Tensor, list[ClozeResult]]:
         """The loss on labelled examples and the results of `predict`, from one pass of the model."""
         built = [add_structure(example, self.config) for example in examples]
         choices, outputs = self._read(model, built)
-        return outputs.loss, self._decode(built, choices, outputs, False, handle_impossible_answer)
+        return cast(Tensor, outputs.loss), self._decode(built, choices, outputs, False, handle_impossible_answer)
 
     def calibrate(self, model: MageGruForCloze, examples: Iterable[Mapping[str, Any]]) -> None:
         """Refit the scores, in place: the `temperature` and the `decline_bias` of the model's config and of this one's.
@@ -222,15 +223,9 @@ class MageProcessor(ReaderProcessor):
                 reader declines is refitted only if some are unanswerable and some are not.
         """
         built = [add_structure(example, self.config) for example in examples]
-        was_training = model.training
-        model.eval()
-        try:
-            held_out = list(self._held_out_logits(model, built))
-        finally:
-            model.train(was_training)
-        if not held_out:
-            raise InputError("calibration needs labelled examples whose answers the reader could give")
-        temperature, decline_bias = refit(model.config, held_out)
+        labelled = [example for example in built if example["answer"] is not None]
+        batches = map(self.encode, _parts_of_bounded_size(labelled))
+        temperature, decline_bias = refit(model.config, held_out_logits(model, batches))
         for config in (model.config, self.config):
             config.temperature = temperature
             config.decline_bias = decline_bias
@@ -298,18 +293,6 @@ class MageProcessor(ReaderProcessor):
             results.append(result)
         return results
 
-    @torch.no_grad()
-    def _held_out_logits(self, model: MageGruForCloze, examples: Sequence[ClozeExample]) -> Iterator[HeldOutLogits]:
-        labelled = [example for example in examples if example["answer"] is not None]
-        for part in _parts_of_bounded_size(labelled, max_examples=_CALIBRATION_BATCH_SIZE):
-            inputs = self.encode(part)
-            all_logits = model(**move_to_device(inputs, model.device), return_dict=True).logits.cpu()
-            no_answer_column = inputs["input_ids"].shape[1] if self.config.can_abstain else -1
-            is_decline = torch.arange(all_logits.shape[1]) == no_answer_column
-            for logits, is_choice, is_right in zip(all_logits, inputs["choices"], inputs["labels"], strict=True):
-                if is_right.any():
-                    yield HeldOutLogits(logits[is_choice], is_right[is_choice], is_decline[is_choice])
-
     def _count_unlearnable(self, examples: Sequence[Mapping[str, Any]], has_label: list[bool]) -> None:
         check = self.label_check
         if check is None:
@@ -322,15 +305,12 @@ class MageProcessor(ReaderProcessor):
         check.count(sum(has_label) + len(unlearnable), unlearnable, any(has_label))
 
 
-def _parts_of_bounded_size(
-    examples: Iterable[ClozeExample], max_examples: int | None = None
-) -> Iterator[list[ClozeExample]]:
+def _parts_of_bounded_size(examples: Iterable[ClozeExample]) -> Iterator[list[ClozeExample]]:
     """An example that is over the bound by itself is a part of its own."""
     part: list[ClozeExample] = []
     longest = 0
     for example in examples:
-        num_tokens = max(longest, example["length"]) * (len(part) + 1)
-        if part and (num_tokens > MAX_TOKENS_AT_ONCE or len(part) == max_examples):
+        if part and max(longest, example["length"]) * (len(part) + 1) > MAX_TOKENS_AT_ONCE:
             yield part
             part = []
             longest = 0

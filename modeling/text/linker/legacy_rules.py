@@ -13,7 +13,7 @@ from ..words import DETERMINERS, SENTENCE_ENDS, Span, fold, singular
 # The gender of a name's title, if it has one, and the name's other words.
 _NameKey = tuple[str | None, tuple[str, ...]]
 
-RECENT_MENTIONS = 30  # How far back a pronoun looks, which also keeps the linker linear in the text's length.
+_RECENT_MENTIONS = 30  # How far back a pronoun looks, which also keeps the linker linear in the text's length.
 
 # An antecedent's salience, in units of one sentence of distance. These were tuned on two documents of LitBank.
 _TOKEN_DISTANCE_PENALTY = 0.01
@@ -61,7 +61,7 @@ class _Linker:
         self.by_name: dict[_NameKey, _Entity] = {}
         self.by_noun: dict[str, _Entity] = {}
         self.by_role_and_quotation: dict[tuple[str, int], _Entity] = {}
-        self.recent: deque[tuple[Mention, _Entity]] = deque(maxlen=RECENT_MENTIONS)
+        self.recent: deque[tuple[Mention, _Entity]] = deque(maxlen=_RECENT_MENTIONS)
 
     def link(self) -> list[list[Span]]:
         resolvers = {"name": self._resolve_name, "noun": self._resolve_noun, "pronoun": self._resolve_pronoun}

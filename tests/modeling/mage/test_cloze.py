@@ -108,7 +108,7 @@ def test_shuffled_sequences_are_read_in_either_order_and_put_back():
     in_order, swap = model.mage(**inputs).last_hidden_state, [*range(5, 10), *range(5)]
     swapped = {name: tensor[:, swap] for name, tensor in inputs.items() if name not in ("edges", "query_mask")}
     query_first = model.mage(**swapped, edges=torch.tensor([[[8, 3, 0]]])).last_hidden_state[:, swap]
-    seen = [model.mage.train()(**inputs) for _ in range(12)]
+    seen = [model.mage.train()(**inputs).last_hidden_state for _ in range(12)]
     matches = [[torch.allclose(states, order, atol=1e-6) for order in (in_order, query_first)] for states in seen]
     assert {tuple(match) for match in matches} == {(True, False), (False, True)}
 
