@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from transformers import initialization
 
 from ..selection.selector import RELEVANCE_SCALE
 from ..terms import (
@@ -92,9 +93,8 @@ class ConfidenceHead(nn.Module):
         weight = torch.zeros_like(self.weight)
         weight[0, FEATURE_NAMES.index("no_answer_log_odds")] = -1 / _LOG_ODDS_SCALE
         weight[1, FEATURE_NAMES.index("answer_log_odds")] = 1 / _LOG_ODDS_SCALE
-        for parameter, value in [(self.weight, weight), (self.bias, torch.zeros_like(self.bias))]:
-            if not getattr(parameter, "_is_hf_initialized", False):  # Otherwise it was loaded from a checkpoint.
-                parameter.data.copy_(value)
+        initialization.copy_(self.weight, weight)  # These leave alone what was loaded from a checkpoint.
+        initialization.zeros_(self.bias)
 
     def forward(self, features: Tensor) -> Tensor:
         """[..., features] to the two logits, [..., 2]."""

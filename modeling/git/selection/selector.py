@@ -73,8 +73,7 @@ class ParagraphSelector(nn.Module):
         """The log-probability of each next step, [questions, sets, paragraphs + 2], in a padded training batch.
 
         Args:
-            pair_groups: The pairs of question and paragraph, in groups of like length. Each has `input_ids`,
-                `type_ids` and `attention_mask`, all [pairs, tokens].
+            pair_groups: The pairs of question and paragraph, in groups of like length. Each is from `pad_pairs`.
             pair_index: [questions, paragraphs], where a paragraph's pair stands, counting through the groups.
             is_paragraph: [questions, paragraphs], false where a question has fewer paragraphs.
             features: Those of `Candidates`, padded, and likewise `links` and `coverage`.
@@ -130,12 +129,11 @@ class ParagraphSelector(nn.Module):
 
     def encode(self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor) -> Tensor:
         """Pairs of question and paragraph, [pairs, tokens], to their relevance and vectors, [pairs, 1 + size]."""
-        attention_mask = (torch.arange(input_ids.shape[1], device=lengths.device) < lengths[:, None]).long()
 
         def encode_rows(rows: Tensor, width: int) -> Tensor:
-            return self._encode_pairs(input_ids[rows, :width], type_ids[rows, :width], attention_mask[rows, :width])
+            return self._encode_pairs(input_ids[rows, :width], type_ids[rows, :width], lengths[rows])
 
-        return run_in_length_groups(encode_rows, attention_mask)
+        return run_in_length_groups(encode_rows, _attention_mask(input_ids, lengths))
 
     def _encode_questions(self, inputs: Sequence[SelectorInput]) -> list[Tensor]:
         """Each question's [paragraphs, 1 + size]. The encoder runs only on the pairs that it has not seen."""
@@ -149,8 +147,8 @@ class ParagraphSelector(nn.Module):
             )
         return encoded
 
-    def _encode_pairs(self, input_ids: Tensor, type_ids: Tensor, attention_mask: Tensor) -> Tensor:
-        inputs = {"input_ids": input_ids, "attention_mask": attention_mask}
+    def _encode_pairs(self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor) -> Tensor:
+        inputs = {"input_ids": input_ids, "attention_mask": _attention_mask(input_ids, lengths)}
         if getattr(self.encoder.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = type_ids
         logits = self.encoder(**inputs, return_dict=True).logits
@@ -163,6 +161,10 @@ class ParagraphSelector(nn.Module):
         """The fields of `Candidates`, on the hop scorer's device and in its precision."""
         parameter = next(self.hops.parameters())
         return Candidates(*(part.to(parameter) for part in parts))
+
+
+def _attention_mask(input_ids: Tensor, lengths: Tensor) -> Tensor:
+    return (torch.arange(input_ids.shape[1], device=lengths.device) < lengths[:, None]).long()
 
 
 def _drop_later_tokens(module: nn.Module, args: tuple[Tensor, ...]) -> tuple[Tensor, ...]:

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ...common.batches import pad
-from ...common.subwords import FramedTokens
 from ..configuration_git import GITConfig
 from ..graph.labels import supporting_paragraphs
 from ..reading.windows import stack_padded
 from ..types import MASKED_LOGIT, Example, ParagraphSet
-from .features import SelectorInput
+from .features import SelectorInput, pad_pairs
 
 # The last two of a hop scorer's outputs, after one for each paragraph.
 MISSING = -2
@@ -99,7 +98,7 @@ def pad_selector_inputs(inputs: Sequence[SelectorInput]) -> dict[str, Any]:
     pair_groups = {}
     for name, rows in {"short": shortest_first[:num_short], "long": shortest_first[num_short:]}.items():
         if len(rows):
-            pair_groups[name] = _pad_group([pairs[row] for row in rows], inputs[0].pad_id)
+            pair_groups[name] = pad_pairs([pairs[row] for row in rows], inputs[0].pad_id)
 
     counts = [len(question.pairs) for question in inputs]
     positions = np.split(shortest_first.argsort(), np.cumsum(counts)[:-1])
@@ -121,11 +120,3 @@ def _best_cut(sorted_lengths: NDArray[np.int64]) -> int:
     first_sizes = np.arange(1, len(sorted_lengths))
     padded_tokens = first_sizes * sorted_lengths[:-1] + first_sizes[::-1] * sorted_lengths[-1]
     return int(first_sizes[padded_tokens.argmin()]) if len(first_sizes) else 0
-
-
-def _pad_group(pairs: Sequence[FramedTokens], pad_id: int) -> dict[str, Tensor]:
-    return {
-        "input_ids": pad([pair.ids for pair in pairs], pad_id),
-        "type_ids": pad([pair.type_ids for pair in pairs]),
-        "attention_mask": pad([[1] * len(pair.ids) for pair in pairs]),
-    }

@@ -86,7 +86,7 @@ def test_a_head_that_was_not_fitted_passes_on_the_readers_probabilities(backbone
 
 @pytest.mark.parametrize(("num_unanswerable", "keeps_declining"), [(0, True), (5, False)])
 def test_only_unanswerable_questions_change_how_a_model_declines(backbone, num_unanswerable, keeps_declining):
-    model, _ = tiny.reader("git", backbone(), calibrated=True)
+    model, _ = tiny.reader("git", backbone(), calibrated=True, can_abstain=True)
     before = model.confidence.weight.clone()
     labels = (torch.arange(20)[:, None] >= torch.tensor([num_unanswerable, 10])).float()
     model.fit_confidence(torch.randn(20, len(FEATURE_NAMES), generator=torch.Generator().manual_seed(0)), labels)
