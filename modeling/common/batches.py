@@ -1,4 +1,4 @@
-"""Padded tensors, and the batch that holds them."""
+"""Batches: as padded tensors for a model, and as columns for `datasets`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
@@ -8,16 +8,44 @@ import torch
 from torch import Tensor
 from transformers import BatchFeature
 
+from .inputs import plain_values
+
+try:
+    import pyarrow
+except ImportError:  # It comes with `datasets`, which alone asks a column for its type.
+    pyarrow = None
+
+# A column's type: a name such as "int32", a tuple of the names of classes, a list of one type, or a dict of types.
+ColumnType = str | tuple[str, ...] | list[Any] | Mapping[str, Any]
+
+# Every built dataset has these after its method's own.
+SHARED_COLUMNS: dict[str, ColumnType] = {
+    "id": "string",
+    "group": "string",
+    "source": "string",
+    "split": "string",
+    "length": "int32",
+    "notes": ["string"],
+    "format_version": "int32",
+}
+
+# How deep one example's lists go in fields that are never nested further. In a batch of columns they go one deeper.
+_DEPTH_OF_FIELD = {
+    "format_version": 0,
+    "question": 0,
+    "query": 0,
+    "query_tokens": 1,
+    "propositions": 1,
+    "questions": 1,
+    "stories": 1,
+}
+
 
 class ReaderBatch(BatchFeature):
     """A model's inputs. Unlike its base class, it also moves the tensors in nested dicts, such as the labels."""
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
-        """Move every tensor to a device, or cast the floating-point ones, in place.
-
-        Example:
-            >>> model(**processor(examples).to(model.device))
-        """
+        """Move every tensor to a device, or cast the floating-point ones, in place."""
         super().to(*args, **kwargs)
         for name, value in self.items():
             if isinstance(value, Mapping):
@@ -56,3 +84,53 @@ def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape:
         if len(row):
             padded_row[: len(row)] = row
     return torch.from_numpy(padded)
+
+
+def is_batch_of_columns(inputs: Mapping[str, Any]) -> bool:
+    """Whether a dict has a list for each field, as `dataset[:8]` and `map(batched=True)` give, and is no example.
+
+    Example:
+        >>> is_batch_of_columns({"context": ["Ana ran.", "Bo sat."], "query": "Who ran?"})
+        False
+        >>> is_batch_of_columns({"context": ["Ana ran.", "Bo sat."], "query": ["Who ran?", "Who sat?"]})
+        True
+    """
+    for name, depth in _DEPTH_OF_FIELD.items():
+        if name in inputs and _is_nested_deeper(inputs[name], depth):
+            return all(_is_list(column) and len(column) == len(inputs[name]) for column in inputs.values())
+    return False
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+
+
+def _is_nested_deeper(value: Any, depth: int) -> bool:
+    return _is_list(value) and (depth == 0 or any(_is_nested_deeper(item, depth - 1) for item in value))
+
+
+def rows_of_columns(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The examples of a batch of columns."""
+    lists = list(columns.values())
+    if not all(isinstance(column, list) for column in lists):  # The dataset has a format, such as torch.
+        lists = plain_values(lists)
+    return [dict(zip(columns, values, strict=True)) for values in zip(*lists, strict=True)]
+
+
+class TypedColumn(list[Any]):
+    """A column's values with their type. `datasets` would guess it from the first batch, where all may be blank."""
+
+    def __init__(self, values: Sequence[Any], column_type: ColumnType) -> None:
+        super().__init__(values)
+        self.column_type = column_type
+
+    def __arrow_array__(self, type: object = None) -> "pyarrow.Array":
+        return pyarrow.array(list(self), _arrow_type(self.column_type))
+
+
+def _arrow_type(column_type: ColumnType) -> "pyarrow.DataType":
+    if isinstance(column_type, Mapping):
+        return pyarrow.struct({name: _arrow_type(field) for name, field in column_type.items()})
+    if isinstance(column_type, list):
+        return pyarrow.list_(_arrow_type(column_type[0]))
+    return pyarrow.type_for_alias(column_type if isinstance(column_type, str) else "int64")

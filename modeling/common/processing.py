@@ -9,10 +9,18 @@ from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor
-from transformers import PreTrainedTokenizerFast, ProcessorMixin
+from transformers import PreTrainedModel, PreTrainedTokenizerFast, ProcessorMixin, SequenceFeatureExtractor
 from transformers.utils import PROCESSOR_NAME, cached_file
 
-from .batches import ReaderBatch, map_tensors
+from .batches import (
+    SHARED_COLUMNS,
+    ColumnType,
+    ReaderBatch,
+    TypedColumn,
+    is_batch_of_columns,
+    map_tensors,
+    rows_of_columns,
+)
 from .checkpoints.downloads import HUB_OPTIONS, backbone_folder
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code
@@ -20,18 +28,23 @@ from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint
 from .checkpoints.vocabularies import check_saved_tokenizer, check_tokenizer_size, vocabulary_digest
 from .configuration import ReaderConfig
-from .errors import InputError, run_and_name_faulty_example
+from .errors import InputError, naming_example, run_and_name_faulty_example
 from .pipeline import ReaderPipeline
 
 Example = dict[str, Any]
 
 _DIGESTS_KEY = "vocabulary_digests"
+_TEXT_FIELDS = ("context", "context_tokens", "story", "sentences", "stories")
+_TRAINER_HINT = (
+    "A Trainer drops the columns that the processor needs, unless its arguments have remove_unused_columns=False"
+)
 
 
-class ReaderProcessor(ProcessorMixin):
+class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
     """Turns examples into tensors, and the model's outputs into results. It is also the Trainer's data collator.
 
-    A subclass gives `dataset_columns`, `add_structure`, `encode` and `predict`.
+    A subclass gives `dataset_columns`, `add_structure`, `encode` and `predict`. The base class
+    `SequenceFeatureExtractor` tells a Trainer that has no `data_collator` to make its batches with `pad`.
 
     Args:
         config: The model's config.
@@ -39,42 +52,81 @@ class ReaderProcessor(ProcessorMixin):
     """
 
     config_class: ClassVar[type[ReaderConfig]]
-    # The keys of `add_structure`'s result that are the method's own. Each is a type's name such as "string" or
-    # "int32", a list of one column, or a dict of columns.
-    dataset_columns: ClassVar[dict[str, Any]]
+    dataset_columns: ClassVar[
+        Mapping[str, ColumnType]
+    ]  # The keys of `add_structure`'s result that are the method's own.
     pipeline_class: ClassVar[type] = ReaderPipeline  # Named here so that its code is saved with the processor's.
     options: ClassVar[tuple[str, ...]] = ("evidence",)  # The keyword arguments of `predict`.
     model_input_names: ClassVar[list[str]] = ["input_ids"]
     chat_template = None
 
-    def __init__(self, config: Any, tokenizer: Any) -> None:
+    def __init__(self, config: Any, tokenizer: PreTrainedTokenizerFast) -> None:
         self.config = config
         self.tokenizer = tokenizer
 
     def __call__(
-        self, examples: Mapping[str, Any] | Sequence[Mapping[str, Any]], return_tensors: str | None = "pt"
+        self,
+        examples: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        return_tensors: str | None = None,
+        padding: bool | str = True,
+        truncation: bool = False,
     ) -> ReaderBatch:
-        """Make the model's inputs.
+        """Make the model's inputs or, as the function of `Dataset.map`, add the structure to a dataset's rows.
 
         Args:
-            examples: One example or several, raw or from a built dataset.
-            return_tensors: `"pt"` for PyTorch tensors or `"np"` for NumPy arrays. None also gives tensors.
+            examples: One example, a list of them or a batch of columns, raw or from a built dataset.
+            return_tensors: `"pt"` for PyTorch tensors or `"np"` for NumPy arrays. None also gives tensors, except for
+                a batch of columns and for a row within `map`. These get the columns of a built dataset, since a
+                batch's tensors cannot be stored row by row.
+            padding: `True` or `"longest"`. Tensors are always padded to the longest in the batch.
+            truncation: Has no effect, since long text is read in windows and never cut.
 
         Returns:
             A padded batch, with labels if the examples have them.
-
-        Example:
-            >>> loss = model(**processor(examples).to(model.device)).loss
         """
         if return_tensors not in ("pt", "np", None):
             raise InputError(f"return_tensors must be 'pt' or 'np'; got {return_tensors!r}")
-        if isinstance(examples, Mapping):
-            inputs = self._structure_and_encode([examples])
+        if padding not in (True, "longest"):
+            raise InputError(f"padding must be True or 'longest', since a batch is always padded so; got {padding!r}")
+
+        if not isinstance(examples, Mapping):
+            inputs = self.collate(examples)
+        elif is_batch_of_columns(examples):
+            if return_tensors is None:
+                return ReaderBatch(self._built_columns(rows_of_columns(examples)))
+            inputs = self.collate(rows_of_columns(examples))
+        elif return_tensors is None and hasattr(examples, "pa_table"):  # Only the rows within `map` have one.
+            return ReaderBatch(self._built_row(examples))
         else:
-            inputs = run_and_name_faulty_example(self._structure_and_encode, examples)
-        if return_tensors == "np":
-            inputs = map_tensors(Tensor.numpy, inputs)
-        return ReaderBatch(inputs)
+            inputs = self._structure_and_encode([examples])
+        return ReaderBatch(map_tensors(Tensor.numpy, inputs) if return_tensors == "np" else inputs)
+
+    def pad(self, examples: Sequence[Mapping[str, Any]], **padding_options: object) -> ReaderBatch:
+        """Make a batch for `DataCollatorWithPadding`, which is a Trainer's default for this processor."""
+        return self(examples)
+
+    def collate(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """The arguments of the model's `forward` for a list of examples. A subclass may add what a Trainer needs."""
+        if any(map(_is_stripped_belief_row, examples)):
+            raise InputError(f"a built row has lost its 'format_version'. {_TRAINER_HINT}")
+        try:
+            return run_and_name_faulty_example(self._structure_and_encode, examples)
+        except InputError as error:
+            if not len(examples) or not all(map(_has_no_text, examples)):
+                raise
+            raise InputError(f"{error}. {_TRAINER_HINT}") from None
+
+    def _built_row(self, example: Mapping[str, Any]) -> Example:
+        row = {**example, **self.add_structure(example, self.config)}
+        return {name: row.get(name) for name in (*self.dataset_columns, *SHARED_COLUMNS)}
+
+    def _built_columns(self, examples: Sequence[Example]) -> dict[str, TypedColumn]:
+        rows = []
+        for position, example in enumerate(examples):
+            with naming_example(example, position):
+                rows.append(self._built_row(example))
+        column_types = {**self.dataset_columns, **SHARED_COLUMNS}
+        return {name: TypedColumn([row[name] for row in rows], column_types[name]) for name in column_types}
 
     def _structure_and_encode(self, examples: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         if not len(examples):
@@ -82,20 +134,24 @@ class ReaderProcessor(ProcessorMixin):
         return self.encode([self.add_structure(example, self.config) for example in examples])
 
     @staticmethod
-    def add_structure(example: Mapping[str, Any], config: Any) -> Example:
+    def add_structure(example: Mapping[str, Any], config: Any) -> Mapping[str, Any]:
         """Check a raw example and find its structure. A built example passes as it is."""
         raise NotImplementedError
 
-    def encode(self, examples: Sequence[Example]) -> dict[str, Any]:
+    def encode(self, examples: Sequence[Any]) -> dict[str, Any]:
         """The arguments of the model's `forward`, for examples that have their structure."""
         raise NotImplementedError
 
-    def predict(self, model: Any, examples: Sequence[Example], evidence: bool = False) -> list[dict[str, Any]]:
+    def predict(
+        self, model: PreTrainedModel, examples: Sequence[Any], evidence: bool = False
+    ) -> Sequence[Mapping[str, Any]]:
         """Run the model, and give a result for each example. With `evidence`, add what the evidence page shows."""
         raise NotImplementedError
 
     @torch.no_grad()
-    def predict_with_loss(self, model: Any, examples: Sequence[Example]) -> tuple[Tensor, list[dict[str, Any]]]:
+    def predict_with_loss(
+        self, model: PreTrainedModel, examples: Sequence[Any]
+    ) -> tuple[Tensor, Sequence[Mapping[str, Any]]]:
         """The loss on labelled examples, and their results. A subclass can get both from one run of the model."""
         loss = model(**self(examples).to(model.device))[0]
         return loss, self.predict(model, examples)
@@ -111,7 +167,7 @@ class ReaderProcessor(ProcessorMixin):
         other.__dict__.update(vars(self), config=config)
         return other
 
-    def check_fits(self, config: Any) -> None:
+    def check_fits(self, config: ReaderConfig) -> None:
         """Refuse a model's config if this processor's tokenizers cannot be that model's."""
         for name in self.get_attributes():
             check_tokenizer_size(name, getattr(self, name), config)
@@ -149,17 +205,19 @@ class ReaderProcessor(ProcessorMixin):
 
     @classmethod
     def from_pretrained(cls, name_or_path: str | os.PathLike[str], subfolder: str = "", **kwargs: Any) -> Self:
-        """As in transformers. A pipeline's name stands for its ready-made reader.
-
-        Example:
-            >>> processor = GITProcessor.from_pretrained("multi-hop-qa")
-        """
+        """As in transformers. A pipeline's name stands for its ready-made reader."""
         checkpoint = resolve_checkpoint(name_or_path)
         hub_options = {name: kwargs[name] for name in HUB_OPTIONS if name in kwargs}
         if is_thin_checkpoint(Path(checkpoint, subfolder)):
             return cls._from_thin_checkpoint(Path(checkpoint, subfolder), hub_options)
 
-        settings_file = cached_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
+        settings_file = _find_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
+        if settings_file is None:
+            raise InputError(
+                f"{name_or_path} has no {PROCESSOR_NAME}: the processor was not saved with the model. Call "
+                "processor.save_pretrained or processor.push_to_hub with the same name, or give a Trainer "
+                "processing_class=processor"
+            )
         settings = json.loads(Path(settings_file).read_text(encoding="utf-8"))
         saved_name = settings.get("processor_class", cls.__name__)
         if is_called_by_auto_class(kwargs) and saved_name != cls.__name__:
@@ -190,8 +248,18 @@ class ReaderProcessor(ProcessorMixin):
         return processor
 
     @classmethod
-    def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
+    def register_for_auto_class(cls, auto_class: str | type = "AutoProcessor") -> None:
         """Nothing to register: saving always writes the code."""
+
+
+def _is_stripped_belief_row(example: object) -> bool:
+    """`stories` is also an argument of a `forward`, so a Trainer leaves it, and the row would pass for a raw pair."""
+    stories = example.get("stories") if isinstance(example, Mapping) and "format_version" not in example else None
+    return isinstance(stories, list) and any(isinstance(story, Mapping) and "separators" in story for story in stories)
+
+
+def _has_no_text(example: object) -> bool:
+    return isinstance(example, Mapping) and example.keys().isdisjoint(_TEXT_FIELDS)
 
 
 def _find_file(checkpoint: str, name: str, **options: Any) -> str | None:
