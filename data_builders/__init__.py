@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 from .errors import DataError as DataError
 
 if TYPE_CHECKING:
+    from .building import BreakpointPropositionsBuilder as BreakpointPropositionsBuilder
+    from .building import CoreferenceDagBuilder as CoreferenceDagBuilder
+    from .building import GraphEdgesBuilder as GraphEdgesBuilder
     from .building import build_dataset as build_dataset
     from .conll_documents import read_conll as read_conll
     from .formats.cloze.running_text import make_cloze_examples as make_cloze_examples
@@ -16,7 +19,10 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that reading a file to score it imports no torch.
 _MODULES = {
+    "BreakpointPropositionsBuilder": "building",
+    "CoreferenceDagBuilder": "building",
     "DistractorText": "generators.long_stories",
+    "GraphEdgesBuilder": "building",
     "build_dataset": "building",
     "generate_belief_examples": "generators.world_beliefs",
     "generate_cloze_examples": "generators.stories",
@@ -24,6 +30,7 @@ _MODULES = {
     "make_cloze_examples": "formats.cloze.running_text",
     "read_conll": "conll_documents",
 }
+__all__ = ["DataError", *_MODULES]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,88 +1,307 @@
-"""From plain examples to a `datasets.Dataset` that also holds their structure."""
+"""The `datasets` builders, which add each method's structure to text, and ways to go through what they built."""
 
 import json
 import logging
 import os
-import signal
+import pickle
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import fields, replace
 from functools import partial
-from itertools import islice
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, ClassVar, NamedTuple
 
 import pyarrow
-import torch
-from datasets import ArrowBasedBuilder, Dataset, DatasetInfo, SplitGenerator
-from datasets.exceptions import DatasetGenerationError
+from datasets import (
+    ArrowBasedBuilder,
+    Dataset,
+    DatasetDict,
+    DatasetInfo,
+    DownloadManager,
+    Features,
+    IterableDataset,
+    IterableDatasetDict,
+    NamedSplit,
+    SplitGenerator,
+)
+from datasets.iterable_dataset import ExamplesIterable
+from datasets.utils import tqdm
 
-from edgewise.modeling.common.inputs import optional_text, plain_values
+from edgewise.modeling.common.configuration import ReaderConfig
 
-from .built_rows import check_types, without_local_paths
-from .errors import DataError, placed
-from .fingerprints import file_digest, fingerprint, rows_digest
+from .built_rows import BuildOptions as BuildOptions
+from .built_rows import built_rows, with_unique_ids
+from .errors import DataError
+from .fingerprints import fingerprint
 from .formats.base.columns import parse_columns
-from .formats.base.format import Example, Format
-from .formats.base.splits import split_name
-from .formats.catalogue import FORMATS, format_named
+from .formats.base.format import Example
+from .inputs import Data, DataPart, data_parts
 from .io.sources import MAX_RECORD_SIZE, PathLike
-from .reading import ExampleReader, OnInvalid, PlacedExample, ReadingOptions, aliases_file, find_data_files, refuse
+from .own_columns import OwnColumns, kept_name
+from .reading import OWN_COLUMNS, DataFile, refuse
 from .schemas import schema_of
 
 logger = logging.getLogger(__name__)
 
 _WRITER_BATCH_SIZE = 256  # rows in memory at once; a multi-hop row can be large
 _MAX_GROUP_LENGTH = 200_000  # of the rows in memory at once, together; a cloze row can be a book
-_CHUNK_SIZE = 64  # rows that go to a process, or come from a selection, at once
-_CHUNKS_PER_PROCESS = 2  # in flight, so that a process never waits for its next one
+_SELECTION_BATCH_SIZE = 64
 _NOTES_BATCH_SIZE = 1024
 _WARNINGS_FILE = "warnings.json"
+_DEFAULT_SPLIT = "train"
 
 
-@dataclass(frozen=True, kw_only=True)
-class BuildOptions(ReadingOptions):
-    """
+class _Group(NamedTuple):
+    """A few built rows, which wait on disk until all the splits and the types of the own columns are known."""
+
+    splits: list[str | None]
+    table: pyarrow.Table
+    own_columns: list[Example]
+
+
+class StructureBuilder(ArrowBasedBuilder):
+    """Reads text in any known layout, and adds the structure of the method that a subclass names.
+
+    The rows hold no token ids, so they suit any backbone. They are cached while the data, the settings and the code
+    stay the same.
+
     Args:
-        skip_invalid: Log each record that cannot be used and go on, instead of raising `DataError`.
-        num_proc: Processes that find the structure.
-        is_cached: False keeps the rows in memory, and leaves nothing on disk.
-        keeps_paths: Leave absolute paths in the paragraphs' `origin`, for rows that are only cited and never shared.
+        data: Files, folders, archives or patterns; rows, as a `Dataset`, an `IterableDataset`, a `DataFrame` or a list
+            of dicts; or a dict of these by split. Without a dict, the splits are those that the files or the rows
+            name, if they name several, and otherwise there is only `train`.
+        data_files: The same as `data`, under the name that `datasets` has for it.
+        data_dir: The folder in which `data_files` lie. Without those, all of it is read.
+        config: The model's config, for its limits and its way of finding structure.
+        cache_dir: Where the rows are kept, in place of the cache of `datasets`.
+        settings: Any of the config's settings, and the options of `build_dataset`, such as `columns`.
     """
 
-    skip_invalid: bool = False
-    num_proc: int = 1
-    is_cached: bool = True
-    keeps_paths: bool = False
+    method: ClassVar[str]
 
+    def __init__(
+        self,
+        data: Data | Mapping[str, Data] | None = None,
+        *,
+        data_files: Data | Mapping[str, Data] | None = None,
+        data_dir: PathLike | None = None,
+        config: ReaderConfig | None = None,
+        cache_dir: PathLike | None = None,
+        **settings: Any,
+    ) -> None:
+        given = [each for each in (data, data_files) if each is not None]
+        if len(given) > 1 or not (given or data_dir):
+            raise DataError("give the builder either data_files, data_dir, or rows as its first argument")
+        self.parts = data_parts(given[0], data_dir) if given else data_parts(str(data_dir))
+        self.options = _take_options(settings)
+        self.model_config = self._model_config(config, settings)
+        self.built_features = schema_of(self.method).features
+        self.warnings: list[str] = []
+        self._spool: IO[bytes] | None = None  # Holds the built groups while the splits are prepared.
+        super().__init__(
+            cache_dir=cache_dir,
+            dataset_name="edgewise",
+            config_name=self._fingerprint(),
+            writer_batch_size=_WRITER_BATCH_SIZE,
+        )
+        # A Trainer's card takes a builder's name for that of a data set on the Hub, unless it is a file format's.
+        self.info.builder_name = "parquet"
+        self.info.config_name = "default"
+        self.info.dataset_name = None
 
-class _RowsBuilder(ArrowBasedBuilder):
-    """Caches rows under its `config_name`. `Dataset.from_generator` takes such a name only in recent releases."""
+    def _model_config(self, config: ReaderConfig | None, settings: Mapping[str, Any]) -> ReaderConfig:
+        config = config or schema_of(self.method).processor.config_class()
+        if getattr(config, "method", None) != self.method:
+            raise DataError(f"config must be that of a {self.method} model; got {type(config).__name__}")
+        return config.updated(**settings) if settings else config
 
-    def __init__(self, make_rows: Callable[[], Iterator[Example]], **options: Any) -> None:
-        self._make_rows = make_rows
-        super().__init__(dataset_name="edgewise", **options)
+    def _fingerprint(self) -> str:
+        contents = [part.digests(self.options) for part in self.parts]
+        settings = {name: getattr(self.model_config, name) for name in self.model_config.structure_settings}
+        choices = vars(self.options) | {"aliases": None, "num_proc": None}
+        return fingerprint(self.method, contents, settings, choices)
 
     def _info(self) -> DatasetInfo:
-        return DatasetInfo()
+        return DatasetInfo(features=self.built_features)
 
-    def _split_generators(self, dl_manager: Any) -> list[SplitGenerator]:
-        return [SplitGenerator("train")]
+    def download_and_prepare(
+        self, output_dir: PathLike | None = None, *args: Any, num_proc: int | None = None, **kwargs: Any
+    ) -> None:
+        """As in `datasets`. Data that cannot be used raises `DataError`, which names the file and the line."""
+        self.options = replace(self.options, num_proc=num_proc or self.options.num_proc)
+        self.warnings = []
+        warnings_file = Path(self.cache_dir, _WARNINGS_FILE)
+        try:
+            with tempfile.TemporaryFile(dir=self._cache_dir_root) as self._spool:
+                super().download_and_prepare(output_dir and str(output_dir), *args, **kwargs)
+            # The warnings are kept beside the cached rows, so that a run that builds nothing gives them too.
+            if output_dir is None and self.warnings:
+                warnings_file.write_text(json.dumps(self.warnings), encoding="utf-8")
+            elif output_dir is None and warnings_file.exists():
+                self.warnings = json.loads(warnings_file.read_text(encoding="utf-8"))
+        finally:
+            self._spool = None
+            _log_and_clear(self.warnings)
 
-    def _generate_tables(self) -> Iterator[tuple[int, pyarrow.Table]]:
-        schema = self.info.features.arrow_schema
-        for index, rows in enumerate(bounded_groups(self._make_rows(), _WRITER_BATCH_SIZE)):
-            yield index, pyarrow.Table.from_pylist(rows, schema)
+    def _split_generators(self, dl_manager: DownloadManager) -> list[SplitGenerator]:
+        assert self._spool is not None
+        splits: dict[str | None, None] = {}
+        for part in self.parts:
+            for group in self._build_groups(part):
+                pickle.dump(group, self._spool)
+                splits |= dict.fromkeys(group.splits)
+
+        declared = Features({name: feature for part in self.parts for name, feature in part.features.items()})
+        own_columns = OwnColumns(lambda: (group.own_columns for group in self._spooled_groups()), declared)
+        own_features = {kept_name(name, self.built_features): each for name, each in own_columns.features.items()}
+        self.info.features = Features({**self.built_features, **own_features})
+
+        is_divided = len(splits) > 1 or self.parts[0].split is not None
+        split_of_source = {source: (is_divided and source) or _DEFAULT_SPLIT for source in splits}
+        generators = []
+        for split in dict.fromkeys(split_of_source.values()):
+            sources = {source for source in splits if split_of_source[source] == split}
+            generators.append(SplitGenerator(split, {"sources": sources, "own_columns": own_columns}))
+        return generators
+
+    def _build_groups(self, part: DataPart) -> Iterator[_Group]:
+        skipped: list[DataError] = []
+
+        def skip(error: DataError) -> None:
+            skipped.append(error)
+            self.warnings.append(f"skipped {error}")
+
+        on_invalid = skip if self.options.skip_invalid else refuse
+        examples = part.examples(self.method, self.options, on_invalid, self.warnings)
+        rows = with_unique_ids(built_rows(examples, self.model_config, self.options, on_invalid), on_invalid)
+        progress = tqdm(rows, desc="Adding structure", unit=" examples", leave=False)
+        is_empty = True
+        for group in bounded_groups(
+            (row.columns | {OWN_COLUMNS: row.own_columns} for row in progress), _WRITER_BATCH_SIZE
+        ):
+            is_empty = False
+            splits = [part.split or (row["split"] if self.options.divides_splits else None) for row in group]
+            table = pyarrow.Table.from_pylist(group, self.built_features.arrow_schema)
+            yield _Group(splits, table, [row[OWN_COLUMNS] for row in group])
+        if skipped:
+            self.warnings.append(f"invalid records skipped: {len(skipped)}")
+        if is_empty:
+            raise DataError(f"{self.options.name or part.split or 'the data'} has no usable examples")
+
+    def _spooled_groups(self) -> Iterator[_Group]:
+        assert self._spool is not None
+        end = self._spool.seek(0, os.SEEK_END)
+        self._spool.seek(0)
+        while self._spool.tell() < end:
+            yield pickle.load(self._spool)
+
+    def _generate_tables(
+        self, sources: set[str | None], own_columns: OwnColumns
+    ) -> Iterator[tuple[int, pyarrow.Table]]:
+        for index, group in enumerate(self._spooled_groups()):
+            is_wanted = [split in sources for split in group.splits]
+            if any(is_wanted):
+                table = group.table if all(is_wanted) else group.table.filter(is_wanted)
+                arrays = table.columns + own_columns.arrays(list(compress(group.own_columns, is_wanted)))
+                yield index, pyarrow.Table.from_arrays(arrays, schema=self.info.features.arrow_schema)
+
+    def as_streaming_dataset(
+        self, split: str | None = None, base_path: str | None = None
+    ) -> IterableDataset | IterableDatasetDict:
+        """Rows that are built as they are read, with nothing on disk. Their `features` are None, as after a `map`."""
+        streams = IterableDatasetDict()
+        for part in self._parts_by_split():
+            name = part.split or _DEFAULT_SPLIT
+            streams[name] = IterableDataset(ExamplesIterable(self._stream, {"part": part}), split=NamedSplit(name))
+        if split is not None and str(split) not in streams:
+            raise DataError(f"the data has no split named {str(split)!r}; it names {', '.join(streams)}")
+        return streams if split is None else streams[str(split)]
+
+    def _parts_by_split(self) -> list[DataPart]:
+        """Before any row is read, only the files' names can tell the splits."""
+        part = self.parts[0]
+        if part.split or not self.options.divides_splits or not any(file.split for file in part.files):
+            return self.parts
+        files_by_split: dict[str, list[DataFile]] = {}
+        for file in part.files:
+            files_by_split.setdefault(file.split or _DEFAULT_SPLIT, []).append(file)
+        return [DataPart(split, files) for split, files in files_by_split.items()]
+
+    def _stream(self, part: DataPart) -> Iterator[tuple[int, Example]]:
+        warnings: list[str] = []
+        on_invalid = partial(logger.warning, "skipped %s") if self.options.skip_invalid else refuse
+        examples = part.examples(self.method, self.options, on_invalid, warnings)
+        schema = self.built_features.arrow_schema
+        splits = set()
+        for index, row in enumerate(built_rows(examples, self.model_config, self.options, on_invalid)):
+            _log_and_clear(warnings)
+            splits.add(row.columns["split"])
+            if len(splits) > 1 and self.options.divides_splits:
+                raise DataError(f"{row.place}: the rows name several splits, which only download_and_prepare divides")
+            [columns] = pyarrow.Table.from_pylist([row.columns], schema).to_pylist()
+            yield (
+                index,
+                columns | {kept_name(name, self.built_features): each for name, each in row.own_columns.items()},
+            )
+
+
+class GraphEdgesBuilder(StructureBuilder):
+    """Multi-hop questions, with their sentences, the nodes and typed edges of GIT's graph, and their labels' places.
+
+    The arguments are those of `StructureBuilder`. Its settings include `graph_builder`, `entity_finder` and `language`.
+
+    Example:
+        >>> builder = GraphEdgesBuilder([{"question": "Who sang?", "context": ["Ana sang. Rui danced."]}])
+        >>> builder.download_and_prepare()
+        >>> builder.as_dataset("train")[0]["edges"][0]["type"]
+        'same-paragraph'
+    """
+
+    method = "git"
+
+
+class BreakpointPropositionsBuilder(StructureBuilder):
+    """Stories as sentences, with propositions, a label for each after every sentence, constraints and questions.
+
+    The arguments are those of `StructureBuilder`. Its settings include `language`.
+    """
+
+    method = "breakpoint"
+
+
+class CoreferenceDagBuilder(StructureBuilder):
+    """Cloze examples as tokens, with their coreference chains and the edges that MAGE-GRU reads as two DAGs.
+
+    The arguments are those of `StructureBuilder`. Its settings include `linker`.
+    """
+
+    method = "mage"
+
+
+BUILDERS = {
+    builder.method: builder for builder in (GraphEdgesBuilder, BreakpointPropositionsBuilder, CoreferenceDagBuilder)
+}
+
+
+def _take_options(settings: dict[str, Any]) -> BuildOptions:
+    """Remove the options of reading and building from the settings, which leaves the model's."""
+    options = {field.name: settings.pop(field.name) for field in fields(BuildOptions) if field.name in settings}
+    options["columns"] = parse_columns(options["columns"]) if options.get("columns") else {}
+    return replace(BuildOptions(keeps_own_columns=True, divides_splits=True), **options)
+
+
+def _log_and_clear(warnings: list[str]) -> None:
+    while warnings:
+        logger.warning("%s", warnings.pop(0))
 
 
 def build_dataset(
     method: str,
-    data: PathLike | Iterable[PathLike] | Iterable[Mapping[str, Any]],
+    data: Data | Mapping[str, Data],
     *,
-    config: Any = None,
+    config: ReaderConfig | None = None,
     format: str | None = None,
     columns: Mapping[str, str] | str | None = None,
     aliases: PathLike | None = None,
@@ -90,14 +309,15 @@ def build_dataset(
     num_proc: int = 1,
     max_record_size: int = MAX_RECORD_SIZE,
     encoding: str | None = None,
-) -> Dataset:
-    """Read data and add its structure.
+) -> Dataset | DatasetDict | IterableDataset | IterableDatasetDict:
+    """Read data and add its structure, with the method's builder.
 
     Args:
         method: `"git"`, `"breakpoint"` or `"mage"`.
-        data: Files, folders, archives or patterns; or rows, as a `Dataset`, a `DataFrame` or a list of dicts.
-            Rows that were built before are built again where they were edited, or had other settings.
-        config: The method's config, for its limits and its way of finding structure.
+        data: Files, folders, archives or patterns; rows, as a `Dataset`, an `IterableDataset`, a `DataFrame` or a list
+            of dicts; or a dict of these by split. Rows that were built before are built again where they were edited,
+            or had other settings.
+        config: The model's config, for its limits and its way of finding structure.
         format: A format's name, to override what the content suggests.
         columns: For a table in a layout of your own, its field for each of ours, such as `{"question": "query"}`.
         aliases: 2WikiMultihopQA's `id_aliases.json`, if it does not lie beside the data.
@@ -107,8 +327,8 @@ def build_dataset(
         encoding: That of text files which are not Unicode, such as `"cp1252"`.
 
     Returns:
-        A dataset of text and structure, without token ids. It lies on disk, and is reused while the data, the options
-        and the code stay the same.
+        A dataset of text and structure, followed by the columns that were not read. A dict of splits gives a
+        `DatasetDict`, and a stream gives a stream. Anything else gives one `Dataset`, with each row's `split`.
 
     Example:
         >>> build_dataset("mage", [{"context": "Ana ran. She fell.", "query": "Who fell?"}])[0]["chains"]
@@ -122,57 +342,46 @@ def build_dataset(
         num_proc=num_proc,
         max_record_size=max_record_size,
         encoding=encoding,
+        keeps_own_columns=True,
     )
-    return build_rows(method, data, config or schema_of(method).processor.config_class(), options)
+    return build_rows(method, data, config, options)
 
 
-def build_rows(method: str, data: Any, config: Any, options: BuildOptions) -> Dataset:
+def build_rows(
+    method: str, data: Data | Mapping[str, Data], config: ReaderConfig | None, options: BuildOptions
+) -> Dataset | DatasetDict | IterableDataset | IterableDatasetDict:
     """`build_dataset`, with the options that only the commands need."""
-    skipped: list[DataError] = []
-    on_invalid = skipped.append if options.skip_invalid else refuse
-    reader = ExampleReader(method, _formats_for(method), options, on_invalid)
-
-    items = _as_collection(data)
-    files = []
-    if isinstance(items, list) and all(isinstance(item, str | os.PathLike) for item in items):
-        files = find_data_files(items)
-        read_examples = partial(reader.read_files, files)
-        content_digests = [(file_digest(file.path), file.split) for file in files]
-    else:
-        read_examples = partial(reader.read_rows, items)
-        content_digests = [(rows_digest(items), None)]
-    aliases = aliases_file(files, options)
-    settings = {name: getattr(config, name) for name in config.structure_settings}
-    choices = vars(options) | {"aliases": aliases and file_digest(aliases), "num_proc": None}
-
+    if method not in BUILDERS:
+        raise DataError(f"there is no method {method!r}; the methods are {', '.join(sorted(BUILDERS))}")
     with ExitStack() as cleanup:
-        builder = _RowsBuilder(
-            lambda: _rows(read_examples(), config, on_invalid, options),
-            features=schema_of(method).features,
-            config_name=fingerprint(method, content_digests, settings, choices),
-            writer_batch_size=_WRITER_BATCH_SIZE,
-            cache_dir=None if options.is_cached else cleanup.enter_context(tempfile.TemporaryDirectory()),
-        )
-        try:
-            builder.download_and_prepare()
-            dataset: Dataset = builder.as_dataset("train", in_memory=not options.is_cached)
-        except DatasetGenerationError as error:
-            _log(_skip_messages(skipped))
-            raise (error.__cause__ or error) from None
-    _log(_remembered(dataset, reader.warnings + _skip_messages(skipped)))
-    return dataset
+        cache_dir = None if options.is_cached else cleanup.enter_context(tempfile.TemporaryDirectory())
+        builder = BUILDERS[method](data, config=config, cache_dir=cache_dir, **vars(options))
+        split = None if builder.parts[0].split else _DEFAULT_SPLIT
+        if any(isinstance(part.rows, IterableDataset) for part in builder.parts):
+            return builder.as_streaming_dataset(split)
+        builder.download_and_prepare()
+        return builder.as_dataset(split, in_memory=not options.is_cached)
 
 
-def stream_batches(dataset: Dataset) -> Iterator[Any]:
+def stream_batches(dataset: Dataset) -> Iterator[pyarrow.RecordBatch | pyarrow.Table]:
     """Arrow batches read from the cache file. Through the dataset's memory map, every page read would stay resident."""
-    built_split = (dataset.info.splits or {}).get("train")  # Datasets that were joined have none.
-    is_whole = dataset._indices is None and built_split is not None and len(dataset) == built_split.num_examples
-    if not is_whole or not dataset.cache_files:
-        yield from dataset.with_format("arrow").iter(_CHUNK_SIZE)
+    if not _is_as_on_disk(dataset):
+        yield from dataset.with_format("arrow").iter(_SELECTION_BATCH_SIZE)
         return
     for file in dataset.cache_files:
         with pyarrow.OSFile(file["filename"]) as stream:
             yield from pyarrow.ipc.open_stream(stream)
+
+
+def _is_as_on_disk(dataset: Dataset) -> bool:
+    """Choosing rows, and adding, renaming or removing columns, leave the cache files as they were."""
+    built_split = (dataset.info.splits or {}).get(str(dataset.split))  # Datasets that were joined have none.
+    has_all_rows = dataset._indices is None and built_split is not None and len(dataset) == built_split.num_examples
+    blocks = getattr(dataset.data, "blocks", [[dataset.data]])
+    if not has_all_rows or not dataset.cache_files or any(len(side_by_side) > 1 for side_by_side in blocks):
+        return False
+    with pyarrow.OSFile(dataset.cache_files[0]["filename"]) as stream:
+        return bool(pyarrow.ipc.open_stream(stream).schema.equals(dataset.data.schema))
 
 
 def stream_rows(dataset: Dataset) -> Iterator[Example]:
@@ -205,136 +414,10 @@ def count_notes(dataset: Dataset) -> dict[str, int]:
     return dict(counts)
 
 
-def _as_collection(data: Any) -> Any:
-    """Paths or rows that can be gone through twice: for the fingerprint, and to build."""
-    if isinstance(data, str | os.PathLike):
-        return [data]
-    if isinstance(data, Dataset):
-        return data if data.format["type"] is None else data.with_format(None)
-    if hasattr(data, "iloc") and hasattr(data, "columns"):  # A DataFrame, which would give its columns' names.
-        data = data.to_dict("records")
-    if isinstance(data, Mapping):
-        raise DataError(f"expected files or rows; got a {type(data).__name__}. Give a list of examples, or one split")
-    return [plain_values(item) for item in data]
-
-
-def _formats_for(method: str) -> tuple[Format, ...]:
-    """A method needs no format to start with: each record then goes to its processor as it is."""
-    if any(layout.method == method for layout in FORMATS):
-        return FORMATS
-    any_column = "|".join(schema_of(method).features)
-    return (Format(name="records", method=method, fields=(any_column,)),)
-
-
-def _remembered(dataset: Dataset, warnings: list[str]) -> list[str]:
-    """The warnings are kept beside the cached rows, so that a run that builds nothing gives them too."""
-    if not dataset.cache_files:
-        return warnings
-    path = Path(dataset.cache_files[0]["filename"]).with_name(_WARNINGS_FILE)
-    if warnings:
-        path.write_text(json.dumps(warnings), encoding="utf-8")
-    if not path.exists():
-        return []
-    remembered: list[str] = json.loads(path.read_text(encoding="utf-8"))
-    return remembered
-
-
-def _skip_messages(skipped: list[DataError]) -> list[str]:
-    total = [f"invalid records skipped: {len(skipped)}"] if skipped else []
-    return [f"skipped {error}" for error in skipped] + total
-
-
-def _log(warnings: list[str]) -> None:
-    for warning in warnings:
-        logger.warning("%s", warning)
-
-
-def _rows(
-    examples: Iterator[PlacedExample], config: Any, on_invalid: OnInvalid, options: BuildOptions
-) -> Iterator[Example]:
-    """The built rows, each with a group, and with an id of its own in its split."""
-    ids = _Ids()
-    for outcome in _with_structure(examples, config, options):
-        if isinstance(outcome, DataError):
-            on_invalid(outcome)
-            continue
-        place, row = outcome
-        row["id"] = row["id"] or f"example-{ids.count}"
-        row["group"] = row["group"] or row["id"]
-        if ids.add(row):
-            yield row
-        else:
-            on_invalid(DataError(f"{place}: field 'id' is {row['id']!r}, which an earlier record has too"))
-    if not ids.count:
-        raise DataError(f"{options.name or 'the data'} has no usable examples")
-
-
-class _Ids:
-    """The ids so far. In MuSiQue-Full each stands twice, for a question and its unanswerable twin."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.seen: set[tuple[str, str | None]] = set()
-        self.answers_awaiting_a_twin: dict[tuple[str, str | None], str | None] = {}
-
-    def add(self, row: Example) -> bool:
-        """Whether the row's id is free."""
-        key = (row["id"], row["split"])
-        layout = format_named(row["source"])
-        may_have_a_twin = layout is not None and layout.has_unanswerable_twins
-        if key not in self.seen:
-            self.seen.add(key)
-            if may_have_a_twin:
-                self.answers_awaiting_a_twin[key] = row["answer"]
-        elif not may_have_a_twin or key not in self.answers_awaiting_a_twin:
-            return False
-        else:
-            answers = [self.answers_awaiting_a_twin.pop(key), row["answer"]]
-            if answers.count("") != 1 and answers != [None, None]:  # The test file has no labels.
-                return False
-        self.count += 1
-        return True
-
-
-def _with_structure(
-    examples: Iterator[PlacedExample], config: Any, options: BuildOptions
-) -> Iterator[PlacedExample | DataError]:
-    build_row = partial(_build_row, config, options.keeps_paths)
-    num_proc = options.num_proc
-    if num_proc <= 1:
-        yield from map(build_row, examples)
-        return
-    window_size = _CHUNKS_PER_PROCESS * _CHUNK_SIZE * num_proc
-    with ProcessPoolExecutor(num_proc, initializer=_start_worker) as pool:
-        # One window is read while the last is worked on. `pool.map` alone would read the whole input at once.
-        previous_window: Iterable[PlacedExample | DataError] = ()
-        for window in iter(lambda: list(islice(examples, window_size)), []):
-            current_window = pool.map(build_row, window, chunksize=_CHUNK_SIZE)
-            yield from previous_window
-            previous_window = current_window
-        yield from previous_window
-
-
-def _start_worker() -> None:
-    torch.set_num_threads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the main process ends the pool, with one message.
-
-
-def _build_row(config: Any, keeps_paths: bool, placed_example: PlacedExample) -> PlacedExample | DataError:
-    """An error is returned and not raised, so that it does not end a process's whole chunk."""
-    place, example = placed_example
-    schema = schema_of(config.method)
-    try:
-        row = {"source": example.get("source"), "split": example.get("split")}
-        row |= schema.processor.add_structure(example, config)
-        split = optional_text(row, "split")
-        row["split"] = split and split_name(split)
-        for name in schema.features:
-            if name not in row:
-                raise DataError(f"field {name!r} of a built dataset is missing")
-        if example.get("format_version") is not None:
-            check_types(row, schema.features)
-        row = row if keeps_paths else without_local_paths(row)
-    except ValueError as error:
-        return placed(place, error)
-    return PlacedExample(place, {name: row[name] for name in schema.features})
+def describe_rows(dataset: Dataset) -> str:
+    """One line that counts a built dataset's examples, its splits and its notes."""
+    counts = [f"examples: {len(dataset):,}"]
+    counts += [f"split {name}: {count:,}" for name, count in Counter(dataset["split"][:]).items() if name]
+    for note, count in sorted(count_notes(dataset).items()):
+        counts.append(f"{note.replace('_', ' ')}: {count:,}")
+    return "; ".join(counts)

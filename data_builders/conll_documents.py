@@ -15,10 +15,6 @@ def read_conll(path: PathLike, encoding: str | None = None) -> list[Example]:
 
     Returns:
         For each document, its `context_tokens`, and as `token_clusters` each entity's `[start, end)` token spans.
-
-    Example:
-        >>> document = read_conll("novel.conll")[0]  # doctest: +SKIP
-        >>> example = document | {"query": "Who opened the gate?"}  # doctest: +SKIP
     """
     reader = ExampleReader("mage", DOCUMENT_FORMATS, ReadingOptions(encoding=encoding))
     documents = []

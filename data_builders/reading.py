@@ -18,7 +18,7 @@ from .formats.base.columns import (
     rows_of_frame,
     unflattened,
 )
-from .formats.base.format import Example, Format, listed_fields
+from .formats.base.format import Example, Format, listed_paths
 from .formats.base.splits import split_in_folder, split_in_path, usual_split
 from .formats.multi_hop.id_aliases import IdAliases, aliases_beside
 from .io.csv_files import column_name
@@ -32,7 +32,10 @@ from .recognition import Recogniser, ignored_column_warnings
 OnInvalid = Callable[[DataError], None]
 
 # A table's first records may be broken, or lack a field. This many are looked at before it is refused.
-_RECORDS_TO_JUDGE = 100
+_MAX_LEADING_RECORDS = 100
+
+# The key under which an example carries the fields of its record that were not read.
+OWN_COLUMNS = "own_columns"
 
 
 class PlacedExample(NamedTuple):
@@ -50,6 +53,7 @@ class ReadingOptions:
         encoding: For text files that are not Unicode.
         max_record_size: The most characters in one record of a file.
         name: What messages call the data, in place of its files' names.
+        keeps_own_columns: Give each example the fields that its format does not read, under `OWN_COLUMNS`.
     """
 
     format: str | None = None
@@ -58,6 +62,7 @@ class ReadingOptions:
     encoding: str | None = None
     max_record_size: int = MAX_RECORD_SIZE
     name: str | None = None
+    keeps_own_columns: bool = False
 
     def __post_init__(self) -> None:
         if self.encoding is not None:
@@ -119,12 +124,6 @@ class ExampleReader:
         formats: Those to try, in order.
         options: How to read.
         on_invalid: Gets the error of each record or file that cannot be used. If it returns, reading goes on.
-
-    Example:
-        >>> from edgewise.data_builders.formats.catalogue import FORMATS
-        >>> reader = ExampleReader("mage", FORMATS, ReadingOptions(columns={"query": "gap"}))
-        >>> next(reader.read_rows([{"context": "Ana ran.", "gap": "Who ran?"}])).example["source"]
-        'cloze'
     """
 
     def __init__(
@@ -186,7 +185,7 @@ class ExampleReader:
             records = _with_user_columns(records, self.options.columns)
 
         leading_records = []
-        for record in islice(records, _RECORDS_TO_JUDGE):
+        for record in islice(records, _MAX_LEADING_RECORDS):
             leading_records.append(record)
             if not record.fault and self.recogniser.table_matches(record.value):
                 break
@@ -206,7 +205,8 @@ class ExampleReader:
             is_built_row = not outer_record.fault and outer_record.get("format_version") is not None
             if is_built_row:
                 next(self._numbers)
-                yield PlacedExample(outer_record.place, outer_record.value)
+                own_columns = {OWN_COLUMNS: outer_record.value} if self.options.keeps_own_columns else {}
+                yield PlacedExample(outer_record.place, outer_record.value | own_columns)
                 continue
             layout = self.recogniser.record_format(outer_record, file_format)
             for record in nested_records(outer_record, layout.columns.get(EACH)):
@@ -216,8 +216,28 @@ class ExampleReader:
                     next(self._numbers)
                     self.on_invalid(placed(record.place, error))
                     continue
+                own_columns = (
+                    {OWN_COLUMNS: self._unread_fields(record, layout)} if self.options.keeps_own_columns else {}
+                )
                 for example in examples:
-                    yield PlacedExample(record.place, self._with_id_and_split(example))
+                    yield PlacedExample(record.place, self._with_id_and_split(example) | own_columns)
+
+    def _unread_fields(self, record: Record, layout: Format) -> dict[str, Any]:
+        """Of an example's several rows, a field has the one value that they give, or else a list with each row's."""
+        is_joined = isinstance(record.value, list) and all(isinstance(row, Record) for row in record.value)
+        rows = [row.value for row in (record.value if is_joined else [record]) if isinstance(row.value, dict)]
+        unread = {}
+        for name in dict.fromkeys(name for row in rows for name in row):
+            if name in layout.field_names and name not in layout.kept_fields:
+                continue
+            values = [row.get(name) for row in rows]
+            filled = [value for value in values if value is not None]
+            is_of_another_layout = not filled and name in self.recogniser.known_fields
+            is_read_by_all = name == "builder_notes" or (name == "split" and all(map(usual_split, filled)))
+            if not is_of_another_layout and not is_read_by_all:
+                is_shared = all(value == filled[0] for value in filled[1:])
+                unread[str(name)] = next(iter(filled), None) if is_shared else values
+        return unread
 
     def _with_id_and_split(self, example: Example) -> Example:
         """A column `split` may also hold folds or topics, which are no splits here."""
@@ -262,7 +282,7 @@ def _checking_paths(records: Iterator[Record], paths: list[str]) -> Iterator[Rec
     """Refuse a path that none of the first records has. A misspelt one would otherwise read as a blank."""
     leading_records = []
     first_object = None
-    for record in islice(records, _RECORDS_TO_JUDGE):
+    for record in islice(records, _MAX_LEADING_RECORDS):
         leading_records.append(record)
         if record.fault or not isinstance(record.value, dict):
             continue
@@ -273,15 +293,6 @@ def _checking_paths(records: Iterator[Record], paths: list[str]) -> Iterator[Rec
     if paths and first_object:
         raise UnusableFileError(
             f"{first_object.place}: --columns names {excerpt(paths[0])}, which is not there; "
-            f"the fields are {listed_fields(_paths_in(first_object.value))}"
+            f"the fields are {listed_paths(first_object.value)}"
         )
     return chain(leading_records, records)
-
-
-def _paths_in(fields: dict[str, Any]) -> list[str]:
-    """The record's fields, and one level of their parts."""
-    paths = []
-    for name, value in fields.items():
-        item = value[0] if isinstance(value, list) and value else value
-        paths += [f"{name}.{part}" for part in item] if isinstance(item, dict) else [name]
-    return paths

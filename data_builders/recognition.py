@@ -6,9 +6,7 @@ from typing import Any
 
 from .errors import DataError, UnusableFileError, excerpt
 from .formats.base.columns import EACH, Columns, has_path, root_of, roots_of
-from .formats.base.format import Format, listed_fields
-from .formats.multi_hop.hotpotqa import longest_text_field
-from .io.cells import TEXT_FIELDS
+from .formats.base.format import Format, listed_fields, listed_paths
 from .io.csv_files import column_name
 from .io.records import Record
 from .io.sources import Source
@@ -72,7 +70,7 @@ class Recogniser:
             raise UnusableFileError(f"{source.name}: {self._of_another_method(matching[0])}")
         return ours[0]
 
-    def table_matches(self, fields: Any) -> list[Format]:
+    def table_matches(self, fields: object) -> list[Format]:
         """A public data set's fields are more telling than those of a layout for users' own data."""
         matching = [layout for layout in self.table_formats if layout.has_fields_of(fields)]
         return [layout for layout in matching if layout.credit] or matching
@@ -135,35 +133,10 @@ class Recogniser:
     def _advice(self, fields: dict[str, Any]) -> str:
         own_layout = self._of_method(self.table_formats)[-1]
         missing = [path.partition("|")[0] for path in own_layout.fields if not has_path(fields, path)]
-        unread = {str(name): value for name, value in fields.items() if name not in own_layout.field_names}
-        assignments = []
-        lists = [name for name, value in unread.items() if _is_list_of_objects(value)]
-        has_nothing_of_ours = len(missing) == len(own_layout.fields) and not any(
-            _likely_field(name, unread) for name in missing
-        )
-        if has_nothing_of_ours and len(lists) == 1:
-            assignments.append(f"{EACH}={lists[0]}")
-            unread = {str(name): value for name, value in unread[lists[0]][0].items()}
-        for name in missing:
-            if name not in unread:
-                assignments.append(self._suggestion(name, unread))
+        unread = [str(name) for name in fields if name not in own_layout.field_names]
+        flag = ",".join(f"{name}={_likely_field(name, unread) or 'FIELD'}" for name in missing) or "NAME=FIELD"
         cause = f"field {missing[0]!r} is missing" if missing else "the fields are those of no known layout"
-        flag = ",".join(assignments) or "NAME=FIELD"
-        return f"{cause}; the fields are {listed_fields(fields)}. Say which is which, as in --columns {flag}"
-
-    def _suggestion(self, our_name: str, unread: dict[str, Any]) -> str:
-        """One assignment for `--columns`. A lone list of objects is likely the passages, whatever its name."""
-        name = _likely_field(our_name, unread)
-        lists = [each for each, value in unread.items() if _is_list_of_objects(value)]
-        if our_name == "context" and name is None and len(lists) == 1:
-            name = lists[0]
-        if our_name != "context" or name not in lists:
-            return f"{our_name}={name or 'FIELD'}"
-        passage = unread[name][0]
-        if self.method != "git":
-            return f"context={name}.{longest_text_field(passage)}"
-        is_known = not passage.keys().isdisjoint(TEXT_FIELDS)
-        return f"context={name}" if is_known else f"context.text={name}.{longest_text_field(passage)}"
+        return f"{cause}; the fields are {listed_paths(fields)}. Say which is which, as in --columns {flag}"
 
     def _unknown_text_error(self, source: Source) -> UnusableFileError:
         first_line = next(source.filled_lines(), None)
@@ -200,10 +173,6 @@ def _likely_field(our_name: str, names: Collection[str]) -> str | None:
             return name_of_spelling[spelling]
     similar = difflib.get_close_matches(our_name, name_of_spelling, n=1, cutoff=_LIKE_A_MISSPELLING)
     return name_of_spelling[similar[0]] if similar else None
-
-
-def _is_list_of_objects(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
 def _names_of(layouts: list[Format]) -> str:

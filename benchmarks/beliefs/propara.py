@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.runs import evaluated, parser, print_row, trained
-from edgewise.data_builders.formats.beliefs.propara_grids import NONEXISTENT, UNKNOWN_PLACE, action_rows
 from edgewise.data_builders.io.sources import file_source
+from edgewise.metrics.propara.propara_grids import NONEXISTENT, UNKNOWN_PLACE, action_rows
 from edgewise.metrics.propara.propara_scoring import propara_scores
 
 PLACE_AFTER_PREPOSITION = re.compile(r"\b(?:in|into|to|on|onto) (?:(?:the|a|an|your) )?(\w+)")

@@ -1,7 +1,7 @@
 """Kinship as CLUTRR composes it: the relations, their words, and what a story's edges entail."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # Each relation's words for a man and a woman.
@@ -70,7 +70,7 @@ def word_for(relation: str, is_female: bool) -> str:
     return female_word if is_female else male_word
 
 
-def closure(edges: Iterable[Edge], rules: Mapping[Pair, str] = COMPOSED) -> Relations:
+def closure(edges: Iterable[Edge]) -> Relations:
     """Every relation that the edges entail. Where two paths disagree, the shorter one holds.
 
     Example:
@@ -83,11 +83,11 @@ def closure(edges: Iterable[Edge], rules: Mapping[Pair, str] = COMPOSED) -> Rela
         for first, second, relation in newly_found:
             known.setdefault((first, second), relation)
             known.setdefault((second, first), INVERSE[relation])
-        newly_found = list(_compositions(known, rules))
+        newly_found = list(_compositions(known))
     return known
 
 
-def _compositions(known: Relations, rules: Mapping[Pair, str]) -> Iterator[tuple[str, str, str]]:
+def _compositions(known: Relations) -> Iterator[tuple[str, str, str]]:
     """The relations of pairs that are not known yet, and that two known ones lead to."""
     relatives_of = defaultdict(list)
     for (person, relative), relation in known.items():
@@ -95,5 +95,5 @@ def _compositions(known: Relations, rules: Mapping[Pair, str]) -> Iterator[tuple
     for (first, second), relation in known.items():
         for third, next_relation in relatives_of[second]:
             is_new_pair = third != first and (first, third) not in known
-            if is_new_pair and (relation, next_relation) in rules:
-                yield first, third, rules[relation, next_relation]
+            if is_new_pair and (relation, next_relation) in COMPOSED:
+                yield first, third, COMPOSED[relation, next_relation]

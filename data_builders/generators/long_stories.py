@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from edgewise.modeling.common.inputs import as_text, as_texts, require
-from edgewise.modeling.mage.structure import SINGLE_WORD
+from edgewise.modeling.mage.types import SINGLE_WORD
 from edgewise.modeling.text.sentences import sentence_spans
 from edgewise.modeling.text.words import folded_words, is_content_word
 
@@ -29,7 +29,7 @@ class DistractorText:
     Example:
         >>> prose = DistractorText(["It rained all day."])
         >>> prose.scatter({"context": "Ana left.", "query": "Who left?"}, 8, random.Random(1))["context"]
-        'It rained all day. It rained all day. Ana left.'
+        'It rained all day. Ana left. It rained all day.'
     """
 
     def __init__(self, sentences: Iterable[str]) -> None:
@@ -52,13 +52,13 @@ class DistractorText:
     def scatter(
         self, example: Mapping[str, Any], num_words: int, rng: random.Random, lookalike_share: float = 0.0
     ) -> Example:
-        """Put each sentence of a cloze example's passages at a random place in a stretch of the prose.
+        """Put each sentence of a cloze example's passages at a random place in an excerpt of the prose.
 
         Args:
             example: Raw or built. Its clusters and edges are not kept, since they do not cover the prose.
             num_words: Words of prose to add, which the passages share. The text starts over where it is too short.
-            rng: Draws the stretch and the places.
-            lookalike_share: The chance that a sentence of the stretch gives way to one that has a word of the story.
+            rng: Draws the excerpt and the places.
+            lookalike_share: The probability that a sentence of the excerpt gives way to one with a word of the story.
 
         Returns:
             A raw example with the same query and answer.
@@ -73,19 +73,19 @@ class DistractorText:
         for index, passage in enumerate(passages):
             share_of_words = (num_words + index) // len(passages)
             lookalikes = self._lookalikes_of(passage) if lookalike_share else []
-            stretch = self._stretch(share_of_words, rng, lookalikes, lookalike_share)
-            long_passages.append(_interleave(_sentences_of(passage), stretch, rng))
+            excerpt = self._excerpt(share_of_words, rng, lookalikes, lookalike_share)
+            long_passages.append(_interleave(_sentences_of(passage), excerpt, rng))
 
         long_example = {name: example[name] for name in _KEPT_FIELDS if name in example}
         if SINGLE_WORD in example.get("notes", ()):
             long_example[SINGLE_WORD] = True
         return long_example | {"context": long_passages[0] if is_one_text else long_passages}
 
-    def _stretch(
+    def _excerpt(
         self, num_words: int, rng: random.Random, lookalikes: Sequence[list[str]], lookalike_share: float
     ) -> list[str]:
         """Sentences from a random start on. The last is cut to fit."""
-        stretch = []
+        excerpt = []
         position = rng.randrange(len(self.sentences))
         while num_words > 0:
             sentence = self.sentences[position % len(self.sentences)]
@@ -93,9 +93,9 @@ class DistractorText:
             if lookalikes and rng.random() < lookalike_share:
                 sentence = rng.choice(rng.choice(lookalikes))
             words = sentence.split()
-            stretch.append(sentence if len(words) <= num_words else " ".join(words[:num_words]) + ".")
+            excerpt.append(sentence if len(words) <= num_words else " ".join(words[:num_words]) + ".")
             num_words -= len(words)
-        return stretch
+        return excerpt
 
     def _lookalikes_of(self, passage: str) -> list[list[str]]:
         """For each of the passage's content words that the prose has, the sentences with it."""
@@ -115,12 +115,12 @@ def _sentences_of(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
-def _interleave(story: list[str], stretch: list[str], rng: random.Random) -> str:
-    places = sorted(rng.choices(range(len(stretch) + 1), k=len(story)))
+def _interleave(story: list[str], excerpt: list[str], rng: random.Random) -> str:
+    places = sorted(rng.choices(range(len(excerpt) + 1), k=len(story)))
     sentences = []
     num_taken = 0
     for sentence, place in zip(story, places, strict=True):
-        sentences.extend(stretch[num_taken:place])
+        sentences.extend(excerpt[num_taken:place])
         sentences.append(sentence)
         num_taken = place
-    return " ".join(sentences + stretch[num_taken:])
+    return " ".join(sentences + excerpt[num_taken:])

@@ -13,7 +13,7 @@ from .records import Record
 from .sources import Source
 
 _PIECE_SIZE = 1 << 16  # characters that are read at once
-_LINES_TO_JUDGE = 50
+_MAX_LEADING_LINES = 50
 # A value that the end of the buffer cuts fails within this many characters of it, as "-Infinit" or half a "\\u" pair.
 _LONGEST_CUT_TOKEN = 12
 
@@ -79,7 +79,7 @@ _DECODER = json.JSONDecoder(
 
 
 def _is_json_lines(head: str) -> bool:
-    first_lines = head.split("\n", _LINES_TO_JUDGE)[:_LINES_TO_JUDGE]
+    first_lines = head.split("\n", _MAX_LEADING_LINES)[:_MAX_LEADING_LINES]
     lines = [line.rstrip() for line in first_lines if line.strip()]
     if len(lines) < 2 or head.startswith("["):
         return False

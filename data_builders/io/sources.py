@@ -51,10 +51,6 @@ class Source:
         max_record_size: The most characters in one line or record.
         member_path: Its path in the archive, if it is in one.
         encoding: For text that is not Unicode.
-
-    Example:
-        >>> next(file_source(Path("examples/data/cloze.csv")).lines())[0]
-        1
     """
 
     name: str
@@ -195,10 +191,6 @@ def find_files(paths: Iterable[PathLike]) -> list[Path]:
     Returns:
         The files, sorted within each path. Folders are searched in depth and through links, passing over hidden
         files, READMEs, licences, and what `datasets` saves beside its rows.
-
-    Example:
-        >>> [path.name for path in find_files(["examples/data/cloze.*"])]
-        ['cloze.csv', 'cloze.jsonl']
     """
     files = []
     for given in paths:

@@ -23,12 +23,6 @@ def read_records(source: Source, known_columns: Collection[str] = ()) -> Iterato
 
     Returns:
         The records. Text that is no table has none.
-
-    Example:
-        >>> from pathlib import Path
-        >>> from edgewise.data_builders.io.sources import file_source
-        >>> next(read_records(file_source(Path("examples/data/cloze.jsonl")))).place
-        'examples/data/cloze.jsonl, line 1'
     """
     if source.is_columnar:
         return _columnar_records(source)

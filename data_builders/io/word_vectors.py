@@ -42,10 +42,6 @@ def load_word_vectors(
 
     Returns:
         A vector for each of those words that has one.
-
-    Example:
-        >>> load_word_vectors("glove.6B.100d.txt", {"barn"})["barn"].shape  # doctest: +SKIP
-        (100,)
     """
     if Path(name_or_path).is_file():
         return _vectors_from_file(name_or_path, wanted, further_words, width)

@@ -1,5 +1,6 @@
 """Cloze accuracy, for `evaluate.load`."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,23 +8,25 @@ import datasets
 import evaluate
 import pandas
 
-from .cloze_scoring import ScoringError, cloze_scores, is_in_passage
+from .cloze_scoring import ClozeTally, ScoringError
+
+_REFERENCE_FIELDS = ("answer", "answers", "answer_aliases", "is_impossible", "context", "notes", "format_version")
 
 _INPUTS = """
 Args:
-    predictions: An answer for each example.
-    references: The right answers.
-    contexts: Optional, to `compute`: each example's passage.
+    predictions: The pipeline's results, or an answer for each example.
+    references: The examples, built or raw, in the same order; or their right answers. Any of an example's aliases
+        counts, and "" is right where the passage has no answer.
+    contexts: Optional, to `compute`, beside bare answers: each example's passage.
 Returns:
-    accuracy; with contexts also answer_in_passage, accuracy_in_passage and accuracy_not_in_passage.
+    accuracy; with passages also answer_in_passage, accuracy_in_passage and accuracy_not_in_passage.
 Example:
-    >>> metric.compute(predictions=["Barn", "yard"], references=["barn", "attic"])
-    {'accuracy': 0.5}
+    metric.compute(predictions=["Barn", "yard"], references=["barn", "attic"])  # {'accuracy': 0.5}
 """
 
 
 class ClozeAccuracy(evaluate.Metric):
-    def _info(self) -> Any:
+    def _info(self) -> evaluate.MetricInfo:
         return evaluate.MetricInfo(
             description="The share of right answers, in any case, split by whether the passage has the answer.",
             citation="",
@@ -31,28 +34,59 @@ class ClozeAccuracy(evaluate.Metric):
             features=datasets.Features(predictions=datasets.Value("string"), references=datasets.Value("string")),
         )
 
+    def add(self, *, prediction: Any = None, reference: Any = None, **plural: Any) -> None:
+        """Add one answer. `evaluate.combine` passes it as `predictions` and `references`."""
+        prediction = plural.pop("predictions", prediction)
+        reference = plural.pop("references", reference)
+        self.add_batch(predictions=[prediction], references=[reference], **plural)
+
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add some answers. They are checked here, since evaluate checks only the first."""
         if isinstance(predictions, pandas.Series) and isinstance(references, pandas.Series):
             is_reordered = set(predictions.index) == set(references.index) and predictions.index.is_unique
             predictions = predictions.loc[references.index] if is_reordered else predictions
-        predictions = _as_list(predictions, "predictions")
-        references = _as_list(references, "references")
-        cloze_scores(predictions, references)
-        super().add_batch(predictions=predictions, references=references)
+        results = [_as_fields(each, ("answer",)) for each in _as_records(predictions, "predictions")]
+        rows = [_as_fields(each, _REFERENCE_FIELDS) for each in _as_records(references, "references")]
+        _scores(rows, results)
+        super().add_batch(predictions=list(map(json.dumps, results)), references=list(map(json.dumps, rows)))
 
     def _compute(self, predictions: list[str], references: list[str], contexts: Any = None) -> dict[str, float]:
-        if contexts is None:
-            return cloze_scores(predictions, references)
-        contexts = _as_list(contexts, "contexts")
-        if len(contexts) != len(references):
-            raise ScoringError(f"expected a context for each of {len(references)} answers; got {len(contexts)}")
-        in_passage = [is_in_passage(answer, context) for answer, context in zip(references, contexts, strict=True)]
-        return cloze_scores(predictions, references, in_passage)
+        rows = list(map(json.loads, references))
+        if contexts is not None:
+            contexts = _as_records(contexts, "contexts")
+            if len(contexts) != len(rows):
+                raise ScoringError(f"expected a context for each of {len(rows)} answers; got {len(contexts)}")
+            rows = [row | {"context": context} for row, context in zip(rows, contexts, strict=True)]
+        return _scores(rows, list(map(json.loads, predictions)))
 
 
-def _as_list(texts: Any, side: str) -> list[Any]:
-    """Going through a string gives its letters, and through a dict or a table its keys."""
-    if isinstance(texts, str | Mapping | set | pandas.DataFrame) or not isinstance(texts, Iterable):
-        raise ScoringError(f"{side}: expected a list with a text for each example; got {type(texts).__name__}")
-    return list(texts)
+def _scores(rows: list[dict[str, Any]], results: list[dict[str, Any]]) -> dict[str, float]:
+    if len(rows) != len(results):
+        raise ScoringError(f"expected one prediction for each reference; got {len(results)} and {len(rows)}")
+    tally = ClozeTally()
+    for row, result in zip(rows, results, strict=True):
+        tally.add(row, result)
+    return tally.scores()
+
+
+def _as_fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:
+    """The fields that scoring reads. A text stands for its answer."""
+    if isinstance(record, str):
+        return {"answer": record}
+    if not isinstance(record, Mapping):
+        raise ScoringError(f"answers must be text, results or rows; got {record!r}")
+    return {name: record.get(name) for name in names}
+
+
+def _as_records(rows: Any, side: str) -> list[Any]:
+    """A list, a `Dataset`, a slice of one or a `DataFrame` as plain values. pandas also writes NaN as null."""
+    if isinstance(rows, Mapping) and hasattr(rows.get("format_version"), "__len__"):
+        rows = [dict(zip(rows, values, strict=True)) for values in zip(*rows.values(), strict=True)]
+    if isinstance(rows, str | Mapping | set) or not isinstance(rows, Iterable):
+        raise ScoringError(f"{side}: expected a list; got {type(rows).__name__}")
+    table = rows if isinstance(rows, pandas.DataFrame) else pandas.Series(list(rows), dtype=object)
+    return list(json.loads(table.to_json(orient="records", double_precision=15, default_handler=_as_plain)))
+
+
+def _as_plain(value: Any) -> object:
+    return value.tolist() if hasattr(value, "tolist") else dict(value)

@@ -67,6 +67,8 @@ def built_reference(row: Mapping[str, Any]) -> dict[str, Any]:
             placed_facts.add((paragraph["title"] or str(index), sentence))
     facts += [fact for fact in row["supporting_facts"] if (fact["title"], fact["sent_id"]) not in placed_facts]
     reference = {**row, "supporting_facts": facts, "is_impossible": row["answer"] == ""}
+    if row["id"] is not None:
+        reference["_id"] = row["id"]  # It would come first, if the user's own columns have one.
     if row["source"] == "2wiki":
         reference["evidences"] = [] if _NO_EVIDENCE_NOTE in row["notes"] else _SOME_EVIDENCE
     return reference

@@ -9,7 +9,7 @@ logger = logging.getLogger("edgewise.metrics")
 
 _UNKNOWN = 0
 _TRUE = 2
-_TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
+TRUE_BY_DEFAULT = ("conscious", "exist", "functional", "moveable")
 _ID_FIELDS = ("example_id", "id")
 _ORDER_ID = re.compile(r"\d+-O\d+")  # A pair of the Cloze set has a C there.
 
@@ -28,7 +28,7 @@ class _State(NamedTuple):
     value: int
 
 
-class _Verdict(NamedTuple):
+class _Explanation(NamedTuple):
     """The plausible story of a pair, and the other story's conflict and states."""
 
     story: int | None
@@ -37,7 +37,7 @@ class _Verdict(NamedTuple):
     has_entities: bool = False  # States were labelled, if only as unknown or default ones.
 
 
-_NO_PREDICTION = _Verdict(story=None, conflict=[], states=set())
+_NO_PREDICTION = _Explanation(story=None, conflict=[], states=set())
 
 
 def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = None) -> dict[str, float]:
@@ -63,8 +63,8 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
     has_ids = any(_id_of(record) for record in predicted_records)
     if not has_ids:
         _check_order(predicted_records, gold_records)
-    predicted = _read_verdicts(predicted_records, _keys_of(predicted_records) if has_ids else gold_keys, "pred")
-    gold = _read_verdicts(gold_records, gold_keys, "label")
+    predicted = _read_explanations(predicted_records, _keys_of(predicted_records) if has_ids else gold_keys, "pred")
+    gold = _read_explanations(gold_records, gold_keys, "label")
     if has_ids and not predicted.keys() <= gold.keys() and not any(map(_id_of, gold_records)):
         raise ScoringError("the predictions have ids and the references have none; give both an example_id")
     _check_ids(set(predicted), set(gold))
@@ -78,7 +78,7 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
     return scores | {f"order_{name}": value for name, value in order_scores.items()}
 
 
-def _scores_of_set(predicted: Mapping[str, _Verdict], gold: Mapping[str, _Verdict]) -> dict[str, float]:
+def _scores_of_set(predicted: Mapping[str, _Explanation], gold: Mapping[str, _Explanation]) -> dict[str, float]:
     outcomes: dict[str, list[bool]] = {"accuracy": [], "consistency": [], "verifiability": []}
     num_with_states = 0
     num_right_states = 0
@@ -116,7 +116,7 @@ def _check_ids(predicted_ids: set[str], gold_ids: set[str]) -> None:
         logger.warning("predictions whose id is in no reference, left out: %d", len(predicted_ids - gold_ids))
 
 
-def _states_explain_conflict(prediction: _Verdict, reference: _Verdict) -> bool:
+def _states_explain_conflict(prediction: _Explanation, reference: _Explanation) -> bool:
     """Of the first sentence's effects and the second's preconditions, some are predicted and none is wrong."""
     first_sentence, second_sentence = prediction.conflict
     deciding = {("effects", first_sentence), ("preconditions", second_sentence)}
@@ -165,33 +165,35 @@ def _check_order(predicted: Sequence[Mapping[str, Any]], gold: Sequence[Mapping[
         logger.warning("the predictions have no example_id, so they are paired with the references in order")
 
 
-def _read_verdicts(records: Sequence[Mapping[str, Any]], keys: Sequence[str], suffix: str) -> dict[str, _Verdict]:
-    verdicts = {}
+def _read_explanations(
+    records: Sequence[Mapping[str, Any]], keys: Sequence[str], suffix: str
+) -> dict[str, _Explanation]:
+    explanations = {}
     num_reordered = 0
     for number, (key, record) in enumerate(zip(keys, records, strict=True)):
-        if key in verdicts:
+        if key in explanations:
             raise ScoringError(f"record {number}: the example_id {key!r} stands twice")
-        verdict = _read_verdict(record, suffix, f"record {number} ({key})")
-        if verdict.story not in (0, 1):
-            raise ScoringError(f"record {number} ({key}): story_{suffix} must be 0 or 1; got {verdict.story}")
-        verdicts[key] = verdict._replace(conflict=sorted(verdict.conflict))
-        num_reordered += verdicts[key].conflict != verdict.conflict
+        explanation = _read_explanation(record, suffix, f"record {number} ({key})")
+        if explanation.story not in (0, 1):
+            raise ScoringError(f"record {number} ({key}): story_{suffix} must be 0 or 1; got {explanation.story}")
+        explanations[key] = explanation._replace(conflict=sorted(explanation.conflict))
+        num_reordered += explanations[key].conflict != explanation.conflict
     if num_reordered:
         logger.warning(
             "conflict_%s with the later sentence first, put in order here and not by the official script: %d",
             suffix,
             num_reordered,
         )
-    return verdicts
+    return explanations
 
 
-def _read_verdict(record: Mapping[str, Any], suffix: str, place: str) -> _Verdict:
+def _read_explanation(record: Mapping[str, Any], suffix: str, place: str) -> _Explanation:
     for field in (f"story_{suffix}", f"conflict_{suffix}"):
         if record.get(field) is None:
             hint = "; give the references in a second file" if suffix == "label" else ""
             raise ScoringError(f"{place}: field {field!r} is missing{hint}")
     try:
-        return _Verdict(
+        return _Explanation(
             story=_whole_number(record[f"story_{suffix}"]),
             conflict=[_whole_number(sentence) for sentence in record[f"conflict_{suffix}"]],
             states={state for state in _read_states(record, suffix) if _tells_something(state)},
@@ -214,7 +216,7 @@ def _read_states(record: Mapping[str, Any], suffix: str) -> Iterator[_State]:
 
 
 def _tells_something(state: _State) -> bool:
-    is_default = state.attribute in _TRUE_BY_DEFAULT and state.value == _TRUE
+    is_default = state.attribute in TRUE_BY_DEFAULT and state.value == _TRUE
     return state.value != _UNKNOWN and not is_default
 
 

@@ -187,8 +187,8 @@ def test_a_damaged_row_is_refused_by_a_message(method):
 @pytest.mark.parametrize("method", EXAMPLES)
 def test_a_stored_row_is_not_built_again(method, monkeypatch):
     rows = build_dataset(method, [EXAMPLES[method]], config=CONFIGS[method])
-    step = {"git": "git.structure_git._label_columns", "mage": "mage.structure_mage._text_columns"}
-    monkeypatch.setattr(f"edgewise.modeling.{step.get(method, 'breakpoint.structure_breakpoint._story')}", None)
+    step = {"git": "git.graph.structure._label_columns", "mage": "mage.structure._text_columns"}
+    monkeypatch.setattr(f"edgewise.modeling.{step.get(method, 'breakpoint.structure._story')}", None)
     copies = [rows.with_format("numpy")[0], rows.with_format("torch")[0], rows.to_pandas().to_dict("records")[0]]
     for row in (rows[0], *copies):
         assert PROCESSORS[method].add_structure(row, CONFIGS[method]) == rows[0]

@@ -55,20 +55,16 @@ def test_columns_name_a_sheets_headers_and_may_swap_fields(build):
 
 
 @pytest.mark.parametrize(
-    ("method", "record"),
+    ("method", "record", "flag"),
     [
-        ("git", {"query": "Who?", "evidence": [{"name": "A", "fact": "Ana ran."}]}),
-        ("git", {"question": "Who?", "hits": [{"text": "Ana ran."}]}),
-        ("git", {"question": "Who?", "context": [{"name": "A", "body": "Ana ran."}]}),
-        ("git", {"question": "Who?", "context": [{"node": {"id": 1, "text": "Ana ran."}, "score": 1}]}),
-        ("git", {"version": 1, "items": [{"prompt": "Who?", "passage": "Ana ran."}]}),
-        ("mage", {"query": "Who?", "docs": [{"id": 1, "body": "Ana ran."}]}),
+        ("git", {"query": "Who?", "passages": [{"text": "Ana ran."}]}, "question=query,context=passages"),
+        ("mage", {"Prompt": "Who?", "article": "Ana ran."}, "context=article,query=Prompt"),
     ],
 )
-def test_the_suggested_flag_reads_the_file(method, record, build):
-    with pytest.raises(DataError, match="as in --columns") as refusal:
+def test_the_suggested_flag_reads_the_file(method, record, flag, build):
+    with pytest.raises(DataError, match=f"as in --columns {flag}$"):
         build(method, json.dumps(record))
-    [row] = build(method, json.dumps(record), columns=str(refusal.value).split()[-1])
+    [row] = build(method, json.dumps(record), columns=flag)
     [passage] = row["context"]
     assert (passage["text"] if method == "git" else passage) == "Ana ran."
 
@@ -85,7 +81,7 @@ def test_a_field_that_columns_name_is_never_passed_over_for_a_public_layouts(bui
     [
         (
             None,
-            "the fields are 'key', 'query', 'docs', 'labels'. Say which is which, as in --columns question=query,con",
+            "'docs.body', 'docs.gold', 'labels.texts'. Say which is which, as in --columns question=query,con",
         ),
         ("question", "--columns: expected our name=your field"),
         ("query=question", "--columns: git reads no field 'query'. Our name goes before the equals sign"),
@@ -108,7 +104,7 @@ def test_a_refusal_lists_only_the_records_own_fields(build):
         DataError, match=re.escape("line 2: field 'context' is missing; the fields are 'question'") + "$"
     ):
         build("git", '{"question": "Who?", "context": "Ana."}\n{"question": "Who?"}')
-    with pytest.raises(DataError, match="--columns each=items,question=q,context=passage"):
+    with pytest.raises(DataError, match=r"'items.q', 'items.passage'\. .* --columns question=FIELD,context=FIELD"):
         build("git", json.dumps({"items": [{"q": "Who?", "passage": "Ana."}]}))
 
 

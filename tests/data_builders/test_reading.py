@@ -22,8 +22,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from edgewise.data_builders import DataError, build_dataset
+from edgewise.data_builders.building import BUILDERS, StructureBuilder
 from edgewise.data_builders.fingerprints import CODE_FOLDERS, code_digest
 from edgewise.data_builders.io import json_files
+from edgewise.data_builders.schemas import PROCESSORS
 from edgewise.modeling import MageConfig
 from edgewise.modeling.common.processing import ReaderProcessor
 
@@ -84,7 +86,7 @@ def test_a_sheet_may_have_a_title_and_other_columns_in_any_order(name, delimiter
         for row in csv.DictReader(io.StringIO(text))
     ]
     sheet = f"My questions{delimiter * 3}\n\n{samples.as_csv(rows, delimiter=delimiter)}{delimiter * 3}\n"
-    assert read(method, sheet) == read(method, text)
+    assert read(method, sheet) == [row | {"remark": "fine"} for row in read(method, text)]
 
 
 def test_parquet_folders_patterns_and_archives(read, tmp_path):
@@ -233,7 +235,7 @@ def test_a_changed_file_or_option_never_gets_a_stale_cache(read):
 def test_a_changed_builder_never_gets_a_stale_cache(read, monkeypatch):
     read("mage", ROW)
     monkeypatch.setattr("edgewise.data_builders.fingerprints.code_digest", lambda folders: "edited")
-    monkeypatch.setattr("edgewise.modeling.mage.links._LINKERS", {"ranker": lambda _: []})
+    monkeypatch.setattr("edgewise.modeling.mage.structure.find_chains", lambda tokens, config: [])
     assert read("mage", ROW)[0]["chains"] == []
 
 
@@ -248,7 +250,7 @@ def test_the_fingerprint_sees_code_in_subfolders(edited_file, tmp_path):
     assert uncached_digest(copies) != uncached_digest(CODE_FOLDERS)
 
 
-def test_a_new_method_needs_only_its_processor(read):
+def test_a_new_method_needs_only_its_processor(read, monkeypatch):
     class TallyConfig:
         method = "tally"
         structure_settings = ()
@@ -263,6 +265,8 @@ def test_a_new_method_needs_only_its_processor(read):
             shared = {"id": example["id"], "group": None, "length": len(words), "notes": [], "format_version": 1}
             return {"text": example["text"], "words": words, **shared}
 
+    monkeypatch.setitem(PROCESSORS, "tally", TallyProcessor)
+    monkeypatch.setitem(BUILDERS, "tally", type("TallyBuilder", (StructureBuilder,), {"method": "tally"}))
     for content in ('{"id": "a", "text": "Ana ran"}', "id;text\na;Ana ran\n"):
         [row] = read("tally", content)
         assert (row["group"], row["words"]) == ("a", [{"word": "Ana", "size": 3}, {"word": "ran", "size": 3}])

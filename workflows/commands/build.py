@@ -1,5 +1,6 @@
 """`edgewise build`."""
 
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from ..errors import UsageError
 from ..hub.card_arguments import CardArguments
 from ..outputs import locked_folder, print_json
 from .parsing import parse_arguments
+
+logger = logging.getLogger(__name__)
+
+_READING_FLAGS = ("format", "columns", "aliases", "encoding", "skip_invalid", "num_proc", "max_record_size")
 
 
 @dataclass(kw_only=True)
@@ -37,14 +42,16 @@ def main(argv: Sequence[str]) -> None:
 
 
 def _build(arguments: BuildArguments, folder: Path) -> None:
+    from edgewise.data_builders.building import build_dataset, describe_rows
+    from edgewise.data_builders.schemas import schema_of
+
     from ..hub.dataset_folder import check_dataset_folder, save_dataset
     from ..hub.provenance import find_provenance
-    from ..methods.registry import method_named
-    from ..prediction.data import DataSource, read_rows
 
-    method = method_named(arguments.method)
-    config = method.config_class().updated(**arguments.config_overrides)
+    config = schema_of(arguments.method).processor.config_class().updated(**arguments.config_overrides)
     check_dataset_folder(folder, arguments.split, find_files(arguments.files), arguments.overwrite_output_dir)
-    rows = read_rows(DataSource.of_files(arguments.files), config, arguments)
+    options = {name: getattr(arguments, name) for name in _READING_FLAGS}
+    rows = build_dataset(arguments.method, arguments.files, config=config, **options)
+    logger.info("%s: %s", ", ".join(arguments.files), describe_rows(rows))
     provenance = find_provenance(rows, arguments, arguments.files)
     print_json(save_dataset(rows, config, arguments.split, folder, provenance))

@@ -33,6 +33,7 @@ class ScoringFiles:
     skip_invalid: bool = False
 
 
+PredictionWriter = Callable[[Predictions, IO[str]], None]
 FileScorer = Callable[[ScoringFiles], Scores]
 
 
@@ -45,7 +46,6 @@ class OfficialEvaluation:
         aggregate: From all the measurements to the scores. Evaluations that share this function are pooled.
         main_scores: Keys of those scores. The first that the data has picks the best checkpoint.
         count_key: The key that counts the examples that these scores are over, where those are not all.
-        replaced_scores: Keys of the method's own scores that mean nothing on this data, and are left out.
         may_lack_answers: Some of the data set's questions have no answer, so a file without labels may hold such.
         write_predictions: Writes the official prediction file.
         score_files: Scores anyone's prediction file against a file of references, which may be missing.
@@ -56,9 +56,8 @@ class OfficialEvaluation:
     aggregate: Callable[[list[Any]], Scores]
     main_scores: tuple[str, ...]
     count_key: str | None = None
-    replaced_scores: tuple[str, ...] = ()
     may_lack_answers: bool = False
-    write_predictions: Callable[[Predictions, IO[str]], None] = write_json_lines
+    write_predictions: PredictionWriter = write_json_lines
     score_files: FileScorer | None = None
 
 

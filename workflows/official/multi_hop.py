@@ -18,7 +18,7 @@ from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import Measurement, measur
 
 from ..errors import UsageError, naming
 from ..typedefs import Example, Predictions, Result, Scores
-from .evaluation import OfficialEvaluation, ScoringFiles, of_chosen_split, read_scoring_file
+from .evaluation import OfficialEvaluation, PredictionWriter, ScoringFiles, of_chosen_split, read_scoring_file
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class _Labels(NamedTuple):
 
     @property
     def split(self) -> str | None:
-        """The first version of built rows had it among the notes."""
+        """Built rows of format version 1 have it among the notes, and their migration would import torch."""
         noted = (note.removeprefix("from_split_") for note in self.notes if note.startswith("from_split_"))
         return next(noted, self.record.get("split"))
 
@@ -144,7 +144,7 @@ def _checked_reference(built_row: Example, place: str) -> Example:
         raise DataError(f"{place}: this built dataset is damaged, or not for multi-hop questions") from None
 
 
-def _evaluation(name: str, write_predictions: Any, can_be_named: bool = True) -> OfficialEvaluation:
+def _evaluation(name: str, write_predictions: PredictionWriter, can_be_named: bool = True) -> OfficialEvaluation:
     rules = _RULES_OF_EVALUATION[name]
     return OfficialEvaluation(
         name=name,

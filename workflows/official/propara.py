@@ -4,9 +4,9 @@ from itertools import chain
 from typing import IO, NamedTuple
 
 from edgewise.data_builders.errors import DataError, placed
-from edgewise.data_builders.formats.beliefs.propara_grids import ActionRow, action_rows, believed_grid, gold_grid
 from edgewise.data_builders.io.sources import find_files, open_sources
 from edgewise.metrics.propara.propara_actions import Action, read_action
+from edgewise.metrics.propara.propara_grids import gold_actions, predicted_actions
 from edgewise.metrics.propara.propara_scoring import propara_scores
 
 from ..errors import UsageError, naming
@@ -15,18 +15,12 @@ from .evaluation import OfficialEvaluation, ScoringFiles
 
 
 class _Paragraph(NamedTuple):
-    predicted: list[ActionRow]
-    gold: list[ActionRow]
-
-
-def _predicted_actions(row: Example, result: Result) -> list[ActionRow]:
-    grid = believed_grid(row["stories"][0], result["beliefs"])
-    return list(action_rows(row["id"], grid))
+    predicted: list[Action]
+    gold: list[Action]
 
 
 def _measure(row: Example, result: Result) -> _Paragraph:
-    gold_actions = list(action_rows(row["id"], gold_grid(row["stories"][0])))
-    return _Paragraph(_predicted_actions(row, result), gold_actions)
+    return _Paragraph(predicted_actions(row, result), gold_actions(row))
 
 
 def _aggregate(paragraphs: list[_Paragraph]) -> Scores:
@@ -37,7 +31,7 @@ def _aggregate(paragraphs: list[_Paragraph]) -> Scores:
 
 def _write_actions(predictions: Predictions, stream: IO[str]) -> None:
     for row, result in predictions:
-        for action in _predicted_actions(row, result):
+        for action in predicted_actions(row, result):
             print(*action, sep="\t", file=stream)
 
 
@@ -75,8 +69,6 @@ PROPARA = OfficialEvaluation(
     aggregate=_aggregate,
     main_scores=("f1",),
     count_key="propara_examples",
-    # The rows' questions only hold the grid, which is answered through the beliefs.
-    replaced_scores=("answer_accuracy", "questions_answered", "answer_examples"),
     write_predictions=_write_actions,
     score_files=_score_files,
 )

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import IO, Any
 
 from edgewise.data_builders.formats.base.splits import split_name, usual_split
-from edgewise.data_builders.formats.beliefs.trip_files import pair_records, read_pair, result_fields
-from edgewise.data_builders.formats.beliefs.trip_states import States, believed_states, states_from
+from edgewise.data_builders.formats.beliefs.trip_files import pair_records, read_pair
 from edgewise.data_builders.reading import find_data_files
+from edgewise.metrics.trip_tiered.trip_results import prediction_record, reference_record
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 
 from ..errors import UsageError, naming
@@ -16,43 +16,25 @@ from ..typedefs import Example, Predictions, Result, Scores
 from .evaluation import OfficialEvaluation, ScoringFiles, of_chosen_split, read_scoring_file
 
 
-def _pair_record(row: Example, result: Result, predicted_states: States, gold_states: States) -> dict[str, Any]:
+def _pair_record(row: Example, result: Result) -> dict[str, Any]:
     """One pair in the official results layout: the prediction, and beside it the gold if there is any."""
-    record = result_fields(row["id"], "pred", result["plausible"], result["conflict"], predicted_states)
+    record = prediction_record(row, result)
     if row["plausible"] is not None:
-        record |= result_fields(row["id"], "label", row["plausible"], row["conflict"], gold_states)
+        record |= reference_record(row)
     for index, story in enumerate(row["stories"]):
         record[f"story{index}"] = "\n".join(story["sentences"])
     return record
 
 
-def _record_with_states(row: Example, result: Result) -> dict[str, Any]:
-    """Each side's states are those of the story that it takes as implausible."""
-    from ..methods.gold_beliefs import gold_labels  # Here, since it imports torch.
-
-    blamed_story = result["stories"][1 - result["plausible"]]
-    predicted_states = believed_states(blamed_story["beliefs"], result["conflict"])
-    gold_states: States = {}
-    if row["plausible"] is not None:
-        implausible_story = row["stories"][1 - row["plausible"]]
-        if implausible_story["labels"]:
-            gold_states = states_from(implausible_story["propositions"], gold_labels(implausible_story))
-    return _pair_record(row, result, predicted_states, gold_states)
-
-
-def _measure_with_states(row: Example, result: Result) -> dict[str, Any] | None:
-    return None if row["plausible"] is None else _record_with_states(row, result)
-
-
-def _measure_without_states(row: Example, result: Result) -> dict[str, Any] | None:
-    return None if row["plausible"] is None else _pair_record(row, result, {}, {})
+def _measure(row: Example, result: Result) -> dict[str, Any] | None:
+    return None if row["plausible"] is None else _pair_record(row, result)
 
 
 def _write_results(predictions: Predictions, stream: IO[str]) -> None:
     """One JSON array, written a pair at a time."""
     separator = "[\n"
     for row, result in predictions:
-        stream.write(separator + json.dumps(_record_with_states(row, result)))
+        stream.write(separator + json.dumps(_pair_record(row, result)))
         separator = ",\n"
     stream.write("\n]\n")
 
@@ -87,7 +69,7 @@ def _read_references(files: ScoringFiles, path: str) -> list[dict[str, Any]]:
 
 TRIP = OfficialEvaluation(
     name="trip",
-    measure=_measure_with_states,
+    measure=_measure,
     aggregate=trip_scores,
     main_scores=("consistency", "accuracy"),
     count_key="pair_examples",
@@ -95,6 +77,4 @@ TRIP = OfficialEvaluation(
     score_files=_score_files,
 )
 # TRIP's first two tiers, for pairs of stories whose propositions are the user's own.
-STORY_PAIRS = replace(
-    TRIP, name="story-pairs", measure=_measure_without_states, write_predictions=write_json_lines, score_files=None
-)
+STORY_PAIRS = replace(TRIP, name="story-pairs", write_predictions=write_json_lines, score_files=None)

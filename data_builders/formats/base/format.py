@@ -45,6 +45,7 @@ class Format:
         absent_fields: And none of these.
         field_patterns: And its values of these fields match these patterns, where names alone cannot tell.
         optional_fields: What `parse` reads besides, for `--columns` and for the warning of a misspelt column.
+        kept_fields: Those of `fields` that only tell the format, and are kept as the user's own columns.
         group_rows: Joins the rows of a table that make up one example.
         text_start: A text file is of this format if it starts so.
         split_text: From a text file to its records.
@@ -69,6 +70,7 @@ class Format:
     absent_fields: tuple[str, ...] = ()
     field_patterns: tuple[tuple[str, str], ...] = ()
     optional_fields: tuple[str, ...] = ()
+    kept_fields: tuple[str, ...] = ()
     group_rows: RowGrouper | None = None
     text_start: re.Pattern[str] | None = None
     split_text: Callable[[Source], Iterator[Record]] | None = None
@@ -76,7 +78,7 @@ class Format:
     has_unanswerable_twins: bool = False
     credit: Credit | None = None
     evaluation: str | None = None
-    extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
+    extra_examples: Callable[[Sequence[Example], int, int], Iterable[Example]] | None = None
 
     @cached_property
     def field_names(self) -> set[str]:
@@ -134,6 +136,15 @@ def listed_fields(names: Iterable[Any]) -> str:
     quoted = [excerpt(str(name)) for name in names]
     more = f" and {len(quoted) - _FIELDS_TO_NAME:,} more" if len(quoted) > _FIELDS_TO_NAME else ""
     return ", ".join(quoted[:_FIELDS_TO_NAME]) + more or "none"
+
+
+def listed_paths(fields: Mapping[str, Any]) -> str:
+    """A record's fields, each with one level of its parts as `--columns` names them, for a message."""
+    paths = []
+    for name, value in fields.items():
+        item = value[0] if isinstance(value, list) and value else value
+        paths += [f"{name}.{part}" for part in item] if isinstance(item, dict) and item else [name]
+    return listed_fields(paths)
 
 
 def with_note(example: Mapping[str, Any], note: str) -> Example:

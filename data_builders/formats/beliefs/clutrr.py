@@ -14,7 +14,6 @@ from ...generators.kinship_renaming import renamed_stories
 from ...io.cells import text_or_list_cell
 from ...io.records import Record
 from ..base.format import Credit, Example, Format, digest, normalize_text
-from .clutrr_checks import allows_two_relations, contradicts
 
 _CREDIT = Credit(
     "CLUTRR", "Sinha, Sodhani, Dong, Pineau and Hamilton (2019), with templates by crowd workers", "cc-by-nc-4.0"
@@ -49,11 +48,6 @@ def _parse(record: Record) -> Iterator[Example]:
     example = kinship_example(sentences, edges, labelled_people, query, answer)
     example["builder_notes"] += ["edge_without_a_type"] * len(untyped_pairs)
     _leave_out_unknowns(example, _first_sentence_with_a_detour(untyped_pairs, on_the_chain, names_by_sentence))
-    for edge in edges:
-        if any(contradicts(sentence, edge, is_female) for sentence in bracketed_sentences):
-            example["builder_notes"].append("kinship_word_does_not_fit_its_edge")
-    if allows_two_relations(edges, query):
-        example["builder_notes"].append("story_allows_two_answers")
     for name in people:
         if f"[{name}]" not in story:
             example["builder_notes"].append("person_not_named_in_the_story")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from edgewise.modeling.breakpoint.heads.locations.inputs import phrase_key
@@ -11,14 +12,19 @@ from edgewise.modeling.text.words import DETERMINERS, fold, is_content_word, spl
 
 from ...errors import DataError
 from ...io.records import Record
+from ...io.sources import Source
 from ..base.format import Credit, Example, Format, with_lists
-from .propara_grids import NONEXISTENT, UNKNOWN_PLACE, existence_proposition, location_proposition, location_question
 
 _CREDIT = Credit("ProPara", "Dalvi, Huang, Tandon, Yih and Clark (2018), with labels by crowd workers", "apache-2.0")
 
 # A grid has a state before its first sentence. This one stands in front, so that each state follows a sentence.
 OPENING_SENTENCE = "The process begins."
 
+NONEXISTENT = "-"
+UNKNOWN_PLACE = "?"
+
+_HEADER_ROW = "SID"
+_FIRST_PARTICIPANT = 3  # columns, after the paragraph's id, the row's name and its text
 _LONGEST_COMPOUND = 3  # words, as in "ice cube tray"
 _LINKS = [("of",), ("'s",), ("or",), ("and",), *(("of", determiner) for determiner in sorted(DETERMINERS))]
 
@@ -75,9 +81,11 @@ def _parse(record: Record) -> Iterator[Example]:
     constraints = []
     questions = []
     for participant, states in grid.items():
-        propositions.append(existence_proposition(participant))
+        # The metric `propara` reads these wordings back, and the question has the participant letter for letter.
+        subject = " or ".join(name.strip() for name in participant.split(";"))
+        propositions.append(f"{subject} exists")
         place_columns = range(len(propositions), len(propositions) + len(places))
-        propositions += [location_proposition(participant, place) for place in places]
+        propositions += [f"{subject} is located in {place}" for place in places]
         constraints.append({"kind": AT_MOST_ONE, "propositions": list(place_columns)})
         for step, state in enumerate(states):
             state_labels = _labels_of(state, column_of_place)
@@ -85,7 +93,7 @@ def _parse(record: Record) -> Iterator[Example]:
             if state_labels[0] == "true" and None in state_labels:
                 notes.append("location_not_in_the_text")
             # The labels cannot hold a place that the text lacks, so the official score reads the grid from here.
-            questions.append({"question": location_question(participant), "sentence": step, "answer": state})
+            questions.append({"question": f"Where is {participant}?", "sentence": step, "answer": state})
 
     yield {
         "id": identifier,
@@ -126,6 +134,53 @@ def _labels_of(state: str | None, column_of_place: dict[tuple[str, ...], int]) -
     return ["true", *("true" if column == true_column else "false" for column in range(num_places))]
 
 
+def _grid_records(source: Source) -> Iterator[Record]:
+    """A record for each paragraph of the grids as text, whose value is its rows. Each starts with a row `SID`."""
+    rows: list[Record] = []
+    for number, line in source.lines():
+        cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
+        if rows and cells[1:2] == [_HEADER_ROW]:
+            yield Record(rows[0].place, rows)
+            rows = []
+        if any(cells):
+            rows.append(Record(source.place(number), cells))
+    yield Record(rows[0].place, rows)
+
+
+def _parse_grid_rows(record: Record) -> Iterator[Example]:
+    """After the header and the prompt come `state1`, `event1`, `state2` and so on, each with a cell a participant."""
+    header, *rows = record.value
+    identifier = header.value[0]
+    participants = list(takewhile(bool, header.value[_FIRST_PARTICIPANT:]))
+    sentences: list[str] = []
+    states: list[list[str]] = []
+    for row in rows:
+        padded: list[str] = [*row.value, "", ""]
+        row_id, name, text, *cells = padded
+        if row_id == identifier and not name:
+            continue
+        expected = f"state{len(states) + 1}" if len(states) == len(sentences) else f"event{len(states)}"
+        if (row_id, name) != (identifier, expected):
+            raise DataError(f"{row.place}: expected {expected} of paragraph {identifier}; got {name!r} of {row_id}")
+        if name.startswith("event"):
+            sentences.append(text)
+            continue
+        locations = [cell for cell in cells if cell]
+        if cells[: len(participants)].count("") or len(locations) != len(participants):
+            raise DataError(f"{row.place}: expected a location for each of {len(participants)} participants")
+        states.append(locations)
+    if len(states) == len(sentences):
+        raise DataError(f"paragraph {identifier} has no state{len(states) + 1}")
+
+    fields = {"para_id": identifier, "sentence_texts": sentences, "participants": participants}
+    yield from _parse(Record(record.place, fields | {"states": [list(each) for each in zip(*states, strict=True)]}))
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet saves a cell that has a comma or a quotation mark between quotation marks, and doubles its own."""
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
+
+
 PROPARA = Format(
     name="propara",
     method="breakpoint",
@@ -135,6 +190,15 @@ PROPARA = Format(
     # CGLI's layout of TRIP has the same fields, with ids such as 7-C0-7.
     absent_fields=("plausible", "confl_pairs"),
     field_patterns=(("para_id", r"[^-]+"),),
+    credit=_CREDIT,
+    evaluation="propara",
+)
+PROPARA_TEXT = Format(
+    name=PROPARA.name,
+    method="breakpoint",
+    parse=_parse_grid_rows,
+    text_start=re.compile(rf'[^\t\n]+\t *"?{_HEADER_ROW}"? *\t *"?PARTICIPANTS'),
+    split_text=_grid_records,
     credit=_CREDIT,
     evaluation="propara",
 )

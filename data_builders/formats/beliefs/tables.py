@@ -56,6 +56,21 @@ def _parse_beliefs(record: Record) -> Iterator[Example]:
     yield example
 
 
+def _parse_one_step(record: Record) -> Iterator[Example]:
+    """The authors' layout for one breakpoint: the whole text is one step, with a flat list of labels."""
+    fields = record.fields()
+    propositions = as_texts(list_cell(fields["propositions"], "propositions"), "propositions")
+    outputs = list_cell(fields.get("outputs"), "outputs")
+    codes = [None] * len(propositions) if outputs is None else as_list(outputs, "outputs")
+    if len(codes) != len(propositions):
+        raise DataError(f"field 'outputs' has {len(codes)} labels for {len(propositions)} propositions")
+    labels: SentenceLabels = {}
+    for proposition, code in zip(propositions, codes, strict=True):
+        _add_label(labels, proposition, _decode_label(code), "outputs")
+    example = story_example([as_text(fields.get("text"), "text")], [labels])
+    yield example | {"id": fields.get("id"), "group": fields.get("group") or example["group"]}
+
+
 def _parse_sentence_rows(record: Record) -> Iterator[Example]:
     """A row with a sentence starts the story's next one, unless it repeats the last with another proposition."""
     rows = _in_order_of_sentences(record.value)
@@ -153,6 +168,14 @@ AUTHORS_LAYOUT = Format(
     parse=_parse_authors_layout,
     fields=("texts", "prop_lists"),
     optional_fields=("guid", "outputs", "question", "answer"),
+)
+AUTHORS_ONE_STEP = Format(
+    name=AUTHORS_LAYOUT.name,
+    method="breakpoint",
+    parse=_parse_one_step,
+    fields=("text", "propositions", "outputs"),
+    absent_fields=("story", "sentences", "stories", "labels"),
+    columns={"id": "id|guid", "text": "text", "propositions": "propositions", "outputs": "outputs"},
 )
 SENTENCE_ROWS = Format(
     name="sentence-rows",

@@ -11,7 +11,7 @@ from ..base.format import Credit, Example, Format
 from .trip_files import Story, pair_records, read_pair
 from .trip_states import ATTRIBUTES, EFFECT, PRECONDITION, Claim, claims_about, label_of
 
-_REORDER_CHANCE = 0.5  # of a remixed pair keeping its own other sentences, and not taking another story's
+_REORDER_PROBABILITY = 0.5  # of a remixed pair keeping its own other sentences, and not taking another story's
 
 
 class _ConflictPair(NamedTuple):
@@ -123,7 +123,7 @@ def _remix(pair: _ConflictPair, donor: list[str], rng: random.Random) -> Example
     for position, sentence in enumerate(pair.plausible):
         if position not in pair.conflict and sentence == pair.implausible[position]:
             free_positions.append(position)
-    if rng.random() < _REORDER_CHANCE:
+    if rng.random() < _REORDER_PROBABILITY:
         fillers = rng.sample([pair.plausible[position] for position in free_positions], len(free_positions))
     else:
         fillers = rng.choices(donor, k=len(free_positions))
@@ -145,6 +145,7 @@ TRIP = Format(
     parse=_parse,
     # A story in CGLI's layout, a pair in the official one, or the official file's object of splits.
     fields=("para_id|example_id|train|dev|test", "sentence_texts|confl_sents|length|train|dev|test"),
+    optional_fields=("stories", "label", "breakpoint", "participants", "states", "plausible", "confl_pairs"),
     group_rows=pair_records,
     credit=Credit("TRIP", "Storks, Gao, Zhang and Chai (2021), with stories by crowd workers"),
     evaluation="trip",

@@ -38,16 +38,8 @@ class Pair(NamedTuple):
         if self.plausible is None:
             raise DataError(f"the pair {self.identifier} has no labels")
         implausible_story = self.stories[1 - self.plausible]
-        return result_fields(self.identifier, "label", self.plausible, self.conflict, implausible_story.states)
-
-
-def result_fields(identifier: str, suffix: str, plausible: int, conflict: list[int], states: States) -> dict[str, Any]:
-    """One side of the official results layout. `suffix` is `pred` or `label`."""
-    values = {"story": plausible, "conflict": conflict, **official_states(states)}
-    result: dict[str, Any] = {"example_id": identifier}
-    for name, value in values.items():
-        result[f"{name}_{suffix}"] = value
-    return result
+        values = {"story": self.plausible, "conflict": self.conflict, **official_states(implausible_story.states)}
+        return {"example_id": self.identifier, **{f"{name}_label": value for name, value in values.items()}}
 
 
 def pair_records(records: Iterator[Record]) -> Iterator[Record]:

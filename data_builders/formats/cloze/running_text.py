@@ -19,7 +19,7 @@ _CONTEXT_TOKENS = 60  # A made example goes back by whole sentences until it has
 _MIN_CONTEXT_TOKENS = 20  # With fewer there is little to choose from.
 _MIN_QUERY_TOKENS = 2  # With fewer nothing points to the answer.
 _LONGEST_SENTENCE = 200  # tokens; text without full stops is cut here
-_STRETCH_SIZE = 50_000  # characters of a plain text that are in memory at once
+_CHUNK_SIZE = 50_000  # characters of a plain text that are in memory at once
 # Joins two words without a space, as in "thought...Ana". A hyphen, an apostrophe or the stop of 3.5 is within one.
 _MARK_BETWEEN_WORDS = re.compile(
     r"""
@@ -153,15 +153,15 @@ def _split_lines(source: Source) -> Iterator[Record]:
         yield Record(line.place, line.text)
 
 
-def _split_stretches(source: Source) -> Iterator[Record]:
-    """Stretches of whole lines, so that a book is never in memory at once."""
+def _split_chunks(source: Source) -> Iterator[Record]:
+    """Chunks of whole lines, so that a book is never in memory at once."""
     lines = []
     size = 0
     first_line_number = 1
     for number, line in source.lines():
         lines.append(line)
         size += len(line.strip())
-        if size >= _STRETCH_SIZE:
+        if size >= _CHUNK_SIZE:
             yield Record(source.place(first_line_number), "".join(lines))
             lines = []
             size = 0
@@ -186,6 +186,6 @@ PLAIN_TEXT = Format(
     method="mage",
     parse=_parse_plain_text,
     fields=("text",),
-    split_text=_split_stretches,
+    split_text=_split_chunks,
     by_name_only=True,
 )

@@ -36,7 +36,11 @@ def _grouped(example: Example) -> Example:
 
 
 def _parse(record: Record) -> Iterator[Example]:
-    yield _grouped(_cloze_example(record))
+    """An `answer` of "" says that the passages have none. A sheet's blank cell is no label."""
+    example = _cloze_example(record)
+    if record.get("answer") == "" and "answer" not in example and example.get("is_impossible") is None:
+        example["is_impossible"] = True
+    yield _grouped(example)
 
 
 def _parse_babilong(record: Record) -> Iterator[Example]:
@@ -136,5 +140,5 @@ CLOZE = Format(
     method="mage",
     parse=_parse,
     fields=("context|context_tokens", "query|question|query_tokens"),
-    optional_fields=("id", "group", *ANSWER_FIELDS, *_LIST_FIELDS),
+    optional_fields=("id", "group", *ANSWER_FIELDS, "is_impossible", *_LIST_FIELDS),
 )

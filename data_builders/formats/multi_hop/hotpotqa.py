@@ -69,16 +69,9 @@ def _parse_own_question(record: Record) -> Iterator[Example]:
     if isinstance(paragraph, dict) and paragraph.keys().isdisjoint(TEXT_FIELDS):
         raise DataError(
             f"field 'context[0].text' is missing; the fields of a paragraph are {listed_fields(paragraph)}. "
-            f"Say which is which, as in --columns context.text=context.{longest_text_field(paragraph)}"
+            f"Say which is which, as in --columns context.text=context.FIELD"
         )
     yield example
-
-
-def longest_text_field(paragraph: dict[str, Any]) -> str:
-    """The path to what is likeliest a paragraph's text, for a suggestion."""
-    name = max(paragraph, key=lambda name: len(str(paragraph[name])), default="FIELD")
-    inner = paragraph.get(name)
-    return f"{name}.{longest_text_field(inner)}" if isinstance(inner, dict) else name
 
 
 def fact_at_answer(answer: Any, paragraph: Example, index: int) -> Example | None:
@@ -157,6 +150,7 @@ TWO_WIKI = Format(
     parse=_parse_two_wiki,
     fields=("_id", "evidences", "context|supporting_facts"),
     optional_fields=(*_QUESTION_FIELDS, "answer_id", "evidences_id"),
+    kept_fields=("type",),
     credit=_TWO_WIKI_CREDIT,
     evaluation="2wiki",
 )
@@ -170,7 +164,7 @@ HOTPOTQA = Format(
     credit=_HOTPOTQA_CREDIT,
     evaluation="hotpotqa",
 )
-HOTPOTQA_HUB = replace(HOTPOTQA, fields=("id", "question", "context", "type", "level"))
+HOTPOTQA_HUB = replace(HOTPOTQA, fields=("id", "question", "context", "type", "level"), kept_fields=("type", "level"))
 MUSIQUE = Format(
     name="musique",
     method="git",

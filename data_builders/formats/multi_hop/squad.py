@@ -157,6 +157,7 @@ MRQA_ROWS = Format(
         "answers": "answers",
         "detected_answers": "detected_answers",
     },
+    optional_fields=("context_tokens", "question_tokens"),  # They only repeat the text, so they are not kept.
     credit=Credit("MRQA 2019", "Fisch, Talmor, Jia, Seo, Choi and Chen (2019)"),
     evaluation="squad",
 )

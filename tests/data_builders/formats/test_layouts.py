@@ -339,23 +339,6 @@ def test_clutrrs_noise_gets_no_labels_and_leaves_open_what_it_may_tell(read):
     assert [labels[column] for labels in story["labels"]] == [1, -1, -1, 2]
 
 
-@pytest.mark.parametrize(
-    ("first_sentence", "second_word", "target", "notes"),
-    [
-        ("[Hugo] baked with his mother [Zoë].", "sister", "daughter", []),
-        ("[Hugo] baked with his daughter [Zoë].", "sister", "daughter", ["kinship_word_does_not_fit_its_edge"]),
-        ("[Hugo] is the father of [Zoë].", "sister", "daughter", ["kinship_word_does_not_fit_its_edge"]),
-        ("[Hugo] is [Zoë]'s son.", "grandmother", "mother", ["story_allows_two_answers"]),
-        ("[Hugo] is [Zoë]'s son.", "aunt", "sister", ["story_allows_two_answers"]),
-    ],
-)
-def test_clutrrs_doubtful_labels_stay_with_a_note(first_sentence, second_word, target, notes, read):
-    text = f"{first_sentence} [Hugo] sang with his {second_word} [Ines]."
-    genders = samples.CLUTRR_ROW["genders"]
-    story, found_notes = clutrr(read, text, [(0, 1), (1, 2)], ["son", second_word], target, genders)
-    assert found_notes == notes and story["questions"][0]["answer"] == target
-
-
 def test_trips_states_may_be_objects_as_in_a_table(read):
     pair = samples.trip_official()
     for story in pair["stories"]:
@@ -364,3 +347,25 @@ def test_trips_states_may_be_objects_as_in_a_table(read):
     assert read("breakpoint", ARROW_CONTAINERS["Parquet"]([pair])) == read(
         "breakpoint", as_lines(TABLES["trip"].records)
     )
+
+
+ONE_STEP = {"id": "k", "text": "Noor locked the safe. She left.", "propositions": ["The safe is open", "Noor is out"]}
+
+
+@pytest.mark.parametrize("outputs", [["no", "maybe"], [0, 1], [False, "unknown"]])
+def test_a_flat_list_of_outputs_is_the_one_row_of_a_story_of_one_step(outputs, tmp_path):
+    (tmp_path / "sheet").write_text(samples.as_csv([ONE_STEP | {"outputs": outputs}]))
+    for data in ([ONE_STEP | {"outputs": outputs}], tmp_path / "sheet"):
+        [row] = build_dataset("breakpoint", data)
+        [story] = row["stories"]
+        assert (row["id"], story["sentences"], story["labels"]) == ("k", [ONE_STEP["text"]], [[0, 1]])
+    with pytest.raises(DataError, match="'outputs' has 1 labels for 2 propositions"):
+        build_dataset("breakpoint", [ONE_STEP | {"outputs": outputs[:1]}])
+
+
+def test_a_cloze_example_may_have_no_answer_in_its_passages(tmp_path):
+    example = {"context": "Noor left.", "query": "Who sang?"}
+    labelled = [example | {"answer": ""}, example | {"is_impossible": True}, example]
+    assert build_dataset("mage", labelled)["answer"] == ["", "", None]
+    (tmp_path / "sheet").write_text("context,query,answer,is_impossible\nNoor left.,Who?,,yes\nNoor left.,Who?,,\n")
+    assert build_dataset("mage", tmp_path / "sheet")["answer"] == ["", None]

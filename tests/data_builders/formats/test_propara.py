@@ -8,7 +8,7 @@ import tiny
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.building import count_notes
 from edgewise.data_builders.formats.beliefs.propara import candidate_places
-from edgewise.data_builders.formats.beliefs.propara_grids import believed_grid, gold_grid
+from edgewise.metrics.propara.propara_grids import gold_actions, predicted_actions
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
 
 PARAGRAPH = {
@@ -51,8 +51,8 @@ def test_a_grid_becomes_propositions_of_existence_and_location():
         ]
         for row in story["labels"]
     ]
-    expected = {"snow; flakes": ["?", "roofs", "-", "-"], "water": ["-", "-", "roofs", "barrel"]}
-    assert believed_grid(story, beliefs) == expected
+    actions = predicted_actions(build_dataset("breakpoint", [PARAGRAPH])[0], {"beliefs": beliefs})
+    assert ["\t".join(map(str, action)) for action in actions] == ACTIONS.splitlines()
 
 
 def test_places_come_from_the_text_and_never_from_the_grid():
@@ -60,7 +60,7 @@ def test_places_come_from_the_text_and_never_from_the_grid():
     story = story_of(elsewhere)
     assert story["propositions"] == story_of(UNLABELLED)["propositions"]
     assert history(story, "snow or flakes is located in roofs") == "- true false false"
-    assert gold_grid(story)["snow; flakes"] == ["sky", "roof", "-", "-"]
+    assert gold_actions(build_dataset("breakpoint", [elsewhere])[0])[0][3:] == ("MOVE", "sky", "roof")
     assert count_notes(build_dataset("breakpoint", [elsewhere])) == {"location_not_in_the_text": 1}
     assert candidate_places(["It is on the Oak's leaves, or on a leaf."]) == ["oak", "oak 's leaf", "leaf"]
 
@@ -76,6 +76,48 @@ def test_places_come_from_the_text_and_never_from_the_grid():
 def test_a_faulty_grid_is_explained(change, message):
     with pytest.raises(DataError, match=f"row 0: .*{message}"):
         story_of(PARAGRAPH | change)
+
+
+GRID = """\
+12\tSID\tPARTICIPANTS\tsnow; flakes\twater
+12\t\tPROMPT: How is a barrel filled?\t-=====\t-=====
+12\tstate1\t\t?\t-
+12\tevent1\tSnow falls on the roofs.
+12\tstate2\t\troof\t-
+12\tevent2\tIt melts into water.
+12\tstate3\t\t-\troof
+12\tevent3\tThe water runs into a barrel.
+12\tstate4\t\t-\tbarrel
+"""
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\t\t\r\n").encode("utf-16"),
+        lambda text: text.replace("\n\n", "\n").replace("snow; flakes", '"snow; flakes"').strip().encode("utf-8-sig"),
+    ],
+)
+def test_the_grids_as_text_are_read_as_their_json_is(saved, tmp_path):
+    (tmp_path / "grids").write_bytes(saved(GRID + "\n" + GRID.replace("12\t", "13\t")))
+    expected = build_dataset("breakpoint", [PARAGRAPH, PARAGRAPH | {"para_id": "13"}])
+    assert build_dataset("breakpoint", tmp_path / "grids").to_list() == expected.to_list()
+
+
+@pytest.mark.parametrize(
+    ("damaged", "message"),
+    [
+        (GRID.replace("roof\t-\n", "roof\n"), "line 5: expected a location for each of 2 participants"),
+        (GRID.replace("event2", "event3"), "line 6: expected event2 of paragraph 12"),
+        (GRID.partition("12\tstate4")[0], "line 1: paragraph 12 has no state4"),
+    ],
+)
+def test_a_faulty_grid_as_text_costs_its_paragraph(damaged, message, tmp_path):
+    (tmp_path / "grids").write_text(damaged + GRID.replace("12\t", "13\t"))
+    with pytest.raises(DataError, match=message):
+        build_dataset("breakpoint", tmp_path / "grids")
+    assert build_dataset("breakpoint", tmp_path / "grids", skip_invalid=True)["id"] == ["13"]
 
 
 def test_the_recipe_learns_a_grid_and_writes_the_official_file_without_its_gold(backbone, run, tmp_path):
