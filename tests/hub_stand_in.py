@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import itertools
 import json
 import re
 import threading
@@ -11,6 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from card_rules import metadata_errors
 
 TOKEN, READ_TOKEN = "may-write", "may-read"
+_COMMIT_NUMBERS = itertools.count()  # Shared by all stand-ins, since the tests share a cache that is keyed on commits.
 _KIND = r"(?P<kind>model|dataset|space)s/"
 _REPO = r"(?P<repo>[\w.-]+/[\w.-]+?)"
 
@@ -28,7 +30,7 @@ class Hub(ThreadingHTTPServer):
         return self.snapshots[self.repos[kind, repo]["refs"].get(revision, revision)]
 
     def snapshot(self, files):
-        sha = hashlib.sha1(str(len(self.snapshots)).encode()).hexdigest()
+        sha = hashlib.sha1(str(next(_COMMIT_NUMBERS)).encode()).hexdigest()
         self.snapshots[sha] = files
         return sha
 

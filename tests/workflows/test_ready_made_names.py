@@ -4,6 +4,7 @@ import pytest
 import tiny
 import torch
 from safetensors.torch import load_file
+from transformers import AutoModel
 
 from edgewise.modeling.common.checkpoints import ready_made
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
@@ -34,10 +35,12 @@ def test_every_command_takes_a_pipelines_name(shipped, hub, run, tmp_path, monke
     monkeypatch.setattr(upload_checks, "check_loads", lambda *_: None)
     run("push", "belief-tracking", "me/tracker")
     files = hub.files("me/tracker")
-    assert files["README.md"] == b'pipeline("belief-tracking", model="me/tracker")'
+    assert files["README.md"].startswith(b'pipeline("belief-tracking", model="me/tracker", trust_remote_code=True)')
     assert {"modeling_breakpoint.py", "tokenizer.json"} < files.keys() and "thin.safetensors" not in files
     (tmp_path / "pushed.safetensors").write_bytes(files["model.safetensors"])
-    torch.testing.assert_close(*map(load_file, [tmp_path / "pushed.safetensors", tmp_path / "tuned/model.safetensors"]))
+    expected = AutoModel.from_pretrained(shipped).state_dict()
+    for name, tensor in load_file(tmp_path / "pushed.safetensors").items():
+        torch.testing.assert_close(tensor, expected[name])
 
 
 @pytest.mark.parametrize("words", [["predict", "cloze", "a.json"], ["push", "cloze", "me/cloze", "--dry_run"]])

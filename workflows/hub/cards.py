@@ -71,12 +71,11 @@ class TrainingRecord:
     model_name: str | None = None
     languages: Sequence[str] = ()
     tags: Sequence[str] = ()
-    inherited_licences: Sequence[str] = ()
 
     @property
     def source_licence(self) -> str | None:
         """The licence of the parent or of the data that binds the new weights, if there is one."""
-        return binding_licence([*self.inherited_licences, *self.parent.licences, *self.provenance.source_licences])
+        return binding_licence([*self.parent.licences, *self.provenance.source_licences])
 
 
 class Split(NamedTuple):

@@ -4,8 +4,9 @@ A layout is not a source. A licence is the publisher's to choose, so none that g
 """
 
 import logging
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -122,19 +123,19 @@ def find_provenance(
     return provenance.with_claims(arguments.credit or (), arguments.license)
 
 
-def provenance_of(rows: object) -> Provenance:
-    """What rows in a script tell of themselves: their layouts, and the repository that `load_dataset` read them from.
+def provenance_of(rows: object, given: object = None) -> Provenance:
+    """What rows in a script tell of themselves: their layouts, and what the card of their source says.
 
-    `datasets` keeps such rows in a folder named after the repository's commit, and so does the Hub's own cache.
+    Args:
+        rows: The rows, in any form that a trainer takes.
+        given: What the user gave, if the rows were built from that.
     """
-    if not isinstance(rows, Dataset):
-        return Provenance()
-    provenance = Provenance(layouts=_layouts_of(rows))
-    folder_names = {Path(file["filename"]).parent.name for file in rows.cache_files}
-    for commit in sorted(filter(_COMMIT.fullmatch, folder_names)):
-        snapshots = list(Path(constants.HF_HUB_CACHE).glob(f"datasets--*/snapshots/{commit}"))
-        if len(snapshots) == 1:  # A copy of a repository may share its commits.
-            dataset_id = snapshots[0].parents[1].name.removeprefix("datasets--").replace("--", "/")
+    provenance = Provenance(layouts=_layouts_of(rows) if isinstance(rows, Dataset) else {})
+    source = rows if given is None else given
+    if isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
+        provenance = provenance.with_card(_card_of(os.fspath(source)))
+    elif isinstance(source, Dataset):
+        for dataset_id, commit in _repositories_of(source):
             provenance = provenance.with_repository(dataset_id, commit)
     return provenance
 
@@ -199,6 +200,18 @@ def _layouts_of(rows: Dataset) -> dict[str, Credit]:
     return {name: CREDITS[name] for name in sorted(names)}
 
 
+def _repositories_of(rows: Dataset) -> Iterator[tuple[str, str]]:
+    """Each repository, with its commit, that `load_dataset` read the rows from.
+
+    A `Dataset` does not record these. But its files lie in a folder named after the commit, as in the Hub's own cache.
+    """
+    folder_names = {Path(file["filename"]).parent.name for file in rows.cache_files}
+    for commit in sorted(filter(_COMMIT.fullmatch, folder_names)):
+        snapshots = list(Path(constants.HF_HUB_CACHE).glob(f"datasets--*/snapshots/{commit}"))
+        if len(snapshots) == 1:  # A copy of a repository may share its commits.
+            yield snapshots[0].parents[1].name.removeprefix("datasets--").replace("--", "/"), commit
+
+
 def _is_local(name_or_path: str) -> bool:
     """A folder may have been removed since it was loaded, and its path must still not be taken for a repository."""
     path = Path(name_or_path).expanduser()
@@ -244,7 +257,3 @@ def _excerpt(card_text: str, topics: Sequence[str]) -> str:
 def _guessed_credits(card_text: str) -> list[re.Match[str]]:
     titles = {credit.title for credit in CREDITS.values()}
     return [match for match in _GUESSED_CREDIT.finditer(card_text) if match["title"] in titles]
-
-
-card_of = _card_of
-licences_in = _licences_in

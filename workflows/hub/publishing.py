@@ -208,7 +208,3 @@ def _describe_refusal(status: int, reason: str | None) -> str:
     if reason:
         message += f': "{" ".join(reason.split())}"'
     return f"{message}. {_ADVICE[status]}" if status in _ADVICE else message
-
-
-def publish(name_or_path: str, destination: Destination) -> str | None:
-    return push_to_hub(name_or_path, **vars(destination)).url

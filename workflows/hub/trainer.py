@@ -1,14 +1,17 @@
 """The part of `ReaderTrainer` that shares a model: our card and our checks, in place of the Trainer's own."""
 
+import copy
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import CommitInfo
+from peft import PeftModel
 from transformers import Trainer
 from transformers.trainer_utils import HubStrategy
 
@@ -16,10 +19,11 @@ from edgewise.modeling.common.checkpoints.saving import training_words_notice
 from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
 from edgewise.modeling.common.configuration import ReaderConfig
 
+from ..errors import writing
 from ..methods.registry import method_named
-from ..outputs import output_stream
+from ..outputs import output_stream, staging_folder
 from ..typedefs import Scores
-from .card_files import SPARE_CARD_FILE, keep_edits, model_card_file, sealed
+from .card_files import CARD_FILE, SPARE_CARD_FILE, keep_edits, model_card_file, sealed
 from .cards import TrainingRecord, model_card
 from .provenance import Parent, Provenance, find_parent, provenance_of
 from .publishing import Destination, push_to_hub
@@ -50,6 +54,7 @@ class HubTrainer(Trainer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._card_record = TrainingRecord()
+        self._given_rows = self.train_dataset  # A subclass may put built rows in their place.
         self._parent_name = self._reader_config.name_or_path
         if self._parent_name and Path(self._parent_name).is_dir():  # Training may write over that folder's card.
             self.parent = find_parent(self._parent_name, self._reader_config)
@@ -62,7 +67,7 @@ class HubTrainer(Trainer):
     @cached_property
     def provenance(self) -> Provenance:
         """Where the training data is from."""
-        return provenance_of(self.train_dataset)
+        return provenance_of(self.train_dataset, self._given_rows)
 
     def card_scores(self) -> Scores:
         """The scores of the present weights on rows that were held out."""
@@ -170,14 +175,15 @@ class HubTrainer(Trainer):
         if not self.is_world_process_zero():
             return None
         self.create_model_card(**card_options)
-        result = push_to_hub(
-            self._output_folder,
-            self._repo_id,
-            private=bool(self.args.hub_private_repo if private is None else private),
-            revision=revision or self.args.hub_revision,
-            token=token or self.args.hub_token,
-            commit_message=commit_message,
-        )
+        with self._folder_to_push() as folder:
+            result = push_to_hub(
+                folder,
+                self._repo_id,
+                private=bool(self.args.hub_private_repo if private is None else private),
+                revision=revision or self.args.hub_revision,
+                token=token or self.args.hub_token,
+                commit_message=commit_message,
+            )
         if blocking:
             return result.commit
         future: Future[CommitInfo | None] = Future()
@@ -203,6 +209,20 @@ class HubTrainer(Trainer):
 
     def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
         """A checkpoint holds pickles with local paths and the token in them, so none is sent."""
+
+    @contextmanager
+    def _folder_to_push(self) -> Iterator[Path]:
+        """Of a PEFT model, `output_dir` holds only the adapter. A merged copy goes up, and training can go on."""
+        model = self.accelerator.unwrap_model(self.model)
+        if not isinstance(model, PeftModel):
+            yield self._output_folder
+            return
+        with staging_folder(self._output_folder) as folder:
+            with writing(self._output_folder):
+                copy.deepcopy(model).merge_and_unload().save_pretrained(folder)
+                self.processing_class.save_pretrained(folder)
+                (folder / CARD_FILE).write_text(self.model_card_text(folder), "utf-8")
+            yield folder
 
     @property
     def _reader_config(self) -> ReaderConfig:

@@ -14,10 +14,13 @@ from datasets import Dataset, DatasetDict, load_from_disk
 from datasets.config import DATASET_STATE_JSON_FILENAME, DATASETDICT_JSON_FILENAME
 from transformers.utils import ADAPTER_CONFIG_NAME, PROCESSOR_NAME
 
+from edgewise.modeling.common.checkpoints.adapters import base_of_adapter
 from edgewise.modeling.common.checkpoints.code import code_files
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
 from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
+from edgewise.modeling.common.configuration import ReaderConfig
+from edgewise.modeling.layers.adapters import merge_adapters
 
 from ..errors import UsageError, loading
 from ..methods.method import Method
@@ -27,7 +30,7 @@ from .card_files import CARD_FILE, matching, parse_card, read_card, read_content
 from .cards import TrainingRecord, card_for_repository, metric_card, model_card
 from .dataset_folder import split_of, write_splits
 from .model_files import CHECKPOINT_FILES, CONFIG_FILE, is_being_replaced
-from .provenance import Provenance, check_credits_are_named
+from .provenance import Parent, Provenance, check_credits_are_named, find_parent
 from .requirements import HANDLER_TEMPLATE, requirements_of, write_endpoint_files
 
 logger = logging.getLogger(__name__)
@@ -139,7 +142,7 @@ def _check_choices(source: Path, choices: CardChoices) -> None:
     if choices.split:
         raise UsageError(f"{source}: --split is for a Dataset, or its save_to_disk folder; edgewise build has its own")
     card_file = saved_card_file(source)
-    if card_file is None:
+    if card_file is None or _is_adapters_card(read_card(card_file)):
         if (choices.licence or choices.credits) and not (source / CONFIG_FILE).exists():
             raise UsageError(f"{source}: --credit and --license are for a checkpoint or for built rows")
         return
@@ -171,9 +174,8 @@ def _gather_checkpoint(source: Path, repo_id: str, choices: CardChoices, folder:
 
     with loading(str(source)):
         config = method.config_class.from_pretrained(folder)
-    if card_file is None:
-        record = TrainingRecord(provenance=Provenance().with_claims(choices.credits, choices.licence))
-        card_text = str(model_card(method, config, record))
+    if card_file is None or _is_adapters_card(card_text):
+        card_text = str(model_card(method, config, _record_of(source, config, card_text, choices)))
     requirements = requirements_of(config, code_files(folder))
     (folder / CARD_FILE).write_text(card_for_repository(card_text, repo_id, config, requirements), "utf-8")
     write_endpoint_files(folder, requirements)
@@ -200,6 +202,21 @@ def _method_of_checkpoint(source: Path) -> Method:
     return method
 
 
+def _is_adapters_card(card_text: str) -> bool:
+    return "peft" in stated_values(card_text, "library_name")
+
+
+def _record_of(source: Path, config: ReaderConfig, card_text: str, choices: CardChoices) -> TrainingRecord:
+    """What is known of a checkpoint without a card. PEFT's card is about the adapter, and only its licence holds."""
+    if card_text:
+        logger.warning("%s: its card is about an adapter, so the merged model gets a new one", source)
+    stated_licences = stated_values(card_text, "license")
+    licence = choices.licence or (stated_licences[0] if stated_licences else None)
+    provenance = Provenance().with_card(card_text).with_claims(choices.credits, licence)
+    base = base_of_adapter(source) if (source / ADAPTER_CONFIG_NAME).exists() else None
+    return TrainingRecord(provenance=provenance, parent=find_parent(base, config) if base else Parent())
+
+
 def _has_stale_calibration(source: Path, card_text: str) -> bool:
     """In format version 1, training left `calibrated` set. Only the card shows that there was training."""
     settings = json.loads((source / CONFIG_FILE).read_bytes())
@@ -212,6 +229,7 @@ def _has_stale_calibration(source: Path, card_text: str) -> bool:
 
 def _save_whole(source: Path, config_overrides: dict[str, bool], folder: Path) -> None:
     reader = load_checkpoint(str(source), config_overrides)
+    merge_adapters(reader.model)
     reader.model.save_pretrained(folder)
     reader.processor.save_pretrained(folder)
 

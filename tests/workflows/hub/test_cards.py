@@ -65,7 +65,7 @@ def test_names_of_scores_settings_and_backbones_stay_text():
 
 @pytest.mark.parametrize("method", tiny.METHODS)
 def test_a_card_has_valid_metadata_and_names_the_oldest_transformers(method):
-    record = TrainingRecord(provenance=Provenance(dataset_id="me/rows"), scores={"accuracy": 0.5})
+    record = TrainingRecord(provenance=Provenance(dataset_ids=["me/rows"]), scores={"accuracy": 0.5})
     card = model_card(METHODS[method], METHODS[method].config_class(), record)
     assert metadata_errors(str(card), "model") == []
     assert card.data.license == "unknown" and card.data.pipeline_tag

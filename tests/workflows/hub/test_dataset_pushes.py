@@ -1,13 +1,17 @@
 """A pushed split replaces itself and nothing else."""
 
 import re
+from pathlib import Path
 
 import pytest
 import tiny
-from datasets import load_dataset
+from datasets import Dataset, DatasetDict, load_dataset
 from huggingface_hub import DatasetCard, HfApi
 
+from edgewise.data_builders import build_dataset
+from edgewise.data_builders.schemas import column_descriptions
 from edgewise.workflows.hub import publishing
+from edgewise.workflows.hub.publishing import push_to_hub
 
 pytestmark = pytest.mark.usefixtures("unchecked")
 
@@ -24,17 +28,31 @@ def build(run, tmp_path):
 
 
 @pytest.fixture
-def sizes(hub, tmp_path):
-    """Each split's number of rows, as `load_dataset` finds them in a copy of the repository."""
+def pushed(hub, tmp_path):
+    """The splits that `load_dataset` finds in a copy of the repository."""
 
-    def load_sizes():
+    def load_copy():
         folder = tmp_path / f"copy-{len(hub.snapshots)}"
         folder.mkdir()
         for name, data in hub.files("me/rows", "dataset").items():
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(data)
-        return load_dataset(str(folder)).num_rows
+        return load_dataset(str(folder))
 
-    return load_sizes
+    return load_copy
+
+
+@pytest.fixture
+def sizes(pushed):
+    return lambda: pushed().num_rows
+
+
+def built(count, method="mage"):
+    return build_dataset(method, tiny.examples(method, count))
+
+
+def pushed_card(hub):
+    return DatasetCard(hub.files("me/rows", "dataset")["README.md"].decode())
 
 
 def edit_card(folder, pattern, replacement):
@@ -114,3 +132,88 @@ def test_invalid_metadata_is_refused_with_the_reason(line, message, build, hub, 
     edit_card(folder, r"\A---\n", f"---\n{line}\n")
     assert message in run("push", folder, "me/rows", status=2).err.splitlines()[-1]
     assert not any(state["commits"] for state in hub.repos.values())
+
+
+@pytest.mark.parametrize("method", tiny.METHODS)
+def test_rows_from_python_get_a_card_that_explains_each_column(method, pushed, hub):
+    rows = built(3, method)
+    own_rows = rows.add_column("shelf", ["a", "b", "c"])
+    push_to_hub(own_rows.with_format("torch"), "me/rows", credit="babi")
+    assert pushed()["train"].to_list() == own_rows.to_list()
+    card = pushed_card(hub)
+    assert card.data.tags == ["edgewise", tiny.TASKS[method]] and card.data.license and "Weston" in card.text
+    for name in rows.column_names:
+        assert f"| `{name}` | {column_descriptions(method)[name]} |" in card.text
+    assert "| `shelf` | One of the publisher's own" in card.text
+
+
+def test_what_a_script_took_out_of_the_rows_does_not_go_up(pushed):
+    rows = built(4).map(lambda _: {"owner": "Noor"}).remove_columns("owner").select([3, 1])
+    push_to_hub(rows, "me/rows")
+    assert pushed()["train"].to_list() == rows.to_list()
+
+
+def test_splits_from_python_join_those_of_the_command(build, sizes, hub, run):
+    run("push", build("train", 3), "me/rows")
+    push_to_hub(DatasetDict(validation=built(2), test=built(4)), "me/rows", license="mit")
+    push_to_hub(built(5), "me/rows", split="test")
+    push_to_hub(built(1).map(lambda _: {"split": "extra"}), "me/rows")
+    assert sizes() == {"train": 3, "validation": 2, "test": 5, "extra": 1}
+    card = pushed_card(hub)
+    assert card.data.license == ["mit"] and card.text.count("## Columns") == 1 and card.text.count("## Split") == 4
+
+
+def test_a_split_joins_those_of_the_stock_method(sizes, hub, monkeypatch):
+    monkeypatch.setattr("datasets.config.HF_ENDPOINT", hub.url)
+    built(3).push_to_hub("me/rows")
+    push_to_hub(built(2), "me/rows", split="test")
+    assert sizes() == {"train": 3, "test": 2}
+
+
+def test_a_repository_of_the_first_release_is_renewed_by_pushing_its_splits(sizes, hub, run):
+    run("push", Path(__file__).parents[2] / "released/v1/mage/dataset", "me/rows")
+    with pytest.raises(ValueError, match="its split train has other columns"):
+        push_to_hub(built(2), "me/rows", split="test")
+    push_to_hub(DatasetDict(train=built(3), test=built(2)), "me/rows")
+    assert sizes() == {"train": 3, "test": 2} and len(hub.files("me/rows", "dataset")) == 3
+
+
+def test_a_save_to_disk_folder_is_pushed(pushed, hub, run, tmp_path):
+    def add_edge(row):
+        edges = row["edges"]
+        return {"edges": {**edges, **{key: [*edges[key], value] for key, value in own_edge.items()}}}
+
+    own_edge = {"source": 0, "target": 2, "type": "rhymes"}
+    rows = built(3).map(add_edge)
+    rows.save_to_disk(tmp_path / "one")
+    DatasetDict(train=rows, validation=rows.select([0])).save_to_disk(tmp_path / "two")
+    run("push", tmp_path / "one", "me/rows", "--split", "test", "--license", "cc0-1.0")
+    run("push", tmp_path / "two", "me/rows")
+    splits = pushed()
+    assert splits.num_rows == {"test": 3, "train": 3, "validation": 1} and splits["test"].to_list() == rows.to_list()
+    assert pushed_card(hub).data.license == ["cc0-1.0"]
+
+
+@pytest.mark.parametrize(
+    ("make_source", "options", "message"),
+    [
+        (lambda: Dataset.from_list(tiny.examples("mage", 1)), {}, "expected rows from build_dataset"),
+        (lambda: built(1).to_iterable_dataset(), {}, "got IterableDataset"),
+        (lambda: built(1).select([]), {}, "it has no rows"),
+        (lambda: DatasetDict(train=built(1), test=built(1, "git")), {}, "differ in their columns"),
+        (lambda: built(1), {"split": "dev set"}, "letters, digits and underscores"),
+        (lambda: built(1), {"license": "apache2"}, "did you mean 'apache-2.0'"),
+        (lambda: built(2).add_column("key", ["", "hf_" + "k" * 34]), {}, "split train, row 2, column 'key': .* token"),
+        (lambda: built(1).add_column("file", [str(Path.home() / "a.txt")]), {}, "column 'file': .* a local path"),
+    ],
+)
+def test_rows_from_python_pass_the_same_checks(make_source, options, message, hub):
+    with pytest.raises(ValueError, match=message):
+        push_to_hub(make_source(), "me/rows", **options)
+    assert not hub.repos
+
+
+@pytest.mark.parametrize("flags", [["--license", "mit"], ["--credit", "babi"], ["--split", "test"]])
+def test_a_choice_that_a_stored_card_does_not_follow_is_refused(flags, build, run):
+    error = run("push", build("train", 2), "me/rows", "--dry_run", *flags, status=2).err
+    assert "goes up as it is" in error or "--split is for" in error

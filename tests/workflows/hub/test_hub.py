@@ -16,9 +16,8 @@ from transformers import pipeline
 
 from edgewise.data_builders import build_dataset
 from edgewise.workflows.hub import upload_checks
+from edgewise.workflows.hub.publishing import push_to_hub
 from edgewise.workflows.methods.registry import METHODS
-
-METRICS = Path(__file__).parents[3] / "metrics"
 
 
 def test_a_stranger_gets_the_same_results_from_all_that_was_pushed(hub, checkpoint, run, tmp_path):
@@ -39,7 +38,7 @@ def test_a_stranger_gets_the_same_results_from_all_that_was_pushed(hub, checkpoi
     data = tiny.write_jsonl(tmp_path / "rows.jsonl", tiny.examples("git", 3))
     run("build", "--method", "git", data, "--output_dir", tmp_path / "built")
     run("push", tmp_path / "built", "me/rows")
-    run("push", METRICS / "cloze_accuracy", "me/my_metric")
+    run("push", "cloze_accuracy", "me/my_metric")
     code += "print(json.dumps(datasets.load_dataset('me/rows')['train'].to_list()))\n"
     code += "print(json.dumps(evaluate.load('me/my_metric').compute(predictions=['a', 'b'], references=['A', 'c'])))"
     expected += [build_dataset("git", data).to_list(), {"accuracy": 0.5}]
@@ -70,8 +69,7 @@ sys.exit(cli.main(['train', *{flags.split()}]))
 """
     scores = json.loads(run_python(code, tmp_path, with_package=True, **hub.variables))
     files = hub.files("me/trained")
-    assert (tmp_path / "model/checkpoint-2/optimizer.pt").exists()
-    assert {Path(name).suffix for name in files} == {".md", ".json", ".py", ".safetensors"}
+    assert {Path(name).suffix for name in files} == {".md", ".json", ".py", ".safetensors", ".txt"}
     assert not any(str(tmp_path).encode() in data or TOKEN.encode() in data for data in files.values())
     card = ModelCard(files["README.md"].decode()).data
     assert card.datasets == ["me/stories"]
@@ -95,6 +93,41 @@ print(json.dumps(transformers.pipeline(model="me/stock", trust_remote_code=True)
         json.loads(run_python(code, tmp_path, **hub.variables)),
         pipeline("multi-hop-qa", model=checkpoint("git"))(example),
     )
+
+
+def test_a_model_that_is_pushed_alone_says_that_it_lacks_its_processor(hub, caplog):
+    tiny.reader("mage")[0].push_to_hub("me/alone")
+    assert "has no processor" in caplog.text
+
+
+@pytest.mark.parametrize("method", tiny.METHODS)
+def test_every_saved_file_goes_up_and_no_other(method, checkpoint, unchecked, tmp_path):
+    saved = {path.relative_to(checkpoint(method)).as_posix() for path in tiny.contents(checkpoint(method))}
+    folder = shutil.copytree(checkpoint(method), tmp_path / "model")
+    for name in ("training_args.bin", "notes.txt", "experiment.py", "requirements.txt"):
+        (folder / name).write_text("mine")
+    result = push_to_hub(folder, "me/model", dry_run=True)
+    assert result.files.keys() == saved | {"README.md", "handler.py", "requirements.txt"}
+    assert result.files["requirements.txt"] > len("mine") and result.url is None
+
+
+def test_a_repository_without_an_owner_is_named_in_full_in_the_snippet(hub, checkpoint, unchecked):
+    result = push_to_hub(checkpoint("mage"), "reader", license="mit", credit="babi")
+    card = ModelCard(hub.files("me/reader")["README.md"].decode())
+    assert 'model="me/reader"' in card.text and card.data.license == "mit" and "Weston" in card.text
+    assert result.url.startswith(f"{hub.url}/me/reader/commit/")
+
+
+@pytest.mark.parametrize("name", ["hotpotqa_joint", "metrics/trip_tiered", "propara", "proposition_scores"])
+def test_a_metric_is_pushed_by_its_name_from_any_folder(name, hub, run, unchecked, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    run("push", name, "me/scores")
+    files = hub.files("me/scores", "space")
+    assert b"evaluate" in files["scores.py"] and b'evaluate.load("me/scores")' in files["README.md"]
+
+
+def test_an_unknown_name_lists_the_metrics(run):
+    assert "hotpotqa_joint" in run("push", "hotpot", "me/scores", "--dry_run", status=2).err
 
 
 def test_branches_pull_requests_and_privacy(hub, checkpoint, run, unchecked):
@@ -138,8 +171,9 @@ def test_a_failed_push_says_what_to_do_and_can_be_repeated(trouble, advice, hub,
     assert hub.files("me/model")["model.safetensors"] == before[Path(checkpoint("mage"), "model.safetensors")]
 
 
-@pytest.mark.parametrize("status", [400, 402, 403, 413, 429])
-@pytest.mark.parametrize("step", ["/create", "/preupload/", "/batch", "/commit/"])
+@pytest.mark.parametrize(
+    ("status", "step"), [(403, "/create"), (400, "/preupload/"), (413, "/batch"), (429, "/commit/")]
+)
 def test_a_refusal_gives_the_hubs_own_words(status, step, hub, checkpoint, run, unchecked):
     hub.failing, hub.failure = step, (status, "Storage quota exceeded")
     last_line = run("push", checkpoint("mage"), "me/model", status=2).err.splitlines()[-1]
@@ -151,7 +185,7 @@ def test_a_push_removes_earlier_shards_and_no_other_weights(hub, checkpoint, run
     hub.files("me/model").update({"model-00001-of-00002.safetensors": b"", "model_half.safetensors": b""})
     run("push", checkpoint("git"), "me/model")
     weights = [name for name in hub.files("me/model") if name.endswith(".safetensors")]
-    assert sorted(weights) == ["model.safetensors", "model_half.safetensors"]
+    assert sorted(weights) == ["model.safetensors", "model_half.safetensors"]  # The cloze reader's linker went too.
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,14 @@ from safetensors.torch import load_file, save_file
 
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.hub import publishing, upload_checks
-from edgewise.workflows.hub.upload_checks import check_nothing_private, path_pattern
+from edgewise.workflows.hub.upload_checks import check_nothing_private, path_pattern, secrets_of
 
 SECRET = "hf_" + "aB3" * 12
 
 
 def check_table(folder, **columns):
     write_table(pyarrow.table(columns), folder / "rows.parquet")
-    check_nothing_private(folder, ["rows.parquet"], folder, None)
+    check_nothing_private(folder / "rows.parquet", "rows.parquet", secrets_of(folder, None))
 
 
 def test_a_token_in_a_built_row_is_refused_with_its_place(run, hub, tmp_path):
@@ -53,7 +53,7 @@ def test_an_origin_with_a_whole_path_is_refused_wherever_it_was_built(path, tmp_
 def test_a_damaged_table_is_refused(tmp_path):
     (tmp_path / "rows.parquet").write_text("cut short")
     with pytest.raises(UsageError, match=r"rows\.parquet: nothing was sent, since it is damaged"):
-        check_nothing_private(tmp_path, ["rows.parquet"], tmp_path, None)
+        check_nothing_private(tmp_path / "rows.parquet", "rows.parquet", [])
 
 
 def test_the_header_of_the_weights_is_searched(checkpoint, run, tmp_path):
@@ -93,7 +93,7 @@ def test_the_user_is_told_of_the_training_texts_words_before_any_go_up(train_mag
     assert "words of its training text" in (tmp_path / "model/README.md").read_text()
 
     with pytest.raises(UsageError, match="nothing was sent"):
-        publishing.publish(str(tmp_path / "model"), publishing.Destination(repo_id="me/other"), confirm=lambda: False)
+        publishing.push_to_hub(tmp_path / "model", "me/other", confirm=lambda: False)
     assert list(hub.repos) == [("model", "me/m")]
 
 
@@ -101,10 +101,10 @@ def test_a_backbones_vocabulary_needs_no_notice(checkpoint, run, unchecked):
     assert "training text" not in run("push", checkpoint("git"), "me/m", "--dry_run").err
 
 
-def test_the_loading_check_cannot_import_edgewise(tmp_path):
-    upload_checks.check_loads(["import json"], tmp_path)
+def test_the_loading_check_cannot_import_edgewise():
+    upload_checks.check_loads(["import json"], "model")
     with pytest.raises(UsageError, match="without edgewise: ModuleNotFoundError"):
-        upload_checks.check_loads(["import edgewise.modeling"], tmp_path)
+        upload_checks.check_loads(["import edgewise.modeling"], "model")
 
 
 def test_a_model_without_its_processor_is_refused_as_that(run, tmp_path):
