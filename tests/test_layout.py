@@ -71,9 +71,9 @@ def test_the_import_graph_is_read():
     assert "edgewise.modeling.common.errors" in imports_of("edgewise.modeling.common.inputs")
     assert "edgewise.modeling.common.registration" in imports_of("edgewise.modeling")
     assert "edgewise.workflows.commands.train" in imports_of("edgewise.workflows.cli")
-    lazy = ast.parse("def later():\n    from . import errors\n    import_module('..text.words', __package__)")
+    lazy = ast.parse("def later():\n    from . import int8\n    import_module('..text.words', __package__)")
     names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.layers")]
-    assert names == ["edgewise.modeling.layers.errors", "edgewise.modeling.text.words"]
+    assert names == ["edgewise.modeling.layers.int8", "edgewise.modeling.text.words"]
 
 
 @pytest.mark.parametrize("folder", MAY_IMPORT)

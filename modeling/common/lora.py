@@ -48,6 +48,20 @@ def lora_config_for(model: PreTrainedModel, r: int = 8, **settings: Any) -> Any:
     return peft.LoraConfig(r=r, **ours | settings)
 
 
+def merge_adapters(model: PreTrainedModel) -> None:
+    """Fold the adapter that `from_pretrained` put on a model into its weights, in place, which leaves a plain model."""
+    if not getattr(model, "peft_config", None):
+        return
+    for name, module in reversed(list(model.named_modules())):
+        if hasattr(module, "modules_to_save"):
+            model.set_submodule(name, module.unload_and_optionally_merge_module(True, False, None))
+        elif hasattr(module, "base_layer"):
+            module.merge()
+            model.set_submodule(name, module.get_base_layer())
+    del model.peft_config
+    model._hf_peft_config_loaded = False
+
+
 def unsaved_heads(model: PreTrainedModel) -> list[str]:
     """Our own layers that are meant to learn, and that a model's adapters neither train in full nor save."""
     wrappers = tuple(f"{name}." for name, module in model.named_modules() if hasattr(module, "modules_to_save"))

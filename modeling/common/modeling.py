@@ -12,14 +12,14 @@ import torch
 from huggingface_hub import file_exists
 from torch import nn
 from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel
-from transformers.utils import PROCESSOR_NAME
+from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from ..layers.int8 import is_quantized, quantize_blocks
-from .checkpoints.adapters import base_of_adapter, is_adapter_alone, requested_adapter
+from .checkpoints.adapters import base_of_adapter, requested_adapter
 from .checkpoints.code import export_code
 from .checkpoints.downloads import HUB_OPTIONS
 from .checkpoints.ready_made import resolve_checkpoint
-from .checkpoints.saving import exporting_code, share_like_config
+from .checkpoints.saving import exporting_code, is_adapter_alone, share_like_config
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
 from .errors import InputError
@@ -167,7 +167,11 @@ class ReaderPreTrainedModel(PreTrainedModel):
 
         wants_report = kwargs.pop("output_loading_info", False)
         adapter = requested_adapter(checkpoint, kwargs)
-        base = base_of_adapter(checkpoint) if is_adapter_alone(checkpoint) else checkpoint
+        base: str | None = checkpoint
+        if is_adapter_alone(checkpoint):
+            base = base_of_adapter(checkpoint)
+            if config is None and Path(checkpoint, CONFIG_NAME).is_file():
+                config = kwargs["config"] = cls.config_class.from_pretrained(checkpoint)
         if base in (None, getattr(config, "backbone_name_or_path", None)) and adapter is not None:
             model, report = cls._from_adapter_of_new_model(checkpoint, config)
         else:
@@ -209,7 +213,8 @@ class ReaderPreTrainedModel(PreTrainedModel):
     @classmethod
     def _from_adapter_of_new_model(cls, folder: str, config: Any) -> tuple[Self, Report]:
         """The base was never saved. It is made again from its backbone, if the adapter has all the other weights."""
-        config = config or cls.config_class.from_pretrained(folder)
+        if config is None:
+            raise InputError(f"{folder}: the adapter's base model was not saved; save the processor beside the adapter")
         name = config.backbone_name_or_path
         model = cls.from_backbone(name, config) if name else cls(config)
         model.load_adapter(folder)

@@ -15,6 +15,7 @@ from transformers.pipelines import PIPELINE_REGISTRY
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import GITModel, InputError, MageModel
 from edgewise.modeling.common.batches import map_tensors
+from edgewise.modeling.common.parts import flat_module_name
 from edgewise.workflows import compute_metrics_for
 
 each_method = pytest.mark.parametrize("method", tiny.METHODS)
@@ -159,7 +160,7 @@ def test_a_pipeline_preprocesses_in_workers_and_postprocesses_each_result(method
 @each_method
 def test_remote_code_names_the_pipeline_that_is_registered(method, checkpoint):
     registered = PIPELINE_REGISTRY.supported_tasks[tiny.TASKS[method]]["impl"]
-    file_name = registered.__module__.rpartition(".")[2]
+    file_name = flat_module_name(registered.__module__.split(".")[2:])
     assert AutoConfig.from_pretrained(checkpoint(method)).pipeline_impl == f"{file_name}.{registered.__name__}"
 
 

@@ -5,18 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from transformers.utils import ADAPTER_CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
+from transformers.utils import ADAPTER_CONFIG_NAME
 
 from .ready_made import READY_MADE_FOLDER
-from .thin import is_thin_checkpoint
-
-
-def is_adapter_alone(folder: str | Path) -> bool:
-    """Whether the folder holds an adapter, without the model that it adapts."""
-    has_model = is_thin_checkpoint(folder) or any(
-        Path(folder, name).is_file() for name in (SAFE_WEIGHTS_NAME, SAFE_WEIGHTS_INDEX_NAME)
-    )
-    return Path(folder, ADAPTER_CONFIG_NAME).is_file() and not has_model
 
 
 def base_of_adapter(folder: str | Path) -> str | None:

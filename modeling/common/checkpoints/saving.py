@@ -10,17 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import create_repo
-from transformers import PreTrainedConfig
-from transformers.utils import ADAPTER_CONFIG_NAME, CONFIG_NAME
+from transformers import PreTrainedConfig, ProcessorMixin
+from transformers.utils import ADAPTER_CONFIG_NAME, CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
 from ..errors import InputError
 from .code import export_code
 
 logger = logging.getLogger(__name__)
 
+THIN_WEIGHTS_NAME = "thin.safetensors"
+
 # Settings that training fills in with whole phrases of its data.
 _LEARNT_SETTINGS = ("answers", "relations")
 _NUM_SPECIAL_WORDS = 3  # A vocabulary that was learnt starts with these.
+
+
+def has_whole_weights(folder: str | os.PathLike[str]) -> bool:
+    """Whether the folder holds all of a model's weights, in one file or in shards."""
+    return Path(folder, SAFE_WEIGHTS_NAME).is_file() or Path(folder, SAFE_WEIGHTS_INDEX_NAME).is_file()
+
+
+def is_adapter_alone(folder: str | os.PathLike[str]) -> bool:
+    """Whether the folder holds a PEFT adapter, without the model that it adapts."""
+    has_model = has_whole_weights(folder) or Path(folder, THIN_WEIGHTS_NAME).is_file()
+    return Path(folder, ADAPTER_CONFIG_NAME).is_file() and not has_model
 
 
 def share_like_config(weight_files: Iterable[Path]) -> None:
@@ -50,8 +63,8 @@ def exporting_code(
 
     yield export_code(type(saved), folder, config.parts())
 
-    # With a config, an adapter's folder no longer depends on where its base model lay.
-    if config is not saved and Path(folder, ADAPTER_CONFIG_NAME).is_file() and not Path(folder, CONFIG_NAME).is_file():
+    # With a config, an adapter keeps the settings that training changed, and needs no path to its base model.
+    if isinstance(saved, ProcessorMixin) and is_adapter_alone(folder):
         config.save_pretrained(folder)
     if push_to_hub:
         token = hub_options.get("token")

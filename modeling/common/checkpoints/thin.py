@@ -18,14 +18,12 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers import PreTrainedModel, ProcessorMixin
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
+from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..configuration import ReaderConfig
 from ..errors import InputError
 from .downloads import backbone_folder
-from .saving import share_like_config
-
-THIN_WEIGHTS_NAME = "thin.safetensors"
+from .saving import THIN_WEIGHTS_NAME, has_whole_weights, share_like_config
 
 # The first values of each tensor tell one training run from another, and take no time to read.
 _CHECKSUM_VALUES = 256
@@ -40,8 +38,7 @@ _ROUNDING = 4 * torch.finfo(torch.float32).eps
 
 def is_thin_checkpoint(folder: str | os.PathLike[str]) -> bool:
     """Whether the folder holds a thin checkpoint, and no whole one that was saved over it."""
-    is_whole = Path(folder, SAFE_WEIGHTS_NAME).is_file() or Path(folder, SAFE_WEIGHTS_INDEX_NAME).is_file()
-    return Path(folder, THIN_WEIGHTS_NAME).is_file() and not is_whole
+    return Path(folder, THIN_WEIGHTS_NAME).is_file() and not has_whole_weights(folder)
 
 
 def save_thin_checkpoint(

@@ -12,6 +12,7 @@ from transformers import AutoModel, AutoProcessor, pipeline
 from edgewise.modeling import InputError, lora_config_for, ready_made_path
 from edgewise.modeling.common.checkpoints import ready_made
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
+from edgewise.modeling.common.lora import merge_adapters
 
 
 def trained(method, model, processor, config):
@@ -95,6 +96,12 @@ def test_a_saved_adapter_loads_on_its_base(method, targets, is_thin, backbone, t
     loaded = type(model).from_pretrained(folder)
     tiny.assert_same(processor.predict(loaded, tiny.examples(method, 2)), results)
     assert not getattr(loaded.config, "calibrated", False)
+
+    merge_adapters(loaded)
+    loaded.save_pretrained(tmp_path / "merged")
+    processor.save_pretrained(tmp_path / "merged")
+    assert not (tmp_path / "merged" / "adapter_config.json").exists()
+    tiny.assert_same(results_of(method, tmp_path / "merged"), results)
 
 
 def test_an_unknown_ready_made_reader_is_answered_with_the_names():
