@@ -9,7 +9,7 @@ from typing import Any
 
 from edgewise.data_builders import build_dataset
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
-from edgewise.workflows.methods.gold_beliefs import gold_labels
+from edgewise.metrics.proposition_scores.proposition_tally import gold_labels
 
 # From the words of each sentence so far, and those of a proposition, to its label.
 Rule = Callable[[Sequence[list[str]], list[str]], str]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from edgewise.data_builders.formats.beliefs.trip import remixed_pairs
 from edgewise.data_builders.generators.belief_curriculum import curriculum_examples
 from edgewise.data_builders.generators.world_beliefs import generate_belief_examples
 from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
+from edgewise.metrics.proposition_scores.proposition_tally import BeliefTally
 from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, BreakpointProcessor
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, NO_LABEL
 from edgewise.modeling.breakpoint.heads.relations.inputs import relations_in
@@ -18,8 +18,7 @@ from ..errors import loading, naming
 from ..official.trip import STORY_PAIRS
 from ..report.views.breakpoint import as_page, as_text
 from ..training.run_arguments import RunArguments
-from ..typedefs import Example, Flags, Result, Scores
-from .gold_beliefs import gold_labels, is_right_answer
+from ..typedefs import Example, Flags, Scores
 from .method import CardText, Method, Passages, batches_of, lower_two_thirds
 
 if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
@@ -44,7 +43,7 @@ def _create(
 
 
 def _fine_tuning_flags(config: BreakpointConfig) -> Flags:
-    rates = {"learning_rate": 5e-4, "head_learning_rate": 2e-3, "num_train_epochs": 1}
+    rates = {"learning_rate": 2e-4, "head_learning_rate": 1e-3, "num_train_epochs": 1}
     return {**rates, "lora_rank": 8, "config_overrides": lower_two_thirds(config)}
 
 
@@ -107,50 +106,6 @@ def _extra_examples(rows: Dataset, count: int, seed: int) -> Iterable[Example]:
     return generate_belief_examples(count, seed)
 
 
-class _BeliefTally:
-    """The scores of beliefs, of constraints, and of answers to questions."""
-
-    def __init__(self) -> None:
-        self.propositions = PropositionTally()
-        self.answer_outcomes: dict[str, list[bool]] = defaultdict(list)
-        self.num_rows = 0
-        self.num_rows_with: Counter[str] = Counter()
-
-    def add(self, row: Example, result: Result) -> None:
-        self.num_rows += 1
-        self.num_rows_with["proposition_examples"] += any(map(_has_labels, row["stories"]))
-        self.num_rows_with["answer_examples"] += any(map(_has_answers, row["stories"]))
-        story_results = result["stories"] if _is_pair(row) else [result]
-        for story, story_result in zip(row["stories"], story_results, strict=True):
-            if story["labels"]:
-                self._add_beliefs(story, story_result["beliefs"])
-            for question, answer in zip(story["questions"], story_result.get("answers", ()), strict=True):
-                if question["answer"]:
-                    self._add_answer(question, answer)
-
-    def scores(self) -> Scores:
-        scores = self.propositions.scores()
-        for name, outcomes in sorted(self.answer_outcomes.items()):
-            scores[name] = sum(outcomes) / len(outcomes)
-        for name, count in self.num_rows_with.items():
-            if 0 < count < self.num_rows:
-                scores[name] = count
-        return scores
-
-    def _add_beliefs(self, story: Example, beliefs: list[list[Result]]) -> None:
-        labels = []
-        for sentence_beliefs in beliefs:
-            labels.append([belief["label"] for belief in sentence_beliefs])
-        self.propositions.add(labels, gold_labels(story), story["constraints"])
-
-    def _add_answer(self, question: Example, answer: str | None) -> None:
-        is_right = is_right_answer(answer, question["answer"])
-        self.answer_outcomes["answer_accuracy"].append(is_right)
-        self.answer_outcomes["questions_answered"].append(answer is not None)
-        if question["kind"]:
-            self.answer_outcomes[f"answer_accuracy_{question['kind']}"].append(is_right)
-
-
 def _compute_metrics(prediction: EvalPrediction) -> Scores:
     """Accuracy and F1 over the beliefs that have a label."""
     tally = PropositionTally()
@@ -175,7 +130,7 @@ BREAKPOINT = Method(
     is_labelled=_is_labelled,
     why_unlearnable=_why_unlearnable,
     passages_of=_passages_of,
-    new_tally=_BeliefTally,
+    new_tally=BeliefTally,
     main_scores=("proposition_macro_f1", "answer_accuracy"),
     default_evaluation=STORY_PAIRS,
     compute_metrics=_compute_metrics,

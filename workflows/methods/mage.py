@@ -10,17 +10,18 @@ import torch
 
 from edgewise.data_builders.formats.cloze.running_text import examples_from_rows
 from edgewise.data_builders.io.word_vectors import as_embeddings, load_word_vectors
-from edgewise.metrics.cloze_accuracy.cloze_scoring import cloze_scores, is_same_answer
+from edgewise.metrics.cloze_accuracy.cloze_scoring import ClozeTally
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
 from edgewise.modeling.common.backbones import with_pretrained
 from edgewise.modeling.common.modeling import TRAINER_PADDING
 from edgewise.modeling.mage.configuration_mage import SPECIAL_WORDS
+from edgewise.modeling.mage.types import ANSWER_NOT_IN_PASSAGE
 from edgewise.modeling.text.sentences import sentence_spans
 
 from ..errors import UsageError, loading
 from ..report.views.mage import as_page, as_text
 from ..training.run_arguments import RunArguments
-from ..typedefs import Example, Result, Scores
+from ..typedefs import Example, Scores
 from .mage_variation import vary
 from .method import CardText, Method, Passages, batches_of
 
@@ -120,22 +121,6 @@ def _limits(config: MageConfig) -> str:
     return " ".join(limits)
 
 
-class _ClozeTally:
-    def __init__(self) -> None:
-        self.answers: list[str] = []
-        self.gold_answers: list[str] = []
-        self.is_in_passage: list[bool] = []
-
-    def add(self, row: Example, result: Result) -> None:
-        self.answers.append(result["answer"])
-        aliases = [alias for alias in row["answer_aliases"] if is_same_answer(result["answer"], alias)]
-        self.gold_answers.append(aliases[0] if aliases else row["answer"])
-        self.is_in_passage.append("answer_not_in_passage" not in row["notes"])
-
-    def scores(self) -> Scores:
-        return cloze_scores(self.answers, self.gold_answers, self.is_in_passage)
-
-
 def _compute_metrics(prediction: EvalPrediction) -> Scores:
     """The pipeline adds up the mentions of each word before it chooses, which logits alone do not allow."""
     is_top_choice_right = []
@@ -161,7 +146,7 @@ MAGE = Method(
     fine_tuning_flags=lambda config: {"learning_rate": 1e-3, "num_train_epochs": 3},
     has_calibration=lambda config: config.can_abstain,
     without_answer=_without_answer,
-    is_unanswerable=lambda row: row["answer"] == "" or "answer_not_in_passage" in row["notes"],
+    is_unanswerable=lambda row: row["answer"] == "" or ANSWER_NOT_IN_PASSAGE in row["notes"],
     extra_examples=examples_from_rows,
     vary=vary,
     is_labelled=_is_labelled,
@@ -169,7 +154,7 @@ MAGE = Method(
     passages_of=lambda row: Passages(row["context"]),
     edge_types_in=lambda row: row["edges"]["type"],
     edge_types_read=lambda config: config.edge_types if config.uses_edges else (),
-    new_tally=_ClozeTally,
+    new_tally=ClozeTally,
     main_scores=("accuracy",),
     compute_metrics=_compute_metrics,
     as_page=as_page,

@@ -223,8 +223,6 @@ class Scorer:
         if self.tally:
             scores |= self.tally.scores()
         for evaluation in self.evaluations.values():
-            for name in evaluation.replaced_scores:
-                scores.pop(name, None)
             num_measured = len(self.measurements[evaluation.aggregate])
             if evaluation.count_key and num_measured < self.num_rows:
                 scores[evaluation.count_key] = num_measured

@@ -5,15 +5,15 @@ import re
 import shutil
 import sys
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from datasets import Dataset, IterableDataset, load_dataset
 
-from edgewise.data_builders.building import BuildOptions, build_rows, count_notes, stream_rows
+from edgewise.data_builders.building import BuildOptions, build_rows, describe_rows, stream_rows
 from edgewise.data_builders.formats.base.columns import parse_columns
 from edgewise.data_builders.formats.base.splits import choose_splits, split_name
 from edgewise.data_builders.io.decoding import known_encoding
@@ -114,12 +114,8 @@ def read_rows(
         keeps_paths=keeps_paths,
         is_cached=not source.is_private,
     )
-    rows = build_rows(config.method, source.data, config, options)
-    counts = [f"examples: {len(rows):,}"]
-    counts += [f"split {name}: {count:,}" for name, count in Counter(rows["split"][:]).items() if name]
-    for note, count in sorted(count_notes(rows).items()):
-        counts.append(f"{note.replace('_', ' ')}: {count:,}")
-    logger.info("%s: %s", source.name, "; ".join(counts))
+    rows = _built(source.data, source.name, config, options)
+    logger.info("%s: %s", source.name, describe_rows(rows))
     return rows
 
 
@@ -129,9 +125,16 @@ def as_built(examples: Any, config: ReaderConfig) -> Dataset:
         rows = examples if examples.format["type"] is None else examples.with_format(None)
         if set(rows["format_version"][:]) == {FORMAT_VERSION} and None not in rows["id"][:]:
             return rows
-    if isinstance(examples, IterableDataset):
-        examples = list(examples)
-    return build_rows(config.method, examples, config, BuildOptions())
+    options = BuildOptions(divides_splits=isinstance(examples, str | PathLike))
+    return _built(examples, "the data", config, options)
+
+
+def _built(data: Any, name: str, config: ReaderConfig, options: BuildOptions) -> Dataset:
+    """One dataset on disk, even of a stream. Several splits are never joined unasked."""
+    rows = build_rows(config.method, list(data) if isinstance(data, IterableDataset) else data, config, options)
+    if isinstance(rows, Mapping) and len(rows) > 1:
+        raise UsageError(f"{name} has the splits {', '.join(rows)}; give one of them")
+    return next(iter(rows.values())) if isinstance(rows, Mapping) else rows
 
 
 def labelled_rows(rows: Dataset, origin: str, missing_label: MissingLabel, skip_invalid: bool = False) -> Dataset:

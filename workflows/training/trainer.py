@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -15,6 +17,7 @@ from edgewise.modeling.common.modeling import ReaderPreTrainedModel, evaluating
 from edgewise.modeling.common.processing import ReaderProcessor
 
 from ..errors import UsageError
+from ..hub.provenance import Provenance, provenance_of
 from ..hub.trainer import HubTrainer
 from ..methods.registry import method_of_model
 from ..prediction.data import as_built, labelled_rows
@@ -93,7 +96,13 @@ class ReaderTrainer(HubTrainer):
         """The model without PEFT's or accelerate's wrapper. Adapters stay in its layers."""
         return _reader_within(self.model)
 
+    @cached_property
+    def provenance(self) -> Provenance:
+        """Only the rows as they were given tell which repository they are from, and only built ones their layout."""
+        return replace(provenance_of(self._given_rows), layouts=provenance_of(self.splits.train).layouts)
+
     def _prepare_data(self) -> None:
+        self._given_rows = self.train_dataset
         self.splits = self._checked_splits()
         self.eval_dataset = self.splits.validation
         self._adopt(self.reader)

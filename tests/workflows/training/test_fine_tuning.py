@@ -5,7 +5,7 @@ import json
 import pytest
 import tiny
 import torch
-from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, TrainingArguments, pipeline
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer, TrainingArguments, pipeline
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import MageConfig, MageGruForCloze, MageProcessor
@@ -30,6 +30,7 @@ def shipped(backbone, tmp_path, monkeypatch):
             settings = {"can_abstain": True, "answer_mode": "extractive", "num_hidden_layers": 1}
             language_model = tiny.save_backbone(tmp_path / "language-model", "roberta")
             AutoModelForMaskedLM.from_config(AutoConfig.from_pretrained(language_model)).save_pretrained(language_model)
+            AutoTokenizer.from_pretrained(language_model, mask_token="[UNK]").save_pretrained(language_model)
             model = MageGruForCloze.from_backbone(language_model, MageConfig(**settings))
             processor = MageProcessor.from_config(model.config)
         else:
