@@ -24,8 +24,8 @@ plugins:
             extensions: [docs/site_hooks.py]
             docstring_options: {warnings: false, returns_multiple_items: false, returns_named_value: false}
             docstring_section_style: list
-            filters: ["!^_", "^__call__$"]
             heading_level: 3
+            members: false  # The page lists those that are public.
             members_order: source
             separate_signature: true
             show_root_full_path: false

@@ -17,6 +17,7 @@ from edgewise.modeling.common.checkpoints import ready_made
 from edgewise.workflows.commands.parsing import parse_arguments
 from edgewise.workflows.commands.score import parse_score_arguments
 from edgewise.workflows.commands.train import parse_flags
+from edgewise.workflows.training.job import with_recipe
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -25,6 +26,9 @@ PAGES = {
 }
 RELEASED_MANUAL = (ROOT / "tests/released/v1-a1f3318/manual.md").read_text("utf-8")
 RELEASED_PAGES = dict(section.split("\n", 1) for section in RELEASED_MANUAL.split("\n## ")[1:])
+
+# A page whose snippets go on with the names that another page has made.
+CONTINUES = {"docs/hub.md": "docs/training.md"}
 
 # Once a page's snippets have run: expressions, with the values that they have whatever a model has learned.
 EXPECTED = {
@@ -38,6 +42,9 @@ EXPECTED = {
             [[0, 2], [6, 7]],
             [[3, 5], [8, 9], [13, 15]],
         ],
+    },
+    "training.md": {
+        "[len(result['supporting_facts']) > 0 for result in results]": [True, True],
     },
     "data.md": {
         "len(rows)": 2,
@@ -53,7 +60,7 @@ def blocks(text, language):
 
 def parse_command(name, words):
     if name == "train":
-        return parse_flags(words)
+        return with_recipe(parse_flags(words))
     if name == "score":
         return parse_score_arguments(words)
     module = import_module(f"edgewise.workflows.commands.{name}")
@@ -61,8 +68,8 @@ def parse_command(name, words):
 
 
 @pytest.fixture
-def stand_ins(checkpoint, masked_backbone, tmp_path, monkeypatch):
-    """A working folder in which every model and file that the manual names is a tiny one."""
+def stand_ins(checkpoint, masked_backbone, hub, unchecked, tmp_path, monkeypatch):
+    """A working folder in which every model and file that the manual names is a tiny one, and a Hub on loopback."""
     targets = {
         "out/git": checkpoint("git"),
         "out/beliefs": checkpoint("breakpoint"),
@@ -77,6 +84,9 @@ def stand_ins(checkpoint, masked_backbone, tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).symlink_to(target)
     (tmp_path / "story.conll").write_text(samples.CONLL, "utf-8")
+    questions = tiny.examples("git", 12)
+    tiny.write_jsonl(tmp_path / "train.jsonl", questions[:10])
+    tiny.write_jsonl(tmp_path / "dev.jsonl", questions[10:])
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(ready_made, "READY_MADE_FOLDER", tmp_path / "ready_made")
 
@@ -102,7 +112,7 @@ def run_snippets(name, text):
 
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if blocks(text, "python")])
 def test_snippets_run(name, stand_ins):
-    run_snippets(name, PAGES[name])
+    run_snippets(name, PAGES.get(CONTINUES.get(name), "") + PAGES[name])
 
 
 @pytest.mark.parametrize("name", [name for name in RELEASED_PAGES if name.endswith(".md")])
@@ -136,10 +146,11 @@ def test_commands_parse_and_links_lead_somewhere(name, monkeypatch):
     assert [link for link in links if not (Path(name).parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("package", ["data_builders", "workflows"])
+@pytest.mark.parametrize("package", ["modeling", "data_builders", "workflows"])
 def test_the_api_reference_lists_every_export(package):
     page = (ROOT / "docs/api.md").read_text("utf-8")
-    names = import_module(f"edgewise.{package}")._MODULES
+    module = import_module(f"edgewise.{package}")
+    names = module.__all__ if package == "modeling" else module._MODULES
     assert [name for name in names if f"::: edgewise.{package}.{name}\n" not in page] == []
 
 

@@ -1,4 +1,7 @@
-"""The README's examples print what it says they print, with the real ready-made readers."""
+"""The README's examples print what it says they print, with the real ready-made readers.
+
+The example of training shows no output. `test_docs.py` runs it, on a tiny model.
+"""
 
 import re
 import shlex
@@ -41,7 +44,7 @@ def test_the_command_prints_the_cited_answer(run, monkeypatch):
 
 def test_every_python_example_prints_its_output(capsys):
     python_examples = examples("python")
-    assert len(python_examples) == sum(kind == "python" for kind, _ in BLOCKS) > 0
+    assert len(python_examples) == sum(kind == "python" and "print(" in code for kind, code in BLOCKS) > 0
     names = {}
     for code, shown in python_examples:
         exec(code, names)

@@ -61,7 +61,7 @@ def test_settings_keep_their_defaults(name):
 @pytest.mark.parametrize("command", INTERFACE["flags"])
 def test_commands_keep_their_flags(command, capsys):
     with contextlib.suppress(SystemExit):
-        main([command, "--help"])
+        main([command, "--help_all" if command == "train" else "--help"])
     help_text = capsys.readouterr().out
     assert f"edgewise {command}" in help_text
     assert set(INTERFACE["flags"][command]) <= set(re.findall(r"--\w+", help_text))

@@ -15,10 +15,10 @@ from functools import partial
 from benchmarks.data_files import dev_sample
 from benchmarks.multi_hop.frozen_states import share_frozen_layers
 from benchmarks.runs import Scores, over_seeds, parser, print_row, write_table
-from edgewise.workflows.commands.train import make_job, parse_flags
+from edgewise.workflows.commands.train import parse_flags
+from edgewise.workflows.training.job import make_job
 from edgewise.workflows.training.run import make_trainer
 from edgewise.workflows.training.run_folder import open_run_folder
-from edgewise.workflows.training.validation import validation_scores
 
 GRAPHS = {name: f"graph={name}" for name in ("none", "module", "git", "both")}
 BUILDERS = {name: f"graph=git,graph_builder={name}" for name in ("dfgn", "hgn")}
@@ -41,7 +41,7 @@ def train_and_score(args: Namespace, overrides: str, seed: int) -> Scores:
             trainer = make_trainer(job, run_folder=run_folder)
             share_frozen_layers(trainer.model.git)
             trainer.train()
-            scores = validation_scores(trainer)
+            scores = trainer.validation_scores()
     return {name: scores[name] for name in SCORES}
 
 
