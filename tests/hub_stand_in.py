@@ -29,6 +29,13 @@ class Hub(ThreadingHTTPServer):
     def files(self, repo, kind="model", revision="main"):
         return self.snapshots[self.repos[kind, repo]["refs"].get(revision, revision)]
 
+    def clone(self, repo, folder, kind="model"):
+        """Write a repository's files into a new folder, which no cache of the client's stands in front of."""
+        for name, data in self.files(repo, kind).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        return str(folder)
+
     def snapshot(self, files):
         sha = hashlib.sha1(str(next(_COMMIT_NUMBERS)).encode()).hexdigest()
         self.snapshots[sha] = files

@@ -134,8 +134,8 @@ def card_for_repository(card_text: str, repo_id: str, config: ReaderConfig, requ
     card_text, num_sections = _REQUIREMENTS.subn(lambda _: section, card_text)
     if num_calls:
         card_text = card_text.replace(_PACKAGE_IMPORT + _PIPELINE_IMPORT, _PIPELINE_IMPORT)
-    if num_calls and not num_sections:
-        card_text += f"\n## Requirements\n\n{_WHOLE_USE}\n\n{section}\n"
+    if num_calls and not num_sections:  # A ready-made reader's card, or one that the user wrote.
+        card_text += f"\n## This copy\n\nIt holds all the weights, and downloads none. {_WHOLE_USE}\n\n{section}\n"
     return card_text.replace(_THIN_USE, _WHOLE_USE)
 
 

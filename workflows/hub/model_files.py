@@ -7,7 +7,7 @@ from pathlib import Path
 from transformers.utils import ADAPTER_CONFIG_NAME, ADAPTER_SAFE_WEIGHTS_NAME
 
 from edgewise.modeling.common.checkpoints.code import code_files
-from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME
+from edgewise.modeling.common.checkpoints.saving import THIN_WEIGHTS_NAME
 from edgewise.modeling.text.linker.weights import LINKER_WEIGHTS_NAME
 
 from ..outputs import SCRATCH_PREFIX, flush_to_disk

@@ -184,6 +184,8 @@ class HubTrainer(Trainer):
                 token=token or self.args.hub_token,
                 commit_message=commit_message,
             )
+        if result.commit is not None:
+            self.hub_model_id = result.commit.repo_url.repo_id
         if blocking:
             return result.commit
         future: Future[CommitInfo | None] = Future()

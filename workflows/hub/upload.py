@@ -20,7 +20,7 @@ from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
 from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
 from edgewise.modeling.common.configuration import ReaderConfig
-from edgewise.modeling.layers.adapters import merge_adapters
+from edgewise.modeling.common.lora import merge_adapters
 
 from ..errors import UsageError, loading
 from ..methods.method import Method

@@ -30,16 +30,7 @@ def build(run, tmp_path):
 @pytest.fixture
 def pushed(hub, tmp_path):
     """The splits that `load_dataset` finds in a copy of the repository."""
-
-    def load_copy():
-        folder = tmp_path / f"copy-{len(hub.snapshots)}"
-        folder.mkdir()
-        for name, data in hub.files("me/rows", "dataset").items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(data)
-        return load_dataset(str(folder))
-
-    return load_copy
+    return lambda: load_dataset(hub.clone("me/rows", tmp_path / f"copy-{len(hub.snapshots)}", "dataset"))
 
 
 @pytest.fixture

@@ -40,9 +40,7 @@ def imported_packages(source):
 @pytest.mark.parametrize("method", tiny.METHODS)
 def test_the_handler_answers_without_our_package(method, hub, checkpoint, tmp_path):
     push_to_hub(checkpoint(method), "me/model")
-    for name, data in hub.files("me/model").items():
-        (tmp_path / "repository" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "repository" / name).write_bytes(data)
+    hub.clone("me/model", tmp_path / "repository")
     examples = tiny.examples(method, 2)
     requests = [{"inputs": examples[0]}, {"inputs": examples, "parameters": {"evidence": True, "batch_size": 2}}]
     answers = json.loads(run_python(SERVE, tmp_path, stdin=json.dumps(requests)))

@@ -38,7 +38,8 @@ def test_a_fine_tune_of_the_release_goes_up_uncalibrated_and_answers_as_before(c
     assert tiny.contents(calibrated) == before
 
     examples = tiny.examples("git", 2)
-    answers = [pipeline("multi-hop-qa", model=name)(examples) for name in ("me/tuned", str(calibrated))]
+    folders = [hub.clone("me/tuned", calibrated.with_name("clone")), str(calibrated)]
+    answers = [pipeline("multi-hop-qa", model=name)(examples) for name in folders]
     tiny.assert_same(*answers)
 
 

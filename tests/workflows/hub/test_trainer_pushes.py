@@ -103,7 +103,7 @@ def test_a_trainers_push_has_our_card_and_only_the_model(make_trainer, hub, unch
     assert {result.metric_type: result.metric_value for result in card.data.eval_results}["accuracy"] == accuracy
     assert all(words in card.text for words in ("Weston", "Barn tales", "| `steps` | 2 |", 'model="me/tuned"'))
     assert {Path(name).suffix for name in hub.files("me/tuned")} == {".md", ".json", ".py", ".safetensors", ".txt"}
-    assert commit.oid == hub.repos["model", "me/tuned"]["refs"]["main"]
+    assert commit.oid == hub.repos["model", "me/tuned"]["refs"]["main"] and trainer.hub_model_id == "me/tuned"
 
 
 def test_with_push_to_hub_set_only_the_finished_model_goes_up(make_trainer, hub, unchecked, caplog, monkeypatch):
@@ -185,22 +185,23 @@ def test_a_local_parent_gives_neither_its_path_nor_the_users_notes(checkpoint, m
     assert "confidential" not in str(card) and "ward's" not in card.text and card.data.license == "cc-by-nc-4.0"
 
 
-def assert_is_merged(model, processor, hub):
+def assert_is_merged(model, processor, hub, tmp_path):
     assert not any("adapter_" in name and not name.endswith(".py") for name in hub.files("me/tuned"))
     assert pushed_card(hub).data.library_name == "transformers"
     batch = processor(tiny.examples(model.config.method, 2))
-    torch.testing.assert_close(AutoModel.from_pretrained("me/tuned")(**batch).loss, model.eval()(**batch).loss)
+    pushed = AutoModel.from_pretrained(hub.clone("me/tuned", tmp_path / "clone"))
+    torch.testing.assert_close(pushed(**batch).loss, model.eval()(**batch).loss)
 
 
 @pytest.mark.parametrize("method", tiny.METHODS)
-def test_a_peft_model_goes_up_merged_and_can_train_on(method, make_trainer, backbone, hub, unchecked):
+def test_a_peft_model_goes_up_merged_and_can_train_on(method, make_trainer, backbone, hub, unchecked, tmp_path):
     model, processor = tiny.reader(method, backbone())
     model = get_peft_model(model, lora_config_for(model))
     trainer = make_trainer(model, processor, learning_rate=0.05)
     trainer.train()
     names = set(model.state_dict())
     trainer.push_to_hub()
-    assert_is_merged(model, processor, hub)
+    assert_is_merged(model, processor, hub, tmp_path)
     assert set(model.state_dict()) == names
 
 
@@ -213,7 +214,7 @@ def test_a_saved_adapter_goes_up_merged(make_trainer, checkpoint, hub, tmp_path)
         push_to_hub(tmp_path / "adapter", "me/tuned")
     processor.save_pretrained(tmp_path / "adapter")
     push_to_hub(tmp_path / "adapter", "me/tuned", license="mit")
-    assert_is_merged(model, processor, hub)
+    assert_is_merged(model, processor, hub, tmp_path)
     assert pushed_card(hub).data.license == "mit" and "fine-tuned from a reader in a local" in pushed_card(hub).text
 
 
