@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 OLDEST_VENV ?= build/oldest
 FOLDERS = modeling data_builders metrics workflows
 # These scripts import their neighbours by bare name, so mypy takes each folder of them apart.
-SCRIPT_FOLDERS = docs/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
+SCRIPT_FOLDERS = docs/ examples/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
 
 .PHONY: demo test test-oldest quality style docs wheel-check
 
