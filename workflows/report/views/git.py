@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling.git.graph.builders import joined_pairs
 from edgewise.modeling.git.graph.paragraphs import metadata_of, title_of
+from edgewise.modeling.git.types import Paragraph
 
 from ...typedefs import Example, Result
 from ..page import Arcs, View
@@ -20,7 +21,7 @@ NOT_FOUND = "Not found"
 _MAX_FULLY_DRAWN_NODES = 40
 
 
-class Place(NamedTuple):
+class SentenceId(NamedTuple):
     paragraph: int
     sentence: int
 
@@ -125,7 +126,7 @@ class _Evidence:
 
     def passage(self, index: int) -> Passage:
         paragraph = self.row["context"][index]
-        places = [Place(index, number) for number in range(len(paragraph["sentence_spans"]))]
+        places = [SentenceId(index, number) for number in range(len(paragraph["sentence_spans"]))]
         return Passage(
             title=paragraph["title"] or f"Paragraph {index}",
             source=_source_of(paragraph),
@@ -156,7 +157,7 @@ class _Evidence:
             arcs.append(Arcs(label, edge_types.index(name), sorted(pairs), is_minor=True))
         return arcs
 
-    def _pairs_to_draw(self, places: dict[int, Place]) -> Iterator[tuple[int, int, str]]:
+    def _pairs_to_draw(self, places: dict[int, SentenceId]) -> Iterator[tuple[int, int, str]]:
         """The edges among the nodes that were read, as (node, node, the name to show)."""
         for edge in self.row["edges"]:
             members = [number for number in edge["nodes"] if number in places]
@@ -168,7 +169,7 @@ class _Evidence:
                 for source, target in joined_pairs(self.row, edge["type"], neighbours):
                     yield source, target, f"{edge['type']} (a large group, drawn as a chain)"
 
-    def _sentence(self, place: Place) -> Sentence:
+    def _sentence(self, place: SentenceId) -> Sentence:
         paragraph = self.row["context"][place.paragraph]
         start, end = paragraph["sentence_spans"][place.sentence]
         answer_start = answer_end = end
@@ -187,7 +188,7 @@ class _Evidence:
             is_gold=place.sentence in paragraph["supporting_sentences"],
         )
 
-    def _places_of_graph_nodes(self) -> dict[int, Place]:
+    def _places_of_graph_nodes(self) -> dict[int, SentenceId]:
         """A node of the graph is drawn at the sentence in which it starts, if that was read."""
         places = {}
         for number, node in enumerate(self.row["nodes"]):
@@ -195,17 +196,17 @@ class _Evidence:
                 continue
             sentence_spans = self.row["context"][node["paragraph"]]["sentence_spans"]
             num_sentences_before = bisect_right(sentence_spans, node["start"], key=lambda span: span[1])
-            place = Place(node["paragraph"], num_sentences_before)
+            place = SentenceId(node["paragraph"], num_sentences_before)
             if place in self.nodes:
                 places[number] = place
         return places
 
 
-def _place_of(entry: Result) -> Place:
-    return Place(entry["paragraph"], entry["sent_id"])
+def _place_of(entry: Result) -> SentenceId:
+    return SentenceId(entry["paragraph"], entry["sent_id"])
 
 
-def _source_of(paragraph: dict[str, Any]) -> str | None:
+def _source_of(paragraph: Paragraph) -> str | None:
     """Where the caller says that a paragraph is from. It is shown as text, and never as a link."""
     metadata = metadata_of(paragraph)
     parts = []
