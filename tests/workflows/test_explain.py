@@ -30,7 +30,7 @@ CODES = {"f": 0, "u": 1, "t": 2, "-": -1}
 
 
 def story_and_result(believed, gold=""):
-    """One proposition's labels by their first letters. Each belief was decided by the first sentence of its stretch."""
+    """One proposition's labels by their first letters. The first sentence of each interval decided its beliefs."""
     sentences = [f"Sentence {number + 1}." for number in range(len(believed))]
     story = {"sentences": sentences, "propositions": ["p"], "labels": [[CODES[c]] for c in gold], "questions": []}
     beliefs = []
@@ -115,9 +115,9 @@ def seen(checkpoint, tmp_path_factory):
 
     story, result = story_and_result("u" * 20 + ("t" * 10 + "f" * 10) * 8 + "t" + "f" * 19)
     script = """
-        const boxes = all('.stretch').map((each) => each.getBoundingClientRect());
+        const boxes = all('.interval').map((each) => each.getBoundingClientRect());
         const shown = texts('.timeline > div > .changes li');
-        all('.stretch').at(-2).click();
+        all('.interval').at(-2).click();
         return {
             overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
             widths: boxes.slice(-2).map((box) => Math.round(200 * box.width / all('.track')[0].offsetWidth)),
@@ -185,11 +185,11 @@ def test_two_hundred_sentences_fit_a_phone(seen):
     }
 
 
-def test_a_timeline_has_the_stretches_the_changes_and_the_mistakes():
+def test_a_timeline_has_the_intervals_the_changes_and_the_mistakes():
     story, result = story_and_result("uttfu", gold="uff-u")
     result["beliefs"][3][0]["since"] = 0
     [timeline] = timelines_of(story, result)
-    assert timeline.stretches == [("unknown", 0, 1), ("true", 1, 2), ("false", 3, 1), ("unknown", 4, 1)]
+    assert timeline.intervals == [("unknown", 0, 1), ("true", 1, 2), ("false", 3, 1), ("unknown", 4, 1)]
     assert timeline.changes == [("true", 0.75, 1, 1), ("false", 0.75, 3, 0), ("unknown", 0.75, 4, 4)]
     assert timeline.mistakes == [("false", 1, 2)]
 

@@ -90,12 +90,16 @@ class HeadInputs:
 
 def number_sentences(stories: Sequence[StoryTexts]) -> Tensor:
     """[B, T]: the number of each story's sentences among those of all stories, and -1 in the padding."""
+    return number_in_one_run([len(story["sentences"]) for story in stories])
+
+
+def number_in_one_run(counts: Sequence[int]) -> Tensor:
+    """Rows of so many numbers each, which count on from one row to the next, with -1 in the padding."""
     rows = []
     start = 0
-    for story in stories:
-        end = start + len(story["sentences"])
-        rows.append(range(start, end))
-        start = end
+    for count in counts:
+        rows.append(range(start, start + count))
+        start += count
     return pad(rows, -1)
 
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...methods.gold_beliefs import is_right_answer
+from edgewise.metrics.proposition_scores.proposition_tally import is_right_answer
+
 from ...typedefs import Example, Result
 from ..page import View
 from .timelines import Timeline, timelines_of
@@ -102,7 +103,7 @@ def _story_content(story: Example, result: Result, heading: str | None, conflict
     shown_timelines = []
     folded_timelines = []
     for timeline in timelines:
-        is_ever_true = any(stretch.label == "true" for stretch in timeline.stretches)
+        is_ever_true = any(interval.label == "true" for interval in timeline.intervals)
         if len(timelines) <= MAX_UNFOLDED_TIMELINES or is_ever_true or timeline.mistakes:
             shown_timelines.append(timeline)
         else:
@@ -134,7 +135,7 @@ def _is_right(story: StoryContent) -> bool | None:
     """Whether every labelled belief and answer is right. None if nothing is labelled."""
     outcomes = []
     for timeline in story.timelines + story.folded_timelines:
-        if any(stretch.label is not None for stretch in timeline.gold_stretches):
+        if any(interval.label is not None for interval in timeline.gold_intervals):
             outcomes.append(not timeline.mistakes)
     for question in story.questions:
         if question.gold_answer:

@@ -16,7 +16,7 @@ from ...batch import HostData, TensorGroup
 from ...encoding.tokens import CACHED_TEXTS, NO_KEY, number_keys
 from ...encoding.windows import WindowPacker
 from ...types import StoryTexts
-from ..inputs import FEW_NAMES, HeadInputs, number_sentences
+from ..inputs import FEW_NAMES, HeadInputs, number_in_one_run, number_sentences
 
 SENTENCES_READ = 2  # A statement may span two: "Ana has a son. His name is Omar."
 MAX_PATHS_AT_ONCE = 262_144  # Paths through three names that are composed together, which bounds the memory.
@@ -82,15 +82,13 @@ class RelationInputs(HeadInputs):
             for sentence in story["sentences"]:
                 sentence_names.append(number_keys(names_of_words(sentence), name_numbers))
             self._check_limits(len(story["sentences"]), len(name_numbers))
-
-            story_queries = []
             for query in relation_queries(story["propositions"], self.config.relations):
                 names = number_keys([query.first_name, query.second_name], name_numbers)
-                story_queries.append([*names, query.relation])
-            queries.append(story_queries)
+                queries.append([*names, query.relation])
 
         word_counts = torch.tensor([len(names) for names in sentence_names])
-        padded_queries = pad(queries, item_shape=(3,))
+        query_index = number_in_one_run([len(story["propositions"]) for story in stories])
+        padded_queries = pad(queries)[query_index]
         return _mark_passages(word_counts, number_sentences(stories), pad(sentence_names, NO_KEY), padded_queries)
 
     def padded_shape(self, story: StoryTexts) -> list[int]:
