@@ -30,7 +30,7 @@ class Hub(ThreadingHTTPServer):
         return self.snapshots[self.repos[kind, repo]["refs"].get(revision, revision)]
 
     def clone(self, repo, folder, kind="model"):
-        """Write a repository's files into a new folder, which no cache of the client's stands in front of."""
+        """Write a repository's files into a new folder, as git would."""
         for name, data in self.files(repo, kind).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)

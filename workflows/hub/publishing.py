@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from huggingface_hub import CommitInfo, HfApi, get_token
 from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+from huggingface_hub.utils import validate_repo_id
 
 from ..errors import UsageError, causes_of, is_user_mistake
 from .card_arguments import check_claims

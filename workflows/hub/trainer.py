@@ -148,7 +148,7 @@ class HubTrainer(Trainer):
         if card_file.name == SPARE_CARD_FILE:
             logger.info("README.md is not ours, so the model's card is %s, which a push sends", card_file)
 
-    def push_to_hub(  # type: ignore[override]
+    def push_to_hub(
         self,
         commit_message: str | None = "End of training",
         blocking: bool = True,

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeAlias
 
 from datasets import Dataset, DatasetDict, load_from_disk
 from datasets.config import DATASET_STATE_JSON_FILENAME, DATASETDICT_JSON_FILENAME
@@ -35,7 +36,7 @@ from .requirements import HANDLER_TEMPLATE, requirements_of, write_endpoint_file
 
 logger = logging.getLogger(__name__)
 
-Source = str | os.PathLike[str] | Dataset | DatasetDict
+Source: TypeAlias = str | os.PathLike[str] | Dataset | DatasetDict
 
 # Rows of the table of settings in a model's card.
 _STEPS_ROW = re.compile(r"^\| `steps` \| [1-9]", re.MULTILINE)

@@ -154,8 +154,7 @@ def test_splits_from_python_join_those_of_the_command(build, sizes, hub, run):
     assert card.data.license == ["mit"] and card.text.count("## Columns") == 1 and card.text.count("## Split") == 4
 
 
-def test_a_split_joins_those_of_the_stock_method(sizes, hub, monkeypatch):
-    monkeypatch.setattr("datasets.config.HF_ENDPOINT", hub.url)
+def test_a_split_joins_those_of_the_stock_method(sizes):
     built(3).push_to_hub("me/rows")
     push_to_hub(built(2), "me/rows", split="test")
     assert sizes() == {"train": 3, "test": 2}
