@@ -150,9 +150,8 @@ class _Handler(BaseHTTPRequestHandler):
         if action == "tree":
             found = [each for each in entries if each["path"].startswith(path and f"{path}/")]
             return self.reply(found) if found or not path else self.reply({}, 404, {"X-Error-Code": "EntryNotFound"})
-        return self.reply(
-            {"id": repo, "sha": sha, "private": state["private"], "siblings": [{"rfilename": name} for name in files]}
-        )
+        siblings = [{"rfilename": name} for name in files]
+        return self.reply({"id": repo, "sha": sha, "private": state["private"], "tags": [], "siblings": siblings})
 
     def commit(self, state, repo, revision, files):
         for line in map(json.loads, self.body.splitlines()):

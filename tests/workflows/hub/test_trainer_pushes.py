@@ -146,13 +146,18 @@ def test_a_fine_tuned_ready_made_reader_names_its_parent_and_loads_for_a_strange
     tiny.assert_same(json.loads(run_python(snippet_of(card.text), tmp_path, **hub.variables)), expected)
 
 
-def test_the_snippet_of_a_thin_folder_runs_where_edgewise_is(shipped, make_trainer, tmp_path):
-    trainer = make_trainer(*load(shipped))
-    shutil.copytree(shipped, tmp_path / "out", dirs_exist_ok=True, ignore=shutil.ignore_patterns("README.md"))
-    trainer.create_model_card()
+def test_the_snippet_of_a_thin_fine_tune_runs_before_and_after_its_push(shipped, hub, run, unchecked, tmp_path):
+    rows = tiny.write_jsonl(tmp_path / "rows.jsonl", tiny.examples("breakpoint", 4))
+    flags = ["--train_file", rows, "--output_dir", tmp_path / "out", "--max_steps", 2, "--validation_fraction", 0]
+    run("train", "--model_name_or_path", "belief-tracking", *flags)
+    assert (tmp_path / "out/thin.safetensors").exists()
     code = snippet_of((tmp_path / "out/README.md").read_text()).replace("path/to/this/folder", "out")
-    expected = pipeline("belief-tracking", model=str(shipped))(METHODS["breakpoint"].card.example)
-    tiny.assert_same(json.loads(run_python(code, tmp_path, with_package=True)), expected)
+    expected = json.loads(run_python(code, tmp_path, with_package=True))
+
+    run("push", tmp_path / "out", "me/tuned")
+    card = pushed_card(hub)
+    assert "ready-made reader `belief-tracking`" in card.text and "needs Edgewise" not in card.text
+    tiny.assert_same(json.loads(run_python(snippet_of(card.text), tmp_path, **hub.variables)), expected)
 
 
 def test_a_pushed_ready_made_readers_snippet_loads_the_repository(shipped, hub, unchecked):
