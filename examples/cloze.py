@@ -30,7 +30,12 @@ model = MageGruForCloze(processor.config)
 
 # Train, and score.
 args = TrainingArguments(
-    "out/cloze", learning_rate=8e-3, per_device_train_batch_size=32, save_strategy="no", hub_model_id=flags.repo_id
+    "out/cloze",
+    learning_rate=8e-3,
+    num_train_epochs=10,
+    per_device_train_batch_size=32,
+    save_strategy="no",
+    hub_model_id=flags.repo_id,
 )
 trainer = ReaderTrainer(
     model=model,

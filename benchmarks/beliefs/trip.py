@@ -5,7 +5,7 @@ stories has in that order, it blames the one that it finds most contradictory.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -14,8 +14,9 @@ from benchmarks.runs import evaluated, parser, print_row, trained
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE
+from edgewise.modeling.breakpoint.encoding.backbone import MaskedEncoder
 from edgewise.modeling.breakpoint.heads.conflicts.inputs import candidates_of
-from edgewise.modeling.breakpoint.heads.conflicts.model import ConflictHead
+from edgewise.modeling.breakpoint.heads.conflicts.model import ConflictHead, entailment_features
 from edgewise.modeling.breakpoint.heads.entailment.encoder import entailment_label_order
 from edgewise.modeling.breakpoint.losses import conflict_loss
 
@@ -51,7 +52,7 @@ def no_text(dev: list[Row], test: list[Row]) -> dict[str, float]:
     return mean_tiers(tiers_of_guess(row, 1, list(commonest)) for row in test)
 
 
-def fit_on_positions(head: ConflictHead, pairs: list[dict[str, Any]]) -> None:
+def fit_on_positions(head: ConflictHead, pairs: Sequence[Mapping[str, Any]]) -> None:
     """Train the head from zero on the pairs' position features, with a learning rate that falls linearly."""
     for weight in head.parameters():
         torch.nn.init.zeros_(weight)
@@ -80,25 +81,27 @@ def tiers_of_probabilities(row: Row, probabilities: list[float]) -> dict[str, bo
     return {"accuracy": chose_the_story, "consistency": chose_the_story and conflict == row["conflict"]}
 
 
-def positions_and_words(model: Any, processor: Any, dev: list[Row], test: list[Row]) -> dict[str, float]:
+def positions_and_words(
+    head: ConflictHead, processor: BreakpointProcessor, dev: list[Row], test: list[Row]
+) -> dict[str, float]:
     torch.manual_seed(0)
-    fit_on_positions(model.conflicts, [processor(row) for row in dev])
+    fit_on_positions(head, [processor(row) for row in dev])
     outcomes = []
     for row in test:
-        logits = model.conflicts({"position": processor(row)["conflict_inputs"]["features"]})
+        logits = head({"position": processor(row)["conflict_inputs"]["features"]})
         outcomes.append(tiers_of_probabilities(row, logits.softmax(0).tolist()))
     return mean_tiers(outcomes)
 
 
 @torch.no_grad()
-def nli_alone(model: Any, processor: Any, test: list[Row]) -> dict[str, float]:
-    contradiction = entailment_label_order(model.encoder.backbone.config)[FALSE]
+def nli_alone(encoder: MaskedEncoder, processor: BreakpointProcessor, test: list[Row]) -> dict[str, float]:
+    contradiction = entailment_label_order(encoder.backbone.config)[FALSE]
     outcomes = []
     for start in range(0, len(test), PAIRS_AT_ONCE):
         rows = test[start : start + PAIRS_AT_ONCE]
         inputs = processor(rows)["conflict_inputs"]
         scores = torch.full((len(inputs["places"]),), -torch.inf)
-        scores[inputs["new_candidates"]] = model.encoder.entailment(**inputs["pairs"])[:, contradiction].float()
+        scores[inputs["new_candidates"]] = entailment_features(encoder, inputs["pairs"])[:, contradiction].float()
         for index, row in enumerate(rows):
             best = int(scores[inputs["places"][:, 0] == index].argmax())
             faulty_story, *conflict = candidates_of(row["stories"])[best]
@@ -116,10 +119,11 @@ def main() -> None:
     test = [without_propositions(row) for row in build_dataset("breakpoint", test_file)]
     model = BreakpointForPropositionCls.from_backbone(BACKBONE, conflict_evidence=["entailment"])
     processor = BreakpointProcessor.from_config(model.config)
+    assert model.conflicts is not None and isinstance(model.encoder, MaskedEncoder)
 
     print_row({"no text": no_text(dev, test)})
-    print_row({"positions and shared words": positions_and_words(model, processor, dev, test)})
-    print_row({"the NLI model alone": nli_alone(model, processor, test)})
+    print_row({"positions and shared words": positions_and_words(model.conflicts, processor, dev, test)})
+    print_row({"the NLI model alone": nli_alone(model.encoder, processor, test)})
     if not args.baselines_only:
         folder = args.output_dir / "trip"
         trained(folder, "breakpoint-trip-cpu.yaml", "--train_file", dev_file)

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import pipeline
+from transformers import Pipeline, pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
 from benchmarks.data_files import hotpotqa_dev
@@ -47,7 +47,7 @@ def write_folder(folder: Path, paragraphs: dict[str, str]) -> Path:
     return partial_folder.rename(folder)
 
 
-def ask(setting: str, reader: Any, index: DocumentIndex, question: str) -> dict[str, Any]:
+def ask(setting: str, reader: Pipeline, index: DocumentIndex, question: str) -> dict[str, Any]:
     if setting == "ask":
         return answer_question(reader, index, question, top_k=2)
     context = index.search(question, reader.model.config.retrieval_size)
@@ -62,7 +62,7 @@ def best_guess(result: dict[str, Any]) -> str:
 
 
 def answer_all(
-    setting: str, reader: Any, index: DocumentIndex, questions: list[dict[str, Any]], results_file: Path
+    setting: str, reader: Pipeline, index: DocumentIndex, questions: list[dict[str, Any]], results_file: Path
 ) -> list[dict[str, Any]]:
     """Each result is kept as it comes, so that a stopped run goes on where it was."""
     results_file.touch()
@@ -77,7 +77,7 @@ def answer_all(
     return results[: len(questions)]
 
 
-def run(setting: str, reader: Any, folder: Path, questions: list[dict[str, Any]]) -> dict[str, Any]:
+def run(setting: str, reader: Pipeline, folder: Path, questions: list[dict[str, Any]]) -> dict[str, Any]:
     index = index_documents(folder)
     if setting == "baseline":
         index.weights = dict.fromkeys(index.weights, 0.0)

@@ -6,7 +6,7 @@ A result has the best `answer`, its `score`, whether the system `declines` when 
 import dbm.dumb
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -25,6 +25,7 @@ from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.graph.paragraphs import sentences_of
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
+from edgewise.modeling.git.types import Example
 
 Result = dict[str, Any]
 
@@ -99,9 +100,8 @@ class RerankAndRead:
         return [self._answer(question) for question in questions]
 
     def _answer(self, question: Question) -> Result:
-        row = add_structure(
-            {"question": question["question"], "context": question["context"], "nodes": []}, self.config
-        )
+        example = {"question": question["question"], "context": question["context"], "nodes": []}
+        row = cast(Example, add_structure(example, self.config))
         pairs = selector_input(row, self.subwords, self.config.updated(selector_features="titles")).pairs
         ranked = self.relevance(**pad_pairs(pairs, self.subwords.pad_id))[:, 0].argsort(descending=True)
         num_hops = question.get("hops") or len({title for title, _ in question.get("facts", ())}) or 1

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from benchmarks.runs import parser, print_row
 from benchmarks.timing import median_seconds
@@ -43,7 +43,7 @@ def belief_reading(backbone: str, example: dict[str, list[str]], **settings: Any
 
 
 @torch.inference_mode()
-def cross_encode(encoder: Any, tokenizer: Any, example: dict[str, list[str]]) -> None:
+def cross_encode(encoder: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, example: dict[str, list[str]]) -> None:
     """A batch for each prefix of the story, so that little is padded."""
     propositions = example["propositions"][:NUM_CROSS_ENCODED]
     for end in range(SENTENCE_STRIDE // 2, NUM_SENTENCES, SENTENCE_STRIDE):

@@ -9,11 +9,10 @@ Beside them stands one call on the first 600 sentences, which is what a new sent
 import random
 import statistics
 from functools import partial
-from typing import Any
 
 import torch
 import yaml
-from transformers import pipeline
+from transformers import Pipeline, pipeline
 
 from benchmarks.runs import parser, print_row
 from benchmarks.timing import cpu_seconds
@@ -29,7 +28,7 @@ UNTRAINED = "untrained:"
 DEFAULT_MODELS = ["untrained:head=memory", "untrained:head=published", "untrained:head=memory,encoder_layers=1"]
 
 
-def load_pipeline(name: str, backbone: str) -> Any:
+def load_pipeline(name: str, backbone: str) -> Pipeline:
     if not name.startswith(UNTRAINED):
         return pipeline("belief-tracking", model=resolve_checkpoint(name), device="cpu")
     settings = {}
@@ -41,7 +40,7 @@ def load_pipeline(name: str, backbone: str) -> Any:
     return pipeline("belief-tracking", model=model, processor=processor, device="cpu")
 
 
-def measure(track: Any, sentences: list[str], propositions: list[str]) -> dict[str, float]:
+def measure(track: Pipeline, sentences: list[str], propositions: list[str]) -> dict[str, float]:
     early_start = EARLY_SENTENCE - 1 - NEIGHBOURS
     late_start = LATE_SENTENCE - 1 - NEIGHBOURS
     early_tracker = track.start(propositions)
