@@ -138,8 +138,9 @@ class ExampleReader:
 
     def read_files(self, files: Sequence[DataFile]) -> Iterator[PlacedExample]:
         self.aliases = IdAliases(aliases_file(files, self.options))
+        encoding = self.options.encoding or "utf-8"
         for path, split_of_file in files:
-            for source in open_sources([path], self.options.max_record_size, self.options.name, self.options.encoding):
+            for source in open_sources([path], self.options.max_record_size, self.options.name, encoding):
                 try:
                     examples = self._read_source(source)
                 except UnusableFileError as error:

@@ -1,15 +1,23 @@
 """From bytes to text. Unicode shows itself; any other encoding must be named, since code pages look alike."""
 
+import codecs
 import io
 import json
+from collections.abc import Iterable
 
 from ..errors import DataError, UnusableFileError
 
 
-def encoding_of(first_bytes: bytes, given: str | None = None) -> str:
-    """The encoding that a byte-order mark or wide characters show. Without those, the given one, or else UTF-8."""
+def encoding_of(first_bytes: bytes, content: Iterable[bytes], given: str | None) -> str:
+    """The Unicode encoding that a file shows, or else the given one, so that files of both kinds can be mixed."""
     shown = json.detect_encoding(first_bytes)
-    return given if given and shown == "utf-8" else shown
+    if shown != "utf-8" or given is None or given == shown:
+        return shown
+    try:
+        is_ascii = [text.isascii() for text in codecs.iterdecode(content, shown)]
+    except UnicodeDecodeError:
+        return given
+    return given if all(is_ascii) else shown  # ISO-2022 writes Japanese in ASCII's bytes.
 
 
 def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -27,20 +35,19 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
         >>> decode_text("Zoë".encode("utf-16"), "note.txt")
         'Zoë'
     """
-    encoding = encoding_of(data, encoding)
+    encoding = encoding_of(data, [data], encoding)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line_number = error.object[: error.start].decode(encoding, errors="replace").count("\n") + 1
-        raise undecodable(f"{name}, line {line_number}", encoding) from None
+        raise undecodable(f"{name}, line {line_number}", encoding, can_be_named=True) from None
 
 
-def undecodable(place: str, encoding: str) -> UnusableFileError:
+def undecodable(place: str, encoding: str, can_be_named: bool) -> UnusableFileError:
     """The error for bytes that are not text in this encoding."""
     name = encoding.upper().removesuffix("-SIG")
-    return UnusableFileError(
-        f"{place}: this is not {name} text; save it as UTF-8, or name its encoding, as in --encoding cp1252"
-    )
+    or_else = ", or name its encoding, as in --encoding cp1252" if can_be_named else ""
+    return UnusableFileError(f"{place}: this is not {name} text; save it as UTF-8{or_else}")
 
 
 def known_encoding(name: str) -> str:

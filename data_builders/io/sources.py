@@ -50,7 +50,7 @@ class Source:
         open_stored: Opens the bytes as they are stored, which may be compressed.
         max_record_size: The most characters in one line or record.
         member_path: Its path in the archive, if it is in one.
-        encoding: For text that is not Unicode.
+        encoding: For text that is not Unicode. None stands for a file whose encoding the user has no way to name.
     """
 
     name: str
@@ -68,12 +68,13 @@ class Source:
     @contextmanager
     def open_text(self, newline: str | None = None) -> Iterator[IO[str]]:
         """Open the decoded text. `newline` is as in `open`."""
-        encoding = encoding_of(self.first_bytes, self.encoding)
+        encoding = self._text_encoding
         try:
             with self.open_bytes() as stream:
                 yield io.TextIOWrapper(stream, encoding, newline=newline)
         except UnicodeError:
-            raise undecodable(self.place(self._first_undecodable_line(encoding)), encoding) from None
+            place = self.place(self._first_undecodable_line(encoding))
+            raise undecodable(place, encoding, can_be_named=self.encoding is not None) from None
 
     def lines(self, newline: str | None = None) -> Iterator[tuple[int, str]]:
         """Each line with its number from 1, and with its line end."""
@@ -125,6 +126,11 @@ class Source:
                     return (chunk + stream.read(_HEAD_SIZE)).lstrip()
         raise UnusableFileError(f"{self.name}: the file is empty")
 
+    @cached_property
+    def _text_encoding(self) -> str:
+        with self.open_bytes() as stream:
+            return encoding_of(self.first_bytes, iter(partial(stream.read, _HEAD_SIZE), b""), self.encoding)
+
     def _bounded_lines(self, stream: IO[str]) -> Iterator[str]:
         """A line that is over the limit is cut one character past it, so it is never in memory whole."""
         return iter(partial(stream.readline, self.max_record_size + 1), "")
@@ -153,7 +159,7 @@ def open_sources(
         files: Regular files, as `find_files` gives them.
         max_record_size: The most characters in one line or record.
         name: What messages call the files, where they are only a copy of the user's data.
-        encoding: For text that is not Unicode.
+        encoding: As in `Source`.
 
     Returns:
         The sources. A member can be read until the next source is asked for.

@@ -4,6 +4,7 @@ import pytest
 
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.io.decoding import decode_text
+from edgewise.modeling import GITConfig, GITProcessor
 
 SHIP = "Wisła left Gdańsk."
 
@@ -29,9 +30,40 @@ def test_a_code_page_must_be_named(text, encoding, sheet):
         decode_text(path.read_bytes(), "note")
 
 
-def test_a_byte_order_mark_outranks_the_named_encoding(sheet):
-    path = sheet(f"context,query\n{SHIP},What?\n", "utf-8-sig")
-    assert build_dataset("mage", path, encoding="cp1252")[0]["context"] == [SHIP]
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8", "utf-16", "cp1250"])
+def test_unicode_outranks_the_named_encoding(encoding, sheet):
+    path = sheet("context,query\n" + "\n" * 100_000 + f"{SHIP},What?\n", encoding)
+    assert build_dataset("mage", path, encoding="cp1250")[0]["context"] == [SHIP]
+
+
+def test_an_encoding_that_uses_only_asciis_bytes_is_not_taken_for_unicode():
+    assert decode_text("船が出た。".encode("iso2022_jp"), "note", "iso2022_jp") == "船が出た。"
+
+
+def test_the_flag_is_advised_only_for_the_file_that_it_applies_to(tmp_path, run):
+    record = '{"id": "1", "answer": "Gdańsk"}'
+    (tmp_path / "unicode.json").write_text(record, encoding="utf-8")
+    (tmp_path / "polish.json").write_text(record, encoding="cp1250")
+    of_predictions = run("score", "hotpotqa", tmp_path / "polish.json", tmp_path / "unicode.json", status=2).err
+    of_references = run("score", "hotpotqa", tmp_path / "unicode.json", tmp_path / "polish.json", status=2).err
+    assert "polish.json, line 1: this is not UTF-8" in of_predictions and "--encoding" not in of_predictions
+    assert "--encoding" in of_references
+
+
+@pytest.mark.parametrize("title", ["Grids of week 3\r\n\r\n", "Grids\t\t\t\n\t\t\t\n"])
+def test_a_grid_may_have_title_rows(title, sheet):
+    grid = "5\tSID\tPARTICIPANTS\twax\n5\tstate1\t\tpot\n5\tevent1\tWax runs into a mould.\n5\tstate2\t\tmould\n"
+    stories = build_dataset("breakpoint", sheet(grid))[0]["stories"]
+    assert build_dataset("breakpoint", sheet(title + grid))[0]["stories"] == stories
+
+
+def test_an_own_graph_is_said_to_replace_the_builders(caplog):
+    graph = {"nodes": [{"paragraph": 0}, {"paragraph": 1}], "edges": [{"source": 0, "target": 1, "type": "quotes"}]}
+    example = {"question": "Who?", "context": ["Eva rowed.", "Tom swam."], **graph}
+    GITProcessor.add_structure(example, GITConfig(edge_types=["quotes"]))
+    assert not caplog.text
+    GITProcessor.add_structure(example, GITConfig(edge_types=["question-entity", "quotes"]))
+    assert "replace the builder's, so it has no edges of type question-entity." in caplog.text
 
 
 @pytest.mark.parametrize("name", ["windows", "hex"])

@@ -22,7 +22,7 @@ def parse_score_arguments(argv: Sequence[str]) -> ScoringFiles:
     parser.add_argument("--format", help="the references' format, where their content should not decide")
     parser.add_argument("--columns", help="for references in a layout of your own, its field for each of ours")
     parser.add_argument("--aliases", help="2Wiki's id_aliases.json, if it does not lie beside the references")
-    parser.add_argument("--encoding", type=known_encoding, help="of references that are not Unicode, such as cp1252")
+    parser.add_argument("--encoding", type=known_encoding, default="utf-8", help="of references, such as cp1252")
     parser.add_argument("--skip_invalid", action="store_true", help="report multi-hop references that cannot be used")
     flags = vars(parser.parse_intermixed_args(argv))
     flags["columns"] = parse_columns(flags["columns"]) if flags["columns"] else {}

@@ -29,7 +29,7 @@ class ScoringFiles:
     format: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     aliases: str | None = None
-    encoding: str | None = None
+    encoding: str = "utf-8"
     skip_invalid: bool = False
 
 

@@ -50,7 +50,9 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
     data = path.read_bytes()
     read_blocks = READERS[ending_of(path.name)]
     try:
-        file = DocumentFile(name, _as_unicode(data, name, encoding) if read_blocks is not read_pdf else data)
+        if encoding is not None and read_blocks is not read_pdf:
+            data = decode_text(data, name, encoding).encode()
+        file = DocumentFile(name, data)
         passages = list(make_passages(read_blocks(file), PurePath(name).stem))
     except DataError as error:
         cause = str(error).removeprefix(name).lstrip(":, ")
@@ -58,13 +60,3 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
     if not passages:
         return Document([], ["it has no text"])
     return Document(passages, file.omissions)
-
-
-def _as_unicode(data: bytes, name: str, encoding: str | None) -> bytes:
-    """A folder mixes files, so the encoding that the user named is only for those that need it."""
-    if encoding is not None:
-        try:
-            decode_text(data, name)
-        except DataError:
-            return decode_text(data, name, encoding).encode()
-    return data

@@ -142,9 +142,10 @@ def _grid_records(source: Source) -> Iterator[Record]:
         if rows and cells[1:2] == [_HEADER_ROW]:
             yield Record(rows[0].place, rows)
             rows = []
-        if any(cells):
+        is_title = not rows and not any(cells[1:])
+        if any(cells) and not is_title:
             rows.append(Record(source.place(number), cells))
-    yield Record(rows[0].place, rows)
+    yield Record(rows[0].place if rows else source.name, rows, None if rows else "expected cells between tabs")
 
 
 def _parse_grid_rows(record: Record) -> Iterator[Example]:
@@ -197,7 +198,7 @@ PROPARA_TEXT = Format(
     name=PROPARA.name,
     method="breakpoint",
     parse=_parse_grid_rows,
-    text_start=re.compile(rf'[^\t\n]+\t *"?{_HEADER_ROW}"? *\t *"?PARTICIPANTS'),
+    text_start=re.compile(rf'(?:[^\t\n]*+\t*+\n){{,20}}[^\t\n]+\t *"?{_HEADER_ROW}"? *\t *"?PARTICIPANTS'),
     split_text=_grid_records,
     credit=_CREDIT,
     evaluation="propara",

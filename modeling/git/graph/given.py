@@ -1,6 +1,8 @@
 """The nodes and edges that an example brings, checked."""
 
+import logging
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from ...common.errors import InputError
@@ -8,6 +10,9 @@ from ...common.inputs import as_index, as_list, as_mapping, as_text, describe, o
 from ..configuration_git import GITConfig
 from ..types import Edge, GraphColumns, Paragraph
 from .builders import Graph
+from .edge_types import EDGE_TYPES_BY_BUILDER
+
+logger = logging.getLogger(__name__)
 
 
 def given_graph(example: Mapping[str, Any], paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
@@ -21,7 +26,19 @@ def given_graph(example: Mapping[str, Any], paragraphs: list[Paragraph], config:
         graph.add_node(*read_node(item, f"nodes[{number}]", paragraphs))
     for number, item in enumerate(given_edges):
         graph.edges.append(read_edge(item, f"edges[{number}]", len(given_nodes)))
+    built_types = set(EDGE_TYPES_BY_BUILDER[config.graph_builder]).intersection(config.edge_types)
+    if built_types and built_types.isdisjoint(edge["type"] for edge in graph.edges):
+        _warn_of_replaced_edges(", ".join(sorted(built_types)))
     return graph.as_columns(builder=None, entity_finder=None)
+
+
+@cache
+def _warn_of_replaced_edges(edge_types: str) -> None:
+    logger.warning(
+        "an example's own nodes and edges replace the builder's, so it has no edges of type %s. "
+        "To keep those, build it without yours, and append yours to the built row's edges",
+        edge_types,
+    )
 
 
 def read_node(item: Any, field: str, paragraphs: list[Paragraph]) -> tuple[int, int, int]:
