@@ -78,13 +78,14 @@ def as_page(row: Example, result: Result) -> View:
 def _content(row: Example, result: Result, shown: Collection[int], queries: list[str]) -> MultiHopContent:
     evidence = _Evidence(row, result, shown)
     read_indices = [index for index in evidence.read_paragraphs() if index in shown]
+    alternatives = [each for each in result.get("alternatives", ()) if each.get("paragraph") in (None, *shown)]
     return MultiHopContent(
         question=row["question"],
         answer=result["answer"],
         score=result["score"],
         note=result.get("note"),
         gold_answer=row["answer"],
-        alternatives=result.get("alternatives", []),
+        alternatives=alternatives,
         queries=queries,
         arcs=evidence.arcs(),
         read_passages=[evidence.passage(index) for index in read_indices],
