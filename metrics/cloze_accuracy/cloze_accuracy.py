@@ -10,7 +10,8 @@ import pandas
 
 from .cloze_scoring import ClozeTally, ScoringError
 
-_REFERENCE_FIELDS = ("answer", "answers", "answer_aliases", "is_impossible", "context", "notes", "format_version")
+_REFERENCE_FIELDS = ("id", "answer", "answers", "answer_aliases", "is_impossible", "context", "notes", "format_version")
+_RESULT_FIELDS = ("id", "answer", "note", "alternatives", "tokens", "attention", "chains")
 
 _INPUTS = """
 Args:
@@ -45,8 +46,12 @@ class ClozeAccuracy(evaluate.Metric):
         if isinstance(predictions, pandas.Series) and isinstance(references, pandas.Series):
             is_reordered = set(predictions.index) == set(references.index) and predictions.index.is_unique
             predictions = predictions.loc[references.index] if is_reordered else predictions
-        results = [_as_fields(each, ("answer",)) for each in _as_records(predictions, "predictions")]
-        rows = [_as_fields(each, _REFERENCE_FIELDS) for each in _as_records(references, "references")]
+        predicted = _as_records(predictions, "predictions")
+        gold = _as_records(references, "references")
+        if len(predicted) != len(gold):
+            raise ScoringError(f"expected one prediction for each reference; got {len(predicted)} and {len(gold)}")
+        results = list(map(_as_result, predicted, gold))
+        rows = [_as_fields(each, _REFERENCE_FIELDS) for each in gold]
         _scores(rows, results)
         super().add_batch(predictions=list(map(json.dumps, results)), references=list(map(json.dumps, rows)))
 
@@ -57,16 +62,30 @@ class ClozeAccuracy(evaluate.Metric):
             if len(contexts) != len(rows):
                 raise ScoringError(f"expected a context for each of {len(rows)} answers; got {len(contexts)}")
             rows = [row | {"context": context} for row, context in zip(rows, contexts, strict=True)]
-        return _scores(rows, list(map(json.loads, predictions)))
+        results = list(map(json.loads, predictions))
+        scores = _scores(rows, results)
+        unread = sorted({name for result in results for name in result["unread"]})
+        if unread and scores["accuracy"] == 1:
+            raise ScoringError(
+                f"each prediction's 'answer' is its reference's, and {', '.join(map(repr, unread))} is not read. "
+                "Put the prediction in 'answer', and leave out the gold and the other fields"
+            )
+        return scores
 
 
 def _scores(rows: list[dict[str, Any]], results: list[dict[str, Any]]) -> dict[str, float]:
-    if len(rows) != len(results):
-        raise ScoringError(f"expected one prediction for each reference; got {len(results)} and {len(rows)}")
     tally = ClozeTally()
     for row, result in zip(rows, results, strict=True):
         tally.add(row, result)
     return tally.scores()
+
+
+def _as_result(record: object, reference: object) -> dict[str, Any]:
+    """What scoring reads of a prediction, and the names of its other fields that may hold an answer."""
+    known = {*_RESULT_FIELDS, *(reference if isinstance(reference, Mapping) else ())}
+    fields = record.items() if isinstance(record, Mapping) else ()
+    unread = [name for name, value in fields if name not in known and isinstance(value, str | list | dict)]
+    return _as_fields(record, ("id", "answer")) | {"unread": unread}
 
 
 def _as_fields(record: object, names: tuple[str, ...]) -> dict[str, Any]:

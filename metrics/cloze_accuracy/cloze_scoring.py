@@ -59,6 +59,9 @@ class ClozeTally:
 
     def add(self, row: Mapping[str, Any], result: Mapping[str, Any]) -> None:
         """Count an example, built or as the pipeline takes it. Any of its aliases is right, and "" if it has none."""
+        ids = [str(record["id"]) for record in (result, row) if record.get("id") is not None]
+        if len(set(ids)) > 1:
+            raise ScoringError(f"the result with the id {ids[0]!r} stands where {ids[1]!r} should; keep their order")
         answer = result.get("answer")
         gold_answers = _right_answers(row)
         if not gold_answers or not isinstance(answer, str):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .hotpotqa_paragraphs import outline
-from .hotpotqa_records import REFERENCE_FIELDS, Rules
+from .hotpotqa_records import REFERENCE_FIELDS, Rules, ScoringError
 
 # A record that has all of these fields is of that data set. The first match counts.
 _RULES_OF_FIELDS: list[tuple[set[str], Rules]] = [
@@ -60,12 +60,21 @@ def plain_reference(record: Mapping[str, Any]) -> dict[str, Any]:
 def built_reference(row: Mapping[str, Any]) -> dict[str, Any]:
     """A built row as the record that it was built from. Its facts have titles, and its paragraphs their sentences."""
     facts: list[Any] = []
-    placed_facts = set()
+    marked = set()
+    sentences = set()
     for index, paragraph in enumerate(row["context"]):
+        title = paragraph["title"] or str(index)
+        sentences |= {(title, sentence) for sentence in range(len(paragraph["sentence_spans"]))}
         for sentence in paragraph["supporting_sentences"]:
             facts.append({"paragraph": index, "sent_id": sentence})
-            placed_facts.add((paragraph["title"] or str(index), sentence))
-    facts += [fact for fact in row["supporting_facts"] if (fact["title"], fact["sent_id"]) not in placed_facts]
+            marked.add((title, sentence))
+    listed = dict.fromkeys((fact["title"], fact["sent_id"]) for fact in row["supporting_facts"])
+    if marked != sentences.intersection(listed) and "fact_points_nowhere" not in row["notes"]:
+        raise ScoringError(
+            f"reference {row['id']}: its supporting_facts and its paragraphs' supporting_sentences differ; "
+            "after an edit, pass the rows through build_dataset or edgewise build again"
+        )
+    facts += [fact for fact in listed if fact not in marked]
     reference = {**row, "supporting_facts": facts, "is_impossible": row["answer"] == ""}
     if row["id"] is not None:
         reference["_id"] = row["id"]  # It would come first, if the user's own columns have one.

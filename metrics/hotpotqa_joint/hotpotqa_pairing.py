@@ -26,6 +26,9 @@ _KNOWN_FIELDS = {
     *"answers answer_aliases answer_id entity_ids evidences_id question_decomposition type level title group".split(),
     # The pipeline's
     *"paragraph sent_id start end windows alternatives sentence_scores trimmed_for_selection queries".split(),
+    *"score no_answer_score note files".split(),
+    # Other systems'
+    *"model reasoning rationale explanation no_answer_probability".split(),
 }
 
 
@@ -84,9 +87,12 @@ def refuse_copied_gold(records: Sequence[PredictedRecord], pairs: Sequence[tuple
         records: The predictions as they were given.
         pairs: What was read of each of them, and its reference.
     """
+    if all("windows" in record for record in records):  # The pipeline's own results, also where joined to their rows.
+        return
     copied = _copied_parts(pairs)
+    are_rows = any(name in record for record in records for name in _DATA_FIELDS)
     has_no_answers = all(predicted.answer is None for predicted, _ in pairs)
-    unread_answers = _unread_fields(records, (str, int, list, dict))
+    unread_answers = _unread_fields(records, (str, list, dict, int, float) if are_rows else (str, list, dict))
     if unread_answers and (has_no_answers or copied.get("answer")):
         cause = "no prediction has an 'answer'" if has_no_answers else "each prediction's 'answer' is its reference's"
         raise ScoringError(
@@ -95,7 +101,7 @@ def refuse_copied_gold(records: Sequence[PredictedRecord], pairs: Sequence[tuple
         )
 
     copied_fields = [name for name, is_copied in copied.items() if is_copied and name != "answer"]
-    are_edited_rows = not copied.get("answer") and any(name in each for each in records for name in _DATA_FIELDS)
+    are_edited_rows = not copied.get("answer") and any("context" in record for record in records)
     unread_lists = _unread_fields(records, (list, dict))
     if copied_fields and (are_edited_rows or unread_lists):
         beside = f"{unread_lists} is not read" if unread_lists else "the records are rows of the data"
@@ -109,7 +115,8 @@ def _copied_parts(pairs: Sequence[tuple[Entry, Entry]]) -> dict[str, bool]:
     """For each part that has labels, whether all the predictions have just those."""
     is_same = defaultdict(list)
     for predicted, gold in pairs:
-        is_same["answer"].append((predicted.answer or "").strip() == gold.answer)
+        right_answers = [answer.lower() for answer in (gold.answer or "", *gold.aliases)]
+        is_same["answer"].append((predicted.answer or "").strip().lower() in right_answers)
         if gold.facts:
             is_same["supporting_facts"].append(predicted.facts == gold.facts)
         if gold.evidence:

@@ -81,6 +81,9 @@ def _labels_of(prediction: Any) -> Any:
 def _result_of(prediction: Any, row: Mapping[str, Any]) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
     """The row and its result. A bare table of labels answers no questions."""
     if isinstance(prediction, Mapping):
+        ids = [str(record["id"]) for record in (prediction, row) if record.get("id") is not None]
+        if len(set(ids)) > 1:
+            raise ScoringError(f"the result with the id {ids[0]!r} stands where {ids[1]!r} should; keep their order")
         return row, prediction
     [story, *others] = row.get("stories") or [row]
     propositions = story.get("propositions") or []

@@ -51,7 +51,7 @@ class TripTiered(evaluate.Metric):
         if any(_has(prediction, "plausible") or _has(prediction, "beliefs") for prediction in predicted):
             if references is None or len(predicted) != len(gold) or not all(_has(row, "stories") for row in gold):
                 raise ScoringError(f"each of the {len(predicted)} results needs its pair of stories as the reference")
-            gold = [_with_own_id(row) for row in gold]
+            gold = list(map(_row_of_result, gold, predicted))
             predicted = list(map(prediction_record, gold, predicted))
         gold = [reference_record(row) if _has(row, "plausible") else row for row in gold]
         super().add_batch(predictions=[json.dumps(predicted)], references=[json.dumps(gold)])
@@ -66,8 +66,13 @@ def _has(record: object, field: str) -> bool:
     return isinstance(record, Mapping) and field in record
 
 
-def _with_own_id(row: Mapping[str, Any]) -> Mapping[str, Any]:
+def _row_of_result(row: Mapping[str, Any], result: Mapping[str, Any]) -> Mapping[str, Any]:
     """A result meets its row by its place. The ids of rows that were built apart may repeat, but for TRIP's own."""
+    ids = [str(record["id"]) for record in (result, row) if record.get("id") is not None]
+    if len(set(ids)) > 1:
+        raise ScoringError(f"the result with the id {ids[0]!r} stands where {ids[1]!r} should; keep their order")
+    if not all(_has(story, "beliefs") for story in result.get("stories") or ()):
+        raise ScoringError("predictions: these are rows of the data, whose 'plausible' is the gold; give the results")
     return row if row.get("source") == "trip" else {**row, "id": f"{row.get('id') or 'pair'} ({uuid.uuid4().hex})"}
 
 
