@@ -9,11 +9,12 @@ import pytest
 import tiny
 import torch
 from datasets import load_dataset
+from safetensors.torch import load_file
 from stranger import run_python
 from transformers import AutoModel, AutoProcessor, pipeline
 
 from edgewise.modeling import InputError
-from edgewise.modeling.common.migrations import FORMAT_VERSION
+from edgewise.modeling.common.migrations import FORMAT_VERSION, migrate_weight_name
 
 RELEASED = Path(__file__).parents[1] / "released"
 VARIANTS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*/expected.json"))
@@ -71,7 +72,7 @@ def assert_as_released(actual, expected):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_checkpoints_and_datasets_give_what_they_gave(variant, run, monkeypatch):
+def test_checkpoints_and_datasets_give_what_they_gave(variant, run, monkeypatch, tmp_path):
     monkeypatch.chdir(RELEASED / variant)  # A thin checkpoint names the backbone beside it.
     checkpoint, dataset = RELEASED / variant / "checkpoint", RELEASED / variant / "dataset"
     expected = expected_of(variant)
@@ -87,6 +88,12 @@ def test_checkpoints_and_datasets_give_what_they_gave(variant, run, monkeypatch)
     withdrawn = WITHDRAWN_SCORES.get(variant, set())
     assert expected["scores"].keys() - scores.keys() == withdrawn
     assert_as_released(scores, {name: score for name, score in expected["scores"].items() if name not in withdrawn})
+
+    read.save_pretrained(tmp_path)
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == FORMAT_VERSION
+    assert all(migrate_weight_name(name) == name for name in load_file(tmp_path / "model.safetensors"))
+    saved_again = pipeline(expected["task"], model=str(tmp_path), **expected["options"])
+    assert_as_released(saved_again(expected["examples"]), expected["results"])
 
     with torch.no_grad():
         outputs = model(**read.processor(expected["examples"]))

@@ -126,8 +126,8 @@ def _take_backbones_tensors(weights: dict[str, Tensor], pretrained: Mapping[str,
     matrix that differs by one of low rank is replaced by the factors of the difference.
     """
     names_by_shape = defaultdict(list)
-    for source, tensor in pretrained.items():
-        names_by_shape[tensor.shape, tensor.is_floating_point()].append(source)
+    for name, tensor in pretrained.items():
+        names_by_shape[tensor.shape, tensor.is_floating_point()].append(name)
 
     sources = {}
     for name, tensor in list(weights.items()):

@@ -18,5 +18,6 @@ class EndpointHandler:
         """Return a result for an example, and a list of results for a list."""
         if "inputs" not in request:
             raise ValueError('expected a request such as {"inputs": example}')
-        options = request.get("parameters") or {}
-        return self.reader(request["inputs"], **options | {"num_workers": 0})  # A request may not start processes.
+        options = dict(request.get("parameters") or {})
+        options.pop("num_workers", None)  # A request may not start processes.
+        return self.reader(request["inputs"], **options)
