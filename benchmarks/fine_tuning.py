@@ -28,6 +28,7 @@ from transformers import pipeline
 from benchmarks.data_files import hotpotqa_dev
 from benchmarks.runs import parser, print_row
 from edgewise.data_builders import build_dataset
+from edgewise.modeling import ready_made_path
 from edgewise.modeling.breakpoint.configuration_breakpoint import UNKNOWN
 from edgewise.modeling.text.sentences import sentence_spans
 from edgewise.workflows import train
@@ -232,7 +233,7 @@ def read_sets(task: str, model: str, sets: Sets, results_file: Path) -> dict[str
 
 
 def share_declined(predictions: list[Prediction]) -> float:
-    return statistics.mean(result["answer"] == "" for _, result in predictions)
+    return statistics.fmean(result["answer"] == "" for _, result in predictions)
 
 
 def share_left_unknown(predictions: list[Prediction]) -> float:
@@ -243,7 +244,7 @@ def share_left_unknown(predictions: list[Prediction]) -> float:
             for code, belief in zip(codes, beliefs, strict=True):
                 if code == UNKNOWN:
                     outcomes.append(belief["label"] == "unknown")
-    return statistics.mean(outcomes)
+    return statistics.fmean(outcomes)
 
 
 def compare(
@@ -271,7 +272,7 @@ def measure_reader(task: str, args: Namespace) -> dict[str, Any]:
     row["megabytes"] = round(sum(path.stat().st_size for path in folder.rglob("*")) / 1e6, 1)
 
     sample = f"{args.split}-{args.scale}.json"
-    before = read_sets(task, task, sets, args.output_dir / f"{task}-{sample}")
+    before = read_sets(task, str(ready_made_path(task)), sets, args.output_dir / f"{task}-{sample}")
     after = read_sets(task, str(folder), sets, args.output_dir / f"{folder.name}-{sample}")
     method = next(method for method in METHODS.values() if method.config_class.task == task)
 

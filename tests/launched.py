@@ -8,8 +8,10 @@ import sys
 
 import torch
 from datasets import ArrowBasedBuilder
+from transformers import AutoModel, AutoProcessor, TrainingArguments
 
 from edgewise.modeling.common.pipeline import ReaderPipeline
+from edgewise.workflows import ReaderTrainer
 from edgewise.workflows.cli import main
 from edgewise.workflows.training import run as training
 
@@ -19,12 +21,26 @@ training.make_trainer = lambda *arguments: trainers.append(make_trainer(*argumen
 ArrowBasedBuilder._prepare_split = lambda *arguments, **options: builds.append(1) or build(*arguments, **options)
 ReaderPipeline.forward = lambda *arguments, **options: batches.append(1) or forward(*arguments, **options)
 
+
+def script(checkpoint, rows, output_dir):
+    """Prints what a script's trainer predicts, and then trains."""
+    settings = {"max_steps": 2, "per_device_eval_batch_size": 2, "gradient_checkpointing": True, "disable_tqdm": True}
+    arguments = TrainingArguments(output_dir, use_cpu=True, ddp_backend="gloo", **settings)
+    model, processor = AutoModel.from_pretrained(checkpoint), AutoProcessor.from_pretrained(checkpoint)
+    trainers.append(ReaderTrainer(model, arguments, train_dataset=rows, processing_class=processor))
+    predictions = trainers[-1].predict(rows).predictions
+    with contextlib.redirect_stdout(sys.stderr):
+        trainers[-1].train()
+    print(json.dumps(predictions))
+    return 0
+
+
 records = {}
 for name, words in json.loads(sys.argv[1]).items():
     for calls in (trainers, builds, batches):
         calls.clear()
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
-        status = main(words)
+        status = script(*words[1:]) if words[0] == "script" else main(words)
     records[name] = {
         "status": status,
         "out": out.getvalue(),

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import tiny
 import torch
+from transformers import pipeline
 
 LAUNCHERS = {
     "torchrun": "torch.distributed.run --nproc_per_node 2 --master_addr 127.0.0.1 --master_port {port}",
@@ -92,7 +93,15 @@ def test_two_processes_work_as_one(launcher, methods, backbone, checkpoint, run,
     # The first command connects the processes, so each kind is first once.
     commands = reading | training if launcher == "torchrun" else training | reading
 
+    scripted = "breakpoint" if "breakpoint" in methods else "git"
+    rows = tmp_path / f"odd-{scripted}.jsonl"
+    commands["script"] = ["script", checkpoint(scripted), rows, tmp_path / "scripted"]
+
     records = launch(launcher, commands, tmp_path)
+    first, second = records["script"]
+    alone = pipeline(tiny.TASKS[scripted], model=checkpoint(scripted))(tiny.examples(scripted, 5, seed=1))
+    tiny.assert_same([json.loads(first["out"]), json.loads(second["out"])], [alone, alone])
+    torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
     for method in methods:
         check_training(method, records, run, tmp_path)
         check_reading(method, commands, records, run)

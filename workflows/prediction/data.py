@@ -171,7 +171,7 @@ def read_texts(arguments: InferenceArguments) -> list[str]:
     texts = []
     with _files_or_standard_input(arguments.files) as data:
         paths, name = ([data.data], data.name) if data.is_private else (find_files(data.data), None)
-        encoding = arguments.encoding and known_encoding(arguments.encoding)
+        encoding = known_encoding(arguments.encoding or "utf-8")
         for source in open_sources(paths, arguments.max_record_size, name, encoding):
             if source.is_columnar or is_json(source):
                 raise UsageError(f"{source.name} holds records, which take no --question or --proposition beside them")

@@ -11,6 +11,7 @@ import torch
 from transformers import AutoModel, AutoProcessor, PreTrainedConfig
 
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
+from edgewise.modeling.common.lora import merge_adapters
 from edgewise.modeling.common.modeling import ReaderPreTrainedModel
 from edgewise.modeling.common.pipeline import ReaderPipeline
 from edgewise.modeling.common.processing import ReaderProcessor
@@ -47,7 +48,7 @@ def method_of(checkpoint: str) -> Method | None:
 
 
 def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Reader:
-    """Load onto the CPU, and refuse weights that do not fit the config."""
+    """Load onto the CPU, and refuse weights that do not fit the config. A PEFT adapter is merged into its base."""
     method = method_of(checkpoint)
     if method is None:
         raise UsageError(f"{checkpoint}: this is not an edgewise checkpoint; train one with edgewise train")
@@ -58,6 +59,8 @@ def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Rea
             location, config=config, ignore_mismatched_sizes=True, output_loading_info=True
         )
         _check_weights_fit(loading_info)
+        merge_adapters(model)
+        model.requires_grad_(True).apply_freezing()
         processor = AutoProcessor.from_pretrained(location).with_config(model.config)
         processor.check_fits(model.config)
     return Reader(method, model, processor)

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from edgewise.modeling.common.checkpoints.thin import THIN_WEIGHTS_NAME
+from edgewise.modeling.common.checkpoints.saving import THIN_WEIGHTS_NAME
 
 from ..errors import UsageError, writing
 from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file

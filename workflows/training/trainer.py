@@ -72,6 +72,12 @@ class ReaderTrainer(HubTrainer):
         processor = processing_class or data_collator
         if not hasattr(processor, "predict_with_loss"):
             raise UsageError("ReaderTrainer needs the model's processor: pass processing_class=processor")
+        args = args or TrainingArguments()
+        args.remove_unused_columns = False  # The processor needs every column.
+        args.include_for_metrics = [name for name in args.include_for_metrics if name != "inputs"]
+        if args.ddp_find_unused_parameters is None:  # A batch may have no labels for one of the heads.
+            args.ddp_find_unused_parameters = True
+
         collator = data_collator or processor
         super().__init__(model, args, collator, train_dataset, eval_dataset, processor, *more_arguments, **options)
         self.method = method_of_model(self.reader)
@@ -81,11 +87,6 @@ class ReaderTrainer(HubTrainer):
         self.num_unlearnable = 0
         self._present_scores: Scores = {}
         self._pipeline_options: dict[str, Any] = {}
-
-        self.args.remove_unused_columns = False  # The processor needs every column.
-        self.args.include_for_metrics = [name for name in self.args.include_for_metrics if name != "inputs"]
-        if self.args.ddp_find_unused_parameters is None:  # A batch may have no labels for one of the heads.
-            self.args.ddp_find_unused_parameters = True
         check_precision(self.args, self.reader)
         processor.check_fits(self.reader.config)
         with self.args.main_process_first(local=False, desc="building the data"):
@@ -169,12 +170,20 @@ class ReaderTrainer(HubTrainer):
         self, resume_from_checkpoint: str | bool | None = None, trial: Any = None, *args: Any, **kwargs: Any
     ) -> TrainOutput:
         """As in `Trainer`. A calibrated reader's score is then fitted to the weights that training ends with."""
+        self._undo_preparation_for_evaluation()
         output = super().train(resume_from_checkpoint, trial, *args, **kwargs)
         self._present_scores = {}
         if trial is None:
             self._calibrate()
             self.push_after_training()
         return output
+
+    def _undo_preparation_for_evaluation(self) -> None:
+        """accelerate prepares a model only once. After an evaluation, each process would train a model of its own."""
+        is_sharded = self.is_fsdp_enabled or self.is_deepspeed_enabled
+        if self.args.world_size > 1 and not is_sharded and not self.state.global_step:
+            vars(self.model).pop("_is_accelerate_prepared", None)
+            self.model_wrapped: nn.Module = self.model
 
     def _calibrate(self) -> None:
         if not self.method.has_calibration(self.reader.config):

@@ -6,7 +6,7 @@ import logging
 import pytest
 import tiny
 import torch
-from datasets import Dataset
+from datasets import Dataset, DatasetDict
 from peft import get_peft_model
 from transformers import AutoModel, AutoProcessor, EarlyStoppingCallback, TrainingArguments, pipeline
 
@@ -165,3 +165,20 @@ def test_train_does_what_the_command_does(run, tmp_path):
 
     with pytest.raises(ValueError, match="did you mean 'learning_rate'"):
         train(recipe, train_file=file, output_dir=tmp_path / "c", learning_rat=1)
+
+
+def test_the_commands_score_a_saved_adapter_and_train_on_from_it(trainer_for, checkpoint, run, tmp_path):
+    model = AutoModel.from_pretrained(checkpoint("git"))
+    trainer = trainer_for("git", {"learning_rate": 1e-2}, model=get_peft_model(model, lora_config_for(model)))
+    trainer.train()
+    metrics = assert_scores_of_the_command(trainer, tiny.examples("git", 5, seed=1), run, tmp_path)
+    data = {"train_dataset": tiny.examples("git", 4), "eval_dataset": tiny.examples("git", 5, seed=1)}
+    flags = {"max_steps": 1, "learning_rate": 1e-9, "per_device_eval_batch_size": 2}
+    scores = train(model_name_or_path=tmp_path / "out", output_dir=tmp_path / "further", **data, **flags)
+    assert scores["loss"] == pytest.approx(metrics["eval_loss"], abs=1e-4)
+
+
+def test_splits_are_not_joined_unasked(trainer_for):
+    splits = DatasetDict({name: Dataset.from_list(tiny.examples("mage", 2)) for name in ("train", "test")})
+    with pytest.raises(ValueError, match="has the splits train, test; give one of them"):
+        trainer_for("mage", train_dataset=splits)

@@ -55,7 +55,7 @@ def test_what_was_added_to_the_card_is_kept(train_mage, model):
     assert (model / "README.old1").read_text() == edited_card
 
 
-@pytest.mark.parametrize("name", ["errors.py", "tokenizer.json", "validation_scores.json", "config.json"])
+@pytest.mark.parametrize("name", ["modeling_mage.py", "tokenizer.json", "validation_scores.json", "config.json"])
 def test_a_users_file_with_one_of_our_names_stops_the_run_before_it_trains(name, train_mage, model):
     (model / name).write_text("{}")
     assert f"{name}: saving the model would overwrite this" in train_mage("--overwrite_output_dir", status=2).err
