@@ -1,6 +1,7 @@
 """From plain examples to the rows of a built dataset: their structure, their ids, and what they must not share."""
 
 import json
+import re
 import signal
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -27,6 +28,7 @@ from .schemas import schema_of
 _CHUNK_SIZE = 64  # rows that go to a process at once
 _CHUNKS_PER_PROCESS = 2  # in flight, so that a process never waits for its next one
 _FILE_SCHEME = "file://"
+_NUMBERED_ID = re.compile(r"example-\d+")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +74,9 @@ def built_rows(
 def with_unique_ids(rows: Iterable[BuiltRow], on_invalid: OnInvalid) -> Iterator[BuiltRow]:
     """The rows whose id no earlier one of their split has."""
     ids = _Ids()
-    for row in rows:
+    for number, row in enumerate(rows):
+        if _NUMBERED_ID.fullmatch(row.columns["id"]) and (row.columns["id"], row.columns["split"]) in ids.seen:
+            row.columns["id"] = f"example-{number}"  # Datasets that were built apart each count from 0.
         if ids.add(row.columns):
             yield row
         else:

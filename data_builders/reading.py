@@ -98,9 +98,10 @@ def find_data_files(paths: Iterable[PathLike]) -> list[DataFile]:
 
 
 def _sets_a_split_apart(folder: Path, files: Sequence[DataFile]) -> bool:
-    """Whether something like test.jsonl or dev/ lies beside files of no split."""
+    """Whether training data, or something like test.jsonl or dev/, lies beside files of no split."""
+    splits = {file.split for file in files}
     names = {file.path.relative_to(folder).parts[0].partition(".")[0] for file in files}
-    return any(usual_split(name) in ("validation", "test") for name in names) and not all(file.split for file in files)
+    return None in splits and ("train" in splits or any(map(usual_split, names)))
 
 
 def aliases_file(files: Sequence[DataFile], options: ReadingOptions) -> Path | None:

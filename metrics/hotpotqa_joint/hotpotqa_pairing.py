@@ -27,9 +27,9 @@ _KNOWN_FIELDS = {
     # The pipeline's
     *"paragraph sent_id start end windows alternatives sentence_scores trimmed_for_selection queries".split(),
     *"score no_answer_score note files".split(),
-    # Other systems'
-    *"model reasoning rationale explanation no_answer_probability".split(),
 }
+# What other systems write beside their answers. In a row of the data, these too may hold the prediction.
+_REMARKS = ("model", "reasoning", "rationale", "explanation")
 
 
 def submission_records(submission: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -90,9 +90,10 @@ def refuse_copied_gold(records: Sequence[PredictedRecord], pairs: Sequence[tuple
     if all("windows" in record for record in records):  # The pipeline's own results, also where joined to their rows.
         return
     copied = _copied_parts(pairs)
-    are_rows = any(name in record for record in records for name in _DATA_FIELDS)
     has_no_answers = all(predicted.answer is None for predicted, _ in pairs)
-    unread_answers = _unread_fields(records, (str, list, dict, int, float) if are_rows else (str, list, dict))
+    unread_answers = _unread_fields(records, (str, list, dict), _REMARKS)
+    if any(name in record for record in records for name in _DATA_FIELDS):
+        unread_answers = _unread_fields(records, (str, list, dict, int, float))
     if unread_answers and (has_no_answers or copied.get("answer")):
         cause = "no prediction has an 'answer'" if has_no_answers else "each prediction's 'answer' is its reference's"
         raise ScoringError(
@@ -129,12 +130,12 @@ def _first_names(entry: Entry) -> list[list[tuple[str, ...]]]:
     return [[names[:1] for names in triple] for triple in entry.evidence or ()]
 
 
-def _unread_fields(records: Sequence[PredictedRecord], kinds: tuple[type, ...]) -> str:
+def _unread_fields(records: Sequence[PredictedRecord], kinds: tuple[type, ...], known: Sequence[str] = ()) -> str:
     """The names of the unknown fields that have values of these kinds, for a message."""
     names = set()
     for record in records:
         names |= {name for name, value in record.items() if type(value) in kinds and value != record["answer"]}
-    return ", ".join(map(repr, sorted(names - _KNOWN_FIELDS)))
+    return ", ".join(map(repr, sorted(names.difference(_KNOWN_FIELDS, known))))
 
 
 def _fields_that_confirm_order(records: list[PredictedRecord], references: list[Reference]) -> set[str]:

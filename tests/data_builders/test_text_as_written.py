@@ -1,6 +1,7 @@
 """What a user wrote is read as it was meant, or refused: encodings, text that looks like a list, the order of rows."""
 
 import pytest
+from datasets import concatenate_datasets
 
 from edgewise.data_builders import DataError, build_dataset
 from edgewise.data_builders.io.decoding import decode_text
@@ -57,6 +58,11 @@ def test_a_grid_may_have_title_rows(title, sheet):
     assert build_dataset("breakpoint", sheet(title + grid))[0]["stories"] == stories
 
 
+def test_datasets_that_were_built_apart_can_be_joined():
+    parts = [build_dataset("mage", [{"context": f"{name} rowed.", "query": "Who rowed?"}]) for name in ("Eva", "Tom")]
+    assert build_dataset("mage", concatenate_datasets(parts))["id"][:] == ["example-0", "example-1"]
+
+
 def test_an_own_graph_is_said_to_replace_the_builders(caplog):
     graph = {"nodes": [{"paragraph": 0}, {"paragraph": 1}], "edges": [{"source": 0, "target": 1, "type": "quotes"}]}
     example = {"question": "Who?", "context": ["Eva rowed.", "Tom swam."], **graph}
@@ -105,3 +111,12 @@ def test_a_sheet_may_go_through_the_story_for_each_proposition(sheet):
     with pytest.raises(DataError, match="once for each proposition, but not with the same sentences"):
         story_of(sheet, "Up.,high,true", "Down.,high,false", "Up.,low,false", "Out.,low,false")
     assert len(story_of(sheet, "Up.,high,true", "Down.,low,true", "Up.,dry,true")["sentences"]) == 3
+
+
+@pytest.mark.parametrize("names", [("train", "heldout"), ("train_v2", "eval_v2"), ("trainset", "testset")])
+def test_training_data_is_not_scored_with_the_files_beside_it(names, run, tmp_path):
+    (tmp_path / "gold").mkdir()
+    for name in names:
+        (tmp_path / "gold" / f"{name}.json").write_text(f'{{"id": "{name}", "answer": "Eva"}}')
+    (tmp_path / "guess.json").write_text(f'{{"{names[0]}": "Eva"}}')
+    assert "--split" in run("score", "hotpotqa", tmp_path / "guess.json", tmp_path / "gold", status=2).err

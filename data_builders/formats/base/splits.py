@@ -14,6 +14,10 @@ ON_REQUEST = "order_"
 
 _SYNONYMS = {
     "training": "train",
+    "trainset": "train",
+    "testing": "test",
+    "testset": "test",
+    "devset": "validation",
     "dev": "validation",
     "development": "validation",
     "valid": "validation",
@@ -64,7 +68,7 @@ def choose_splits(splits: Collection[str | None], wanted: str | None, is_scored:
     usual_names = [name for name in names if not name.startswith(ON_REQUEST)] or names
     if is_scored and len(usual_names) + (None in splits) > 1:
         others = " and examples of none" if None in splits else ""
-        raise DataError(f"the data has the splits {', '.join(names)}{others}; choose one with --split")
+        raise DataError(f"the data has the splits {', '.join(names)}{others}; choose one with --split, or give a file")
     left_out = [name for name in names if name not in usual_names]
     if left_out:
         logger.warning("TRIP's Order set is left out; --split chooses one of %s", ", ".join(left_out))
