@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
@@ -13,48 +13,11 @@ class ScoringError(ValueError):
     is_user_mistake = True
 
 
-def cloze_scores(
-    predictions: Sequence[str], references: Sequence[str], in_passage: Sequence[bool] | None = None
-) -> dict[str, float]:
-    """Score answers.
-
-    Args:
-        predictions: An answer for each example.
-        references: The right answers.
-        in_passage: Whether each right answer stands in its passage.
-
-    Returns:
-        `accuracy`. With `in_passage`, also the share of such answers, and the accuracy on each side that has any.
-
-    Example:
-        >>> cloze_scores(["Barn", "yard"], ["barn", "attic"])
-        {'accuracy': 0.5}
-    """
-    count = len(references)
-    flags_fit = in_passage is None or len(in_passage) == count
-    if count == 0 or len(predictions) != count or not flags_fit:
-        raise ScoringError(f"expected one prediction for each reference; got {len(predictions)} and {count}")
-    is_right = []
-    for prediction, reference in zip(predictions, references, strict=True):
-        is_right.append(is_same_answer(prediction, reference))
-    scores = {"accuracy": fmean(is_right)}
-    if in_passage is None:
-        return scores
-
-    scores["answer_in_passage"] = fmean(in_passage)
-    for name, side in [("accuracy_in_passage", True), ("accuracy_not_in_passage", False)]:
-        is_right_on_side = [right for right, inside in zip(is_right, in_passage, strict=True) if inside == side]
-        if is_right_on_side:
-            scores[name] = fmean(is_right_on_side)
-    return scores
-
-
 class ClozeTally:
     """Counts the pipeline's results against the rows that it read, one at a time."""
 
     def __init__(self) -> None:
-        self.answers: list[str] = []
-        self.gold_answers: list[str] = []
+        self.is_right: list[bool] = []
         self.in_passage: list[bool | None] = []
 
     def add(self, row: Mapping[str, Any], result: Mapping[str, Any]) -> None:
@@ -66,15 +29,23 @@ class ClozeTally:
         gold_answers = _right_answers(row)
         if not gold_answers or not isinstance(answer, str):
             side = "result" if gold_answers else "reference"
-            raise ScoringError(f"example {len(self.answers)}: its {side} must have text as its answer")
-        self.answers.append(answer)
-        self.gold_answers.append(next((each for each in gold_answers if is_same_answer(answer, each)), gold_answers[0]))
+            raise ScoringError(f"example {len(self.is_right)}: its {side} must have text as its answer")
+        self.is_right.append(any(is_same_answer(answer, each) for each in gold_answers))
         self.in_passage.append(_has_answer_in_passage(row, gold_answers[0]))
 
     def scores(self) -> dict[str, float]:
-        """Those of `cloze_scores`, split by whether the passage has the answer if every row told that."""
-        in_passage = None if None in self.in_passage else list(map(bool, self.in_passage))
-        return cloze_scores(self.answers, self.gold_answers, in_passage)
+        """`accuracy`, also split by whether the passage has the answer if every row told that."""
+        if not self.is_right:
+            raise ScoringError("there are no answers to score")
+        scores = {"accuracy": fmean(self.is_right)}
+        if None in self.in_passage:
+            return scores
+        scores["answer_in_passage"] = fmean(map(bool, self.in_passage))
+        for name, side in [("accuracy_in_passage", True), ("accuracy_not_in_passage", False)]:
+            on_side = [right for right, inside in zip(self.is_right, self.in_passage, strict=True) if inside == side]
+            if on_side:
+                scores[name] = fmean(on_side)
+        return scores
 
 
 def _right_answers(row: Mapping[str, Any]) -> list[str]:

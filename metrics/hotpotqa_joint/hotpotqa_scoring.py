@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from .hotpotqa_layouts import plain_reference, rules_of
 from .hotpotqa_matching import Match, best_match, composed, evidence_match, joint_match, normalize_answer, squad_match
 from .hotpotqa_matching import answer_match as answer_match
 from .hotpotqa_matching import set_match as set_match
@@ -43,34 +42,8 @@ class Measurement(NamedTuple):
     has_wordless_answer: bool
 
 
-def hotpotqa_scores(predictions: Any, references: Iterable[Any], rules: Rules = "hotpotqa") -> dict[str, float]:
-    """Score a set of questions as the official script does. A missing prediction scores 0, with a warning.
-
-    Args:
-        predictions: The official `{"answer": {id: text}, "sp": {id: facts}}`, or records like the references.
-        references: Records with `id` or `_id`, `answer` and `supporting_facts`, in the official or the Hub's layout.
-            The best of their `answer_aliases` counts. Their `context` tells apart chunks that share a title.
-        rules: For references that are not laid out as one of the public data sets, which have their own.
-
-    Returns:
-        `em`, `f1`, `prec` and `recall` for the answer, the same with `sp_` for the facts, and with `joint_` for both.
-
-    Example:
-        >>> gold = {"id": "1", "answer": "Porto", "supporting_facts": [["Ines Roca", 1]]}
-        >>> hotpotqa_scores([gold | {"answer": "in Porto"}], [gold])["prec"]
-        0.5
-    """
-    reader = EntryReader()
-    gold = []
-    for number, record in enumerate(references):
-        if not isinstance(record, Mapping):
-            raise ScoringError(f"reference {number}: expected an object with id, answer and supporting_facts")
-        gold.append(reader.read_reference(plain_reference(record), rules_of(record, rules), number))
-    return scores_against(predictions, gold, reader)
-
-
 def scores_against(predictions: Any, references: list[Reference], reader: EntryReader) -> dict[str, float]:
-    """As `hotpotqa_scores`, for references that `reader` has read, each with its own rules."""
+    """Score the references that `reader` has read, each by its own rules. A missing prediction scores 0."""
     if not references:
         raise ScoringError("there are no references")
     paired = pair_up(predicted_records(predictions), references)

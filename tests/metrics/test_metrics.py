@@ -4,7 +4,7 @@ from pathlib import Path
 import evaluate
 import pytest
 
-from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match, hotpotqa_scores
+from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 
 GOLD = [
     {"_id": "a", "answer": "the Red Fox", "supporting_facts": [["A", 0], ["B", 1]]},
@@ -49,7 +49,9 @@ def test_yes_and_no_get_no_partial_credit_except_in_musique():
     assert answer_match("no", "no way").f1 == 0
     context = ["A.", "B.", {"text": "C.", "is_supporting": True}]
     reference = {"answer": "never", "answer_aliases": ["no way"], "context": context}
-    scores = hotpotqa_scores([{"answer": "no", "paragraphs": [1, 2]}], [reference])
+    scores = load("hotpotqa_joint").compute(
+        predictions=[{"answer": "no", "paragraphs": [1, 2]}], references=[reference]
+    )
     assert (scores["answer_em"], scores["answer_f1"], scores["support_f1"]) == pytest.approx((0, 2 / 3, 2 / 3))
 
 

@@ -22,13 +22,6 @@ from .evaluation import OfficialEvaluation, PredictionWriter, ScoringFiles, of_c
 
 logger = logging.getLogger(__name__)
 
-_RULES_OF_EVALUATION: dict[str, Rules] = {
-    "hotpotqa": "hotpotqa",
-    "2wiki": "2wiki",
-    "musique": "musique",
-    "squad": "squad",
-    "answers": "squad",
-}
 # References need no question and no paragraphs.
 _BARE_REFERENCES = replace(
     MULTI_HOP, parse=parse_question, fields=("answer|answers|golden_answers",), absent_fields=("text",)
@@ -145,7 +138,7 @@ def _checked_reference(built_row: Example, place: str) -> Example:
 
 
 def _evaluation(name: str, write_predictions: PredictionWriter, can_be_named: bool = True) -> OfficialEvaluation:
-    rules = _RULES_OF_EVALUATION[name]
+    rules = RULES_OF_SOURCE.get(name, "squad")
     return OfficialEvaluation(
         name=name,
         measure=partial(_measure, rules),

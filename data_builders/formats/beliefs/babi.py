@@ -48,7 +48,7 @@ _COUNT_WORDS = "none one two three four five six seven eight nine".split()
 def _parse(record: Record) -> Iterator[Example]:
     lines = [line._replace(text=normalize_text(line.text)) for line in parse_story(record)]
     statements = [line for line in lines if not line.is_question]
-    events = _parse_events(statements)
+    events = parse_sentences([line.text for line in statements], [line.place for line in statements])
     cast = _find_cast(events, lines)
 
     questions = []
@@ -77,18 +77,11 @@ def _items(answer: str) -> list[str]:
     return sorted(answer.split(","))
 
 
-def parse_sentences(sentences: Sequence[str]) -> list[Event]:
-    """The event behind each sentence of a built story."""
+def parse_sentences(sentences: Sequence[str], places: Sequence[str] = ()) -> list[Event]:
+    """The event behind each sentence of a story. Messages name its place in the file, or else its number."""
     events: list[Event] = []
     for index, sentence in enumerate(sentences):
-        events.append(_parse_event(sentence, f"sentence {index}", events))
-    return events
-
-
-def _parse_events(statements: list[StoryLine]) -> list[Event]:
-    events: list[Event] = []
-    for line in statements:
-        events.append(_parse_event(line.text, line.place, events))
+        events.append(_parse_event(sentence, places[index] if places else f"sentence {index}", events))
     return events
 
 

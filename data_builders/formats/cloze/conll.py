@@ -11,6 +11,7 @@ from ...io.sources import PlacedLine, Source
 Clusters = list[list[list[int]]]  # each entity's mentions, as [start, end) in tokens
 
 BEGIN = re.compile(r"#\s*begin document")
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 CONLLU_START = re.compile(r"(?:#[^\n]*\n\s*)*+\d+(?:[-.]\d+)?(?:\t[^\t\n]+){9}\t*(?:\n|$)")
 # OntoNotes writes the marks that transcribers put into speech with a slash.
 TREEBANK_SPELLINGS = {
@@ -19,7 +20,6 @@ TREEBANK_SPELLINGS = {
 }  # fmt: skip
 
 _END = re.compile(r"#\s*end document")
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
 _CONLLU_COLUMNS = 10
 _CONLL_2012_WORD_COLUMN = 3
 # LitBank leaves the last column empty, so its lines end in the filler of the column before.
@@ -69,17 +69,8 @@ def _marks_error(cell: str, place: str) -> DataError:
     return DataError(f"{place}: expected marks such as (7 or 7) in the last column; found {excerpt(cell)}")
 
 
-def split_documents(source: Source) -> Iterator[Record]:
-    """A record of lines for each `#begin document`."""
-    return _split_before(BEGIN, source)
-
-
-def split_conllu_documents(source: Source) -> Iterator[Record]:
-    """A record of lines for each `# newdoc`, or one for a file that has none."""
-    return _split_before(_NEW_DOCUMENT, source)
-
-
-def _split_before(first_line: re.Pattern[str], source: Source) -> Iterator[Record]:
+def split_documents(first_line: re.Pattern[str], source: Source) -> Iterator[Record]:
+    """A record of lines for each document that starts with such a line, or one for a file that has none."""
     lines: list[PlacedLine] = []
     has_words = False
     for line in source.filled_lines():

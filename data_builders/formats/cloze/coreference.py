@@ -132,13 +132,19 @@ _ONTONOTES = Format(
 )
 # These give whole documents, for `read_conll`.
 DOCUMENT_FORMATS = (
-    Format(name="conll", method="mage", parse=_parse_conll, text_start=conll.BEGIN, split_text=conll.split_documents),
+    Format(
+        name="conll",
+        method="mage",
+        parse=_parse_conll,
+        text_start=conll.BEGIN,
+        split_text=partial(conll.split_documents, conll.BEGIN),
+    ),
     Format(
         name="conllu",
         method="mage",
         parse=_parse_conllu,
         text_start=conll.CONLLU_START,
-        split_text=conll.split_conllu_documents,
+        split_text=partial(conll.split_documents, conll.NEW_DOCUMENT),
     ),
     replace(_ONTONOTES, parse=_parse_hub_document, fields=("sentences.words", "sentences.coref_spans")),
     _ONTONOTES,
