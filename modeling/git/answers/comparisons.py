@@ -16,7 +16,7 @@ from ..reading.reader import merge_support, quote_name
 from ..terms import is_yes_no, offers_choice, phrase_of, stems_of, terms_of, words_of
 from ..types import Answer, Doubt, Example, Reading, Request, Selection
 from .compared_entities import Entity, Subjects
-from .quantities import is_larger, read_amount, read_date
+from .quantities import NUMBER_IN_WORDS, Quantity, count_numbers, is_larger, read_amount, read_date
 from .side_questions import BLANK, Cue, Kind, find_cues, is_negated, ordering_question, sole_cue, yes_no_question
 
 Read = Callable[[Sequence[Request], int], list[Reading]]  # It takes requests, and the most answers to give for each.
@@ -29,8 +29,8 @@ _ROLE = re.compile(
     rf"\b(?:ha(?:s|ve) the|whose) ([a-z]+?)s? (?:who|that|born|died|is|was|from|of)\b"
     rf"|\b([a-z]+?(?:er|or))s? of (?:both )?(?:the )?(?:[a-z]+ )?{BLANK}\b"
 )
-# A paragraph about a person gives a birth, or the years of a life.
-_LIFE_DATES = re.compile(r"\bborn\b|\([^)]*\d{3,4}[^)]*[–-][^)]*\d{3,4}")
+# "More than five days" compares with a number, and "other than" with nothing.
+_THAN = re.compile(rf"\b(?:(?<!other )(?<!rather )than|as \w+ as|[Cc]ompared) (?!\W?\d|{NUMBER_IN_WORDS})")
 _ASKS_FOR_OTHER = re.compile(r"\b(?:how|when|where|why)\b", re.IGNORECASE)  # Than one of the things.
 # Wordings that compare, whether or not the things can be found.
 _COMPARES = re.compile(
@@ -101,14 +101,16 @@ def split_comparison(example: Example, candidates: Sequence[int]) -> Comparison 
     first, second = pair.entities
 
     sides = []
+    kinds = set()
     for entity in pair.entities:
         name = pair.question[entity.start : entity.end]
         described, paragraphs = _described(name, entity, pair)
-        is_person = bool(_LIFE_DATES.search(example["context"][paragraphs[-1]]["text"]))
-        asked = (ordering_question if pair.is_ordering else yes_no_question)(pair.frame, is_person)
+        text = example["context"][paragraphs[-1]]["text"]
+        asked = (ordering_question if pair.is_ordering else yes_no_question)(pair.frame, text)
         if asked is None or (asked.kind == "both" and first.paragraph == second.paragraph):
             return None
-        if not _gives_rates(example["context"][paragraphs[-1]]["text"], pair.frame):
+        kinds.add(asked.kind)
+        if len(kinds) > 1 or not _gives_rates(text, pair.frame):  # One age may be in years, and the other a date.
             return None
         sides.append(Side(name, asked.template.replace("{}", name if asked.kind == "both" else described), paragraphs))
     assert asked is not None
@@ -167,11 +169,18 @@ def is_unsettled(example: Example, candidates: Sequence[int], paragraphs: Sequen
         return is_of_names and is_negated(frame)
 
     asks_which = is_of_names and not _ASKS_FOR_OTHER.match(frame)
-    asks_whether = is_yes_no(frame) and re.search(r"\b(?:than|as \w+ as|[Cc]ompared) (?!\W?\d)", frame)
-    if not (asks_which or asks_whether or _COMPARES.search(frame)) or not find_cues(frame):
+    asks_whether = is_yes_no(frame) and _THAN.search(frame)
+    asks_openly = _COMPARES.search(frame) and _has_things_to_weigh(example, candidates)
+    if not (asks_which or asks_whether or asks_openly) or not find_cues(frame):
         return False
     cue = sole_cue(frame)
     return cue is None or not any(_states(example["context"][index]["text"], cue) for index in paragraphs)
+
+
+def _has_things_to_weigh(example: Example, candidates: Sequence[int]) -> bool:
+    """Otherwise "What is the latest version?" only looks up a fact."""
+    text = "\n".join(example["context"][index]["text"] for index in candidates)
+    return count_numbers(text) > 1 or _THAN.search(text) is not None
 
 
 def _states(text: str, cue: Cue) -> bool:
@@ -200,7 +209,7 @@ def compare(example: Example, comparison: Comparison, parts: list[Reading]) -> R
             is_death = bool(re.search(r" die\b", comparison.sides[0].question))
             first_is_larger = is_larger(read_date(first.text, is_death), read_date(second.text, is_death))
         else:
-            first_is_larger = is_larger(read_amount(first.text), read_amount(second.text))
+            first_is_larger = is_larger(_amount_of(example, first), _amount_of(example, second))
         if first_is_larger is None:
             return None
         first_wins = first_is_larger == comparison.asks_for_larger
@@ -221,6 +230,11 @@ def compare(example: Example, comparison: Comparison, parts: list[Reading]) -> R
         sentence_states=parts[0].sentence_states | parts[1].sentence_states,
         parts=parts,
     )
+
+
+def _amount_of(example: Example, answer: Answer) -> Quantity | None:
+    span = answer.span
+    return read_amount(answer.text, example["context"][span.paragraph]["text"][span.end :] if span else "")
 
 
 def _probability_of_yes(reading: Reading) -> float:

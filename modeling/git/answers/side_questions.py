@@ -123,6 +123,10 @@ def _is_condition(cue: Cue) -> bool:
 
 Kind = Literal["both", "same", "date", "amount"]
 
+# A paragraph about a person gives a birth, or the years of a life.
+_LIFE_DATES = re.compile(r"\bborn\b|\([^)]*\d{3,4}[^)]*[–-][^)]*\d{3,4}")
+_STATED_AGE = re.compile(r"\byears?[ -]old\b|\baged? \d|\b(?:is|turned) \d\d?[.,](?!\d)")
+_WHEN_STARTED = "When did {} start"
 _EVENT = re.compile(r"\b(\w{3,}ed|born|built|made|written|held|due)\b")
 _MEASURE = re.compile(
     r"\b(?:population|budget|capacity|elevation|altitude|area|price|salary|revenue|size|weight|height)\b"
@@ -175,8 +179,11 @@ class _Clause(NamedTuple):
     condition: str
 
 
-def ordering_question(frame: str, is_person: bool) -> SideQuestion | None:
-    """For "Which is cheaper, X or X?" and the like. None unless both the direction and the measure are certain."""
+def ordering_question(frame: str, text: str) -> SideQuestion | None:
+    """For "Which is cheaper, X or X?" and the like. None unless both the direction and the measure are certain.
+
+    The `text` is the paragraph that will be asked.
+    """
     cue = sole_cue(frame)
     direction = direction_of(cue) if cue else None
     if cue is None or direction is None or _ASKS_BY_HOW_MUCH.search(frame):
@@ -188,7 +195,9 @@ def ordering_question(frame: str, is_person: bool) -> SideQuestion | None:
         clause = clause._replace(condition=elsewhere[0][0].lower() + elsewhere[0][1:])
     kind: Kind
     if direction.scale in ("date", "age"):
-        kind, template = "date", _date_question(frame, clause, direction.scale, is_person)
+        kind, template = "date", _date_question(frame, clause, direction.scale, bool(_LIFE_DATES.search(text)))
+        if direction.scale == "age" and template == _WHEN_STARTED and _STATED_AGE.search(text):
+            return SideQuestion("amount", "How old is {}?", not direction.asks_for_larger)
     elif direction.scale is None:
         kind, template = "amount", _count_question(clause)
     else:
@@ -226,7 +235,7 @@ def _date_question(frame: str, clause: _Clause, scale: str, is_person: bool) -> 
     verb = re.search(rf"(?:^Who|\bwho|{BLANK}) ([a-z]+) $", clause.before)
     if verb and verb[1] not in FUNCTION_WORDS and verb[1] != "came":
         return f"When did {{}} {verb[1]}"
-    return "When was {} born" if is_person else "When did {} start"
+    return "When was {} born" if is_person else _WHEN_STARTED
 
 
 def _count_question(clause: _Clause) -> str | None:
@@ -269,12 +278,12 @@ def _scale_question(frame: str, clause: _Clause, scale: str) -> str | None:
     return template
 
 
-def yes_no_question(frame: str, is_person: bool) -> SideQuestion | None:
+def yes_no_question(frame: str, text: str) -> SideQuestion | None:
     """For "Are X and X from the same country?" and "Are both X and X films?"."""
     if is_negated(frame):
         return None
     if re.search(r"\bsame\b", frame, re.IGNORECASE):
-        template = _shared_attribute_question(frame, is_person)
+        template = _shared_attribute_question(frame, bool(_LIFE_DATES.search(text)))
         return SideQuestion("same", template) if template else None
 
     pair = re.search(rf"(?:both (?:[a-z]+,? )?)?{BLANK}\W* and [^{BLANK}]*{BLANK}\W*?(?: both)?(?= )", frame)

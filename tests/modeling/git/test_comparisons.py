@@ -8,7 +8,7 @@ from edgewise.modeling.git.answers.comparisons import compare, is_unsettled, spl
 from edgewise.modeling.git.answers.quantities import is_larger, read_amount
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.terms import is_yes_no
-from edgewise.modeling.git.types import Answer, Reading
+from edgewise.modeling.git.types import Answer, Reading, SentenceSpan
 
 CONTEXT = [
     {"title": "Salt and Ash (1998 film)", "text": "Salt and Ash is a film directed by Ines Roca."},
@@ -21,9 +21,9 @@ CONTEXT = [
 ]
 
 
-def split(question):
-    example = add_structure({"question": question, "context": CONTEXT}, GITConfig())
-    return example, split_comparison(example, range(len(CONTEXT)))
+def split(question, context=CONTEXT):
+    example = add_structure({"question": question, "context": context}, GITConfig())
+    return example, split_comparison(example, range(len(context)))
 
 
 @pytest.mark.parametrize(
@@ -145,6 +145,7 @@ def test_a_comparison_whose_direction_or_measure_is_uncertain_is_not_split_and_i
         "Which is named after a season, First Frost or Salt and Ash?",
         "Who is not Swiss, Ines Roca or Tom Adler?",
         "Does the Porto office have more than 30 desks?",
+        "Does the Porto office have more than thirty desks?",
         "Does the Porto office have at least 30 desks?",
         "How many days after a film or office visit is the rent due?",
         "Who directed First Frost?",
@@ -156,10 +157,63 @@ def test_what_the_text_states_and_what_is_no_comparison_is_left_to_the_reader(qu
 
 
 @pytest.mark.parametrize(
-    ("smaller", "larger"), [("-12 degrees", "3 degrees"), ("twelve", "twenty-five"), ("₹90", "₹400")]
+    ("question", "context", "expected"),
+    [
+        ("What is the latest edition?", ["Edition 7 is the newest."], False),
+        ("Which ferry is last?", ["The Heron is the final ferry of the day."], False),
+        ("Which ferry is cheaper?", ["The Heron costs 7 euros.", "The Tern costs 9 euros."], True),
+        ("Which ferry is slower?", ["The Heron is faster than the Tern."], True),
+    ],
+)
+def test_an_open_question_is_a_comparison_only_if_the_text_has_things_to_weigh(question, context, expected):
+    example, _ = split(question, context)
+    assert is_unsettled(example, range(len(context)), [0]) is expected
+
+
+def test_stated_ages_are_compared_with_each_other_but_not_with_a_birth():
+    question = "Who is older, Noor Haddad or Bram Visser?"
+    noor = "Noor Haddad is 29 years old. She started in 2015."
+    example, comparison = split(question, [noor, "Bram Visser is 63. He started in 2020."])
+    assert comparison.sides[0].question == "How old is Noor Haddad?"
+    parts = [Reading([Answer(text, 0.9)], 0.0, {}, 1) for text in ("29 years old", "63")]
+    assert compare(example, comparison, parts).answers[0].text == "Bram Visser"
+    assert split(question, [noor, "Bram Visser was born in 1961."])[1] is None
+
+
+@pytest.mark.parametrize(("rate", "expected"), [("per week", "The Tern"), ("weekly", "The Tern"), ("a year", None)])
+def test_a_rate_counts_though_the_answer_leaves_it_out(rate, expected):
+    context = ["The Heron costs 90 euros a week.", f"The Tern costs 70 euros {rate}."]
+    example, comparison = split("Which is cheaper, the Heron or the Tern?", context)
+    answers = [
+        Answer("90 euros", 0.9, span=SentenceSpan(0, 0, 16, 24)),
+        Answer("70 euros", 0.9, span=SentenceSpan(1, 0, 15, 23)),
+    ]
+    reading = compare(example, comparison, [Reading([answer], 0.0, {}, 1) for answer in answers])
+    assert (reading and reading.answers[0].text) == expected
+
+
+@pytest.mark.parametrize(
+    ("smaller", "larger"),
+    [
+        ("-12 degrees", "3 degrees"),
+        ("twelve", "twenty-five"),
+        ("₹90", "₹400"),
+        ("800 euros", "3 400 euros"),
+        ("£700 million", "£3bn"),
+        ("$8/day", "$9 a day"),
+        ("300 m (984 ft)", "410 m"),
+    ],
 )
 def test_amounts_keep_their_sign_and_all_their_words(smaller, larger):
     assert is_larger(read_amount(larger), read_amount(smaller)) is True
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("3.400,50 euros", "800 euros"), ("$3M", "$800,000"), ("1 hour 50 minutes", "1.5 hours"), ("10 to 30", "20")],
+)
+def test_amounts_that_are_read_only_in_part_are_not_compared(first, second):
+    assert is_larger(read_amount(first), read_amount(second)) is None
 
 
 @pytest.mark.parametrize(
