@@ -167,8 +167,9 @@ def _is_wrapped_prose(lines: Sequence[_Line]) -> bool:
         return has_stop or not starts_in_lower_case
     # Each line starts with a capital. Once or twice that may be a name's, but a capital "The" starts a sentence.
     starts_sentence = any(line.first_word != "I" and line.first_word.lower() in FUNCTION_WORDS for _, line in breaks)
-    is_few = len(breaks) <= width // MIN_WRAPPED_WIDTH or any(_HAS_STOP.search(line.text) for line, _ in breaks)
-    return lines[-1].ends_with_stop and is_few and not starts_sentence
+    is_few = len(breaks) <= width // MIN_WRAPPED_WIDTH
+    has_stop_within = any(_HAS_STOP.search(line.text.rpartition(" ")[0]) for line in lines)
+    return lines[-1].ends_with_stop and (is_few or has_stop_within) and not starts_sentence
 
 
 def _may_continue(line: _Line) -> bool:

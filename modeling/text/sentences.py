@@ -27,6 +27,8 @@ _QUOTATION_OR_STRAY_MARK = re.compile(
     """,
     re.VERBOSE,
 )
+# sentencex takes these for abbreviations, as of Maine and Illinois, and would end no sentence at "Bo fell ill."
+_ORDINARY_LAST_WORD = re.compile(r"\b(?:me|[Nn]o|[Mm]ay|ill|art|miss|fed|ore|ok|OK|mm)(?=\.\s+\W?(?:[A-Z][a-z]|I\s))")
 
 
 def sentence_spans(text: str, language: str = "en", whole_messages: bool = False) -> list[tuple[int, int]]:
@@ -71,6 +73,7 @@ def _later_sentence_starts(entry: str, language: str) -> list[int]:
     """Where each of an entry's sentences starts, but for the first."""
     one_line = entry.translate(_BREAKS_AS_SPACES)
     plain = _QUOTATION_OR_STRAY_MARK.sub(lambda match: match["quotation"] or " " * len(match[0]), one_line)
+    plain = _ORDINARY_LAST_WORD.sub(lambda match: match[0][:-1] + "q", plain)  # Now they are no abbreviations.
     starts = []
     for boundary in get_sentence_boundaries(language, plain)[1:]:
         start = boundary["start_index"]

@@ -73,6 +73,11 @@ def test_an_entry_takes_the_lines_that_it_wraps_onto(expected):
     assert split("\n".join(expected)) == expected
 
 
+def test_a_stop_within_a_line_shows_prose_though_every_line_starts_with_a_name():
+    expected = ["The growers agreed on Monday that\nNoor Haddad would sell the roses in\nLeeds.", "Bram objected."]
+    assert split(" ".join(expected)) == expected
+
+
 def test_a_short_message_can_be_kept_whole():
     lines = ["Noor: Hello! The van is here.", "Bram: Good. I am coming."]
     assert split("\n".join(lines), whole_messages=True) == lines
@@ -96,6 +101,19 @@ def test_a_short_message_can_be_kept_whole():
     ids=lambda expected: expected[0][:20],
 )
 def test_only_a_real_quotation_holds_sentences_together(expected):
+    assert split(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Noor fell ill.", "Bram nursed her in May.", "Lena wrote to me.", "I said no.", "Noor got well."],
+        ["Was the gate open?", "No.", "Bram had shut it."],
+        ["Noor lives at No. 9 in Ely.", "See art. IV of her lease."],
+    ],
+    ids=lambda expected: expected[0][:20],
+)
+def test_an_ordinary_word_that_is_also_an_abbreviation_may_end_a_sentence(expected):
     assert split(" ".join(expected)) == expected
 
 
