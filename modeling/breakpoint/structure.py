@@ -141,7 +141,8 @@ def check_story_language(
         _check_language(sentences[readable.index(UNREAD)], "the story", known_languages)
     latest = readable[-SENTENCES_PER_CHECK:]
     _check_language("\n".join(latest), "the story", known_languages)
-    _check_language("\n".join([*latest, *propositions[:SENTENCES_PER_CHECK]]), "the story", known_languages)
+    claims = [f"{proposition}." for proposition in propositions[:SENTENCES_PER_CHECK]]  # Or a short one is a label.
+    _check_language("\n".join([*latest, *claims]), "the story", known_languages)
 
 
 def check_proposition_languages(propositions: Sequence[str], known_languages: Sequence[str]) -> None:

@@ -63,6 +63,12 @@ def test_a_foreign_story_is_refused_by_name(story, language, make_pipeline):
     tracker.add("Ana went to the barn.")
 
 
+def test_short_foreign_texts_show_their_language_together(make_pipeline):
+    example = {"story": ["Окно открыто.", "Лена закрыла это окно."], "propositions": ["Окно открыто"]}
+    with pytest.raises(InputError, match="the story is in Russian"):
+        make_pipeline(known_languages=["en"])(example)
+
+
 def test_a_foreign_proposition_is_refused_by_name(make_pipeline):
     track = make_pipeline(known_languages=["en"])
     with pytest.raises(InputError, match=r"the proposition .* is in Dutch"):
