@@ -148,6 +148,7 @@ _MEANINGS = {
 # A mark may come before its item, as in a checklist. A bare "no" there is read with the item that came before.
 _HEADS_ITEM = regex.compile(r"(?<=(?:^|[.,;•])[-* \t]*|^[-*• \t]*\p{So}.{0,200})\X[ \t]*\p{L}", regex.MULTILINE)
 _BEFORE_ITEM = {"yes": "; yes,", "no": "; not"}
+_SOFT_HYPHEN = "\xad"  # T5 has a token for it, which cuts a word into unrelated pieces.
 _SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in "aeiou"]
 _SYLLABLES_IN_STAND_IN = 3  # Two words then share a stand-in about once in 400,000 pairs.
 
@@ -164,13 +165,13 @@ class SpellingTokenizer(SubwordTokenizer):
     """A `SubwordTokenizer` that gives the tokens of a spelling in place of the unknown token.
 
     Each of those has the span of the characters that were spelt, so spans still count in the caller's text. A text that
-    the tokenizer knows gets the tokens that it always did.
+    the tokenizer knows gets its usual tokens, less any soft hyphens.
     """
 
     def split(self, texts: Sequence[str]) -> list[SubwordTokens]:
         results = super().split(texts)
         for index, (text, tokens) in enumerate(zip(texts, results, strict=True)):
-            if self.unknown_id in tokens.ids:
+            if self.unknown_id in tokens.ids or _SOFT_HYPHEN in text:
                 results[index] = self._split_with_spellings(text, tokens)
         return results
 
@@ -191,7 +192,7 @@ class SpellingTokenizer(SubwordTokenizer):
     def _spellings(self, text: str, tokens: SubwordTokens) -> Iterator[Spelling]:
         position = 0  # Tokens overlap where the tokenizer makes several characters of one.
         for token_id, (start, end) in zip(tokens.ids, tokens.spans, strict=True):
-            if token_id == self.unknown_id:
+            if token_id == self.unknown_id or text[start:end] == _SOFT_HYPHEN:
                 yield from spell(text, max(start, position), end)
                 position = max(end, position)
 

@@ -27,6 +27,12 @@ def tokenizer(request):
     return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>", unk_token="<unk>")
 
 
+def test_a_soft_hyphen_is_dropped_though_the_tokenizer_knows_it(tokenizer):
+    tokenizer.add_tokens(["\xad"])
+    hyphenated, plain = SpellingTokenizer(tokenizer).split(["a lad\xadder", "a ladder"])
+    assert hyphenated.ids == plain.ids and hyphenated.spans[-1][1] == len("a lad\xadder")
+
+
 def test_text_that_the_tokenizer_knows_keeps_its_tokens(tokenizer):
     texts = ["Noor sold 12 cafés.", "a > b", ""]
     assert SpellingTokenizer(tokenizer).split(texts) == SubwordTokenizer(tokenizer).split(texts)
