@@ -19,13 +19,13 @@ Variation = Callable[[list[Example], float, random.Random], list[Example]]
 class Splits(NamedTuple):
     """
     Args:
-        train: The rows to train on. A trainer that only evaluates, or that trains on a stream, has None.
+        train: The rows to train on. None in a trainer that only evaluates, or that trains on a stream.
         validation: The rows to score, which are those whose context training lacks unless there are no such rows.
         num_seen: How many of the validation rows that the user gave have their context in training.
         is_held_out: False if that is all of them.
     """
 
-    train: "Dataset | None"
+    train: "Dataset"
     validation: "Dataset | None"
     num_seen: int = 0
     is_held_out: bool = True

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import torch
 from datasets import Dataset
@@ -52,6 +52,9 @@ class ReaderTrainer(HubTrainer):
         options: The other arguments of `Trainer`. A `compute_metrics` gets the logits, as it does there.
     """
 
+    train_dataset: Any
+    eval_dataset: Any
+    data_collator: Any
     is_in_train = False
     _fixed_settings: Collection[str] = ()  # Settings of the config that the training data must not change.
 
@@ -182,7 +185,7 @@ class ReaderTrainer(HubTrainer):
         """accelerate prepares a model only once. After an evaluation, each process would train a model of its own."""
         is_sharded = self.is_fsdp_enabled or self.is_deepspeed_enabled
         if self.args.world_size > 1 and not is_sharded and not self.state.global_step:
-            vars(self.model).pop("_is_accelerate_prepared", None)
+            self.model._is_accelerate_prepared = False
             self.model_wrapped: nn.Module = self.model
 
     def _calibrate(self) -> None:
@@ -290,8 +293,7 @@ def _reader_within(model: nn.Module) -> ReaderPreTrainedModel:
     """A checkpoint's remote code has classes of its own, so a reader is known by its config."""
     for module in model.modules():
         if hasattr(vars(module).get("config"), "method"):
-            reader: ReaderPreTrainedModel = module
-            return reader
+            return cast(ReaderPreTrainedModel, module)
     raise UsageError(f"ReaderTrainer trains edgewise's readers; got a {type(model).__name__}")
 
 

@@ -1,6 +1,6 @@
 """One pass of a reader over built rows, which gives the loss, the results and the task's scores."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -61,11 +61,12 @@ class ValidationPass:
         return sorted(range(len(rows)), key=lengths.__getitem__)
 
     @torch.no_grad()
-    def read(self, batch: list[Example]) -> tuple[Tensor | None, list[Result]]:
+    def read(self, batch: list[Example]) -> tuple[Tensor | None, Sequence[Any]]:
         """A batch's loss, and the results that the pipeline would give it."""
         _, model, processor = self._reader
         if not self._has_loss:
-            return None, run_and_name_faulty_example(partial(processor.predict, model, **self._options), batch)
+            results = run_and_name_faulty_example(partial(processor.predict, model, **self._options), batch)
+            return None, results
         return run_and_name_faulty_example(partial(processor.predict_with_loss, model, **self._options), batch)
 
     def add(self, predictions: Iterable[tuple[Example, Result]]) -> None:
