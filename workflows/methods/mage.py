@@ -143,7 +143,7 @@ MAGE = Method(
     processor_class=MageProcessor,
     create=_create,
     extend=_extend,
-    fine_tuning_flags=lambda config: {"learning_rate": 1e-3, "num_train_epochs": 3},
+    fine_tuning_flags=lambda config: {"learning_rate": 1e-3, "num_train_epochs": 3, "unanswerable_share": 0.5},
     has_calibration=lambda config: config.can_abstain,
     without_answer=_without_answer,
     is_unanswerable=lambda row: row["answer"] == "" or ANSWER_NOT_IN_PASSAGE in row["notes"],

@@ -236,7 +236,7 @@ class ReaderTrainer(HubTrainer):
             options: Those of the pipeline, such as `evidence` or `handle_impossible_answer`.
 
         Returns:
-            The pipeline's result for each example in `predictions`, and the scores in `metrics` if all have labels.
+            In `predictions`, each example's `id` and result. In `metrics`, the scores if all examples have labels.
         """
         self._pipeline_options = options
         try:

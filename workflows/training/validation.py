@@ -74,7 +74,7 @@ class ValidationPass:
             if self._scorer is not None:
                 self._scorer.add(row, result)
             if self._results is not None:
-                self._results.append(result)
+                self._results.append({"id": row["id"], **result})
 
     def scores(self) -> Scores:
         """Those of `edgewise evaluate`, and the main one again."""
@@ -88,7 +88,7 @@ class ValidationPass:
         return self._scorer.main_score_name(self._scorer.scores())
 
     def results(self) -> list[Result] | None:
-        """In the rows' own order."""
+        """In the rows' own order, each with its row's `id`, by which a metric finds its reference."""
         if self._results is None:
             return None
         by_index = dict(zip(self.order_of(self._rows), self._results, strict=True))

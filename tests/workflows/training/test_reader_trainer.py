@@ -74,10 +74,13 @@ def test_predict_gives_the_pipelines_results_in_order_with_or_without_labels(met
     unlabelled = [{name: value for name, value in each.items() if name not in LABEL_FIELDS} for each in examples]
     read = pipeline(tiny.TASKS[method], model=checkpoint(method))
 
-    output = trainer.predict(build_dataset(method, examples).with_format("torch"))
+    rows = build_dataset(method, examples)
+    output = trainer.predict(rows.with_format("torch"))
+    assert [result.pop("id") for result in output.predictions] == rows["id"][:]
     tiny.assert_same(output.predictions, read(examples))
     assert f"test_{MAIN_SCORES[method]}" in output.metrics
     output = trainer.predict(unlabelled, evidence=True)
+    assert [result.pop("id") for result in output.predictions] == rows["id"][:]
     tiny.assert_same(output.predictions, read(unlabelled, evidence=True))
     assert f"test_{MAIN_SCORES[method]}" not in output.metrics
 
