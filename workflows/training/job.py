@@ -141,9 +141,9 @@ def flag_parser() -> FlagParser:
     return FlagParser()
 
 
-def make_job(given: Flags) -> TrainingJob:
+def make_job(given: Flags, has_own_rows: bool = False) -> TrainingJob:
     """Complete the given flags from their recipe and the defaults, check them, and sort them into their dataclasses."""
-    given = with_recipe(given)
+    given = with_recipe(given, has_own_rows)
     start = given.get("model_name_or_path")
     is_fine_tuning = bool(start) and is_thin_checkpoint(resolve_checkpoint(str(start)))
     flags = flag_parser().defaults() | (_with_fine_tuning_defaults(given) if is_fine_tuning else given)
@@ -163,12 +163,16 @@ def make_job(given: Flags) -> TrainingJob:
     return TrainingJob(arguments, _trainer_arguments(flags), destination, is_fine_tuning)
 
 
-def with_recipe(given: Flags) -> Flags:
-    """The given flags over those of the recipe that they name. Config overrides are merged, and credits add up."""
+def with_recipe(given: Flags, has_own_rows: bool = False) -> Flags:
+    """The given flags over those of the recipe that they name. Config overrides are merged, and credits add up.
+
+    Data that the flags name, or a script's own training rows, take the place of the recipe's.
+    """
     recipe = _read_recipe(given["recipe"]) if given.get("recipe") else {}
-    if any(recipe.get(name) for name in _DATA_FLAGS) and any(given.get(name) for name in _DATA_FLAGS):
+    has_own_data = has_own_rows or any(given.get(name) for name in _DATA_FLAGS)
+    if has_own_data and any(recipe.get(name) for name in _DATA_FLAGS):
         recipe.pop("credit", None)  # It is for the recipe's own data.
-    if given.get("train_file"):  # Given files replace a recipe's data from the Hub.
+    if has_own_rows or given.get("train_file"):
         for name in ("dataset_name", "dataset_config_name", "dataset_revision"):
             recipe.pop(name, None)
 

@@ -65,7 +65,7 @@ def train(
         sources["train"] = DataSource(train_dataset, "train_dataset")
     if eval_dataset is not None:
         sources["validation"] = DataSource(eval_dataset, "eval_dataset")
-    return run_job(make_job(given), sources)
+    return run_job(make_job(given, has_own_rows=train_dataset is not None), sources)
 
 
 def run_job(job: TrainingJob, sources: Mapping[str, DataSource] | None = None) -> Scores | None:

@@ -185,3 +185,11 @@ def test_splits_are_not_joined_unasked(trainer_for):
     splits = DatasetDict({name: Dataset.from_list(tiny.examples("mage", 2)) for name in ("train", "test")})
     with pytest.raises(ValueError, match="has the splits train, test; give one of them"):
         trainer_for("mage", train_dataset=splits)
+
+
+def test_a_scripts_own_rows_are_not_credited_to_the_recipes_data(tmp_path):
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("{method: mage, max_steps: 1, dataset_name: someone/gaps, credit: [lambada]}")
+    train(recipe, train_dataset=tiny.examples("mage", 4), output_dir=tmp_path / "out", validation_fraction=0)
+    card = (tmp_path / "out/README.md").read_text()
+    assert "someone/gaps" not in card and "LAMBADA" not in card
