@@ -24,7 +24,6 @@ from ..outputs import one_line
 from ..prediction.data import as_built
 from ..prediction.loading import Reader
 from ..typedefs import Example, Scores
-from .optimizers import pretrained_parameters
 
 if TYPE_CHECKING:  # Slow to import, and only a run with adapters needs it.
     from peft import LoraModel
@@ -45,10 +44,8 @@ def add_adapters(model: ReaderPreTrainedModel, rank: int) -> "LoraModel":
     config = lora_config_for(model, rank)
     if isinstance(config.target_modules, str):  # PEFT's word for none.
         raise UsageError("--lora_rank: this model has no pretrained layers that are not frozen")
-    own_parameters = set(model.parameters()) - pretrained_parameters(model)
-    for name in config.modules_to_save:
-        own_parameters.update(model.get_submodule(name).parameters())
-    trainable: list[nn.Parameter] = [parameter for parameter in own_parameters if parameter.requires_grad]
+    heads = nn.ModuleList(map(model.get_submodule, config.modules_to_save))
+    trainable = [parameter for parameter in heads.parameters() if parameter.requires_grad]
 
     adapters = LoraModel(model, replace(config, modules_to_save=None), "default")
     for parameter in trainable:

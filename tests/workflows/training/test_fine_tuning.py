@@ -5,6 +5,7 @@ import json
 import pytest
 import tiny
 import torch
+from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, AutoTokenizer, TrainingArguments, pipeline
 
 from edgewise.data_builders import build_dataset
@@ -166,3 +167,11 @@ def test_an_unanswerable_cloze_example_is_trained_on_and_scored(shipped, run, tm
 def test_a_worse_result_is_told(after, is_told, caplog):
     report_change({"f1": 0.5, "loss": 1.0}, {"f1": after, "loss": 2.0}, "f1", 10)
     assert ("made the reader worse on the validation examples: f1 fell from 0.500" in caplog.text) == is_told
+
+
+def test_a_t5s_output_layer_is_neither_trained_nor_saved(backbone, tmp_path):
+    model, processor = tiny.reader("git", backbone("t5"), selector_name_or_path=backbone())
+    save_thin_checkpoint(model, tmp_path / "start", torch.float32, processor)
+    train(model_name_or_path=tmp_path / "start", train_dataset=tiny.examples("git", 8), output_dir=tmp_path / "out")
+    names = load_file(tmp_path / "out/thin.safetensors").keys()
+    assert any(name.startswith("decoder.") for name in names) and "decoder.lm_head.weight" not in names
