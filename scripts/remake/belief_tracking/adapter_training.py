@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
+from entailment_parts import entailment_parts
 from torch import Tensor, nn
 
 from edgewise.modeling import BreakpointForPropositionCls
@@ -56,6 +57,7 @@ def train_adapters(
         optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1 - step / len(order))
     )
 
+    _, encoder = entailment_parts(model)
     story_logits = []
     for story in stories:
         no_pairs = torch.zeros_like(story.is_change)
@@ -64,7 +66,7 @@ def train_adapters(
     for step, index in enumerate(order, start=1):
         story = stories[index]
         is_read = _sample_pairs(model, story, schedule)
-        logits = _read_pairs(model.encoder, story, is_read)
+        logits = _read_pairs(encoder, story, is_read)
         loss = _label_loss(logits, story, is_read)
         recent_losses.append(loss.item())
         if teacher is not None:
@@ -86,7 +88,8 @@ def train_adapters(
 @torch.no_grad()
 def _sample_pairs(model: BreakpointForPropositionCls, story: LabelledStory, schedule: Schedule) -> Tensor:
     """[T, P]. Pairs that keep a belief are drawn more often where they look like a change."""
-    relevance = model.head.relevance_logits(model.encoder, story.sentences, story.propositions).sigmoid()
+    head, encoder = entailment_parts(model)
+    relevance = head.relevance_logits(encoder, story.sentences, story.propositions).sigmoid()
     is_drawn = torch.zeros(relevance.numel(), dtype=torch.bool)
     for weights, count in (
         (story.is_change.float(), schedule.num_changes),

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 
 import torch
+from entailment_parts import entailment_parts
 from torch import nn
 
 from edgewise.modeling import BreakpointForPropositionCls
@@ -14,14 +15,15 @@ LEARNING_RATE = 5e-3
 
 
 def train_gate(model: BreakpointForPropositionCls, stories: Sequence[LabelledStory], rng: random.Random) -> None:
-    gate = model.head.relevance.requires_grad_(True)
+    head, encoder = entailment_parts(model)
+    gate = head.relevance.requires_grad_(True)
     optimizer = torch.optim.AdamW(gate.parameters(), LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, EPOCHS * len(stories))
     for _ in range(EPOCHS):
         for story in rng.sample(stories, len(stories)):
             # Half of the stories follow another's last sentences, as a passage in a long text would.
             preamble = rng.choice(stories).sentences[-3:] if rng.random() < 0.5 else []
-            logits = model.head.relevance_logits(model.encoder, preamble + story.sentences, story.propositions)
+            logits = head.relevance_logits(encoder, preamble + story.sentences, story.propositions)
             targets = nn.functional.pad(story.is_change.float(), (0, 0, len(preamble), 0))
             nn.functional.binary_cross_entropy_with_logits(logits, targets).backward()
             optimizer.step()

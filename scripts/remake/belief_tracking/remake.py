@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import torch
 from adapter_training import PairLogits, Schedule, train_adapters
+from entailment_parts import entailment_parts
 from labelled_stories import read_stories, with_foreign_propositions
 from peft import LoraConfig, LoraModel
 from relevance_training import train_gate
@@ -75,9 +76,10 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
 
 def train(reader: Reader, folder: Path) -> None:
     """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its logits."""
-    model, _ = untrained_model(reader)
+    model = untrained_model(reader)[0]
     if HAS_BFLOAT16:
-        for name, module in model.encoder.stack.layer.named_modules():
+        _, encoder = entailment_parts(model)
+        for name, module in encoder.stack.layer.named_modules():
             if isinstance(module, torch.nn.Linear) and "lora_" not in name:
                 module.bfloat16()
     stories = read_stories("train", model.config)
@@ -104,15 +106,17 @@ def calibrate_and_save(reader: Reader, folder: Path) -> None:
     model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
     adapters.merge_and_unload()
     stories = read_stories("validation", model.config)
-    relevance = [model.head.relevance_logits(model.encoder, story.sentences, story.propositions) for story in stories]
+    head, encoder = entailment_parts(model)
+    relevance = [head.relevance_logits(encoder, story.sentences, story.propositions) for story in stories]
     threshold = threshold_for_recall(relevance, stories, reader.gate_recall)
-    model.config.skip_threshold = model.head.skip_threshold = threshold
+    assert threshold is not None, "the validation stories have too few changes"
+    model.config.skip_threshold = head.skip_threshold = threshold
 
     table_file = folder / f"{reader.name}-validation.pt"
     if not table_file.exists():
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             torch.save(tuple(read_pairs(model, stories)), table_file)
-    fit_update(model.head.update, PairTable(*torch.load(table_file)))
+    fit_update(head.update, PairTable(*torch.load(table_file)))
     size = save_thin_checkpoint(model, READY_MADE_FOLDER / reader.name)
     logging.info("%s: %.1f MB", reader.name, size / 1e6)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
+from entailment_parts import entailment_parts
 from torch import Tensor, nn
 
 from edgewise.modeling import BreakpointForPropositionCls
@@ -23,11 +24,12 @@ class PairTable(NamedTuple):
 @torch.no_grad()
 def read_pairs(model: BreakpointForPropositionCls, stories: Sequence[LabelledStory]) -> PairTable:
     """The encoder's logits as a user gets them, with the gate's skipping."""
+    head, encoder = entailment_parts(model)
     logits: list[Tensor] = []
     is_read: list[Tensor] = []
     labels: list[Tensor] = []
     for story in stories:
-        output = model.head.read_story(model.encoder, story.sentences, story.propositions)
+        output = head.read_story(encoder, story.sentences, story.propositions)
         logits.extend(output.entailment_logits.unbind(1))
         is_read.extend(output.is_read.unbind(1))
         labels.extend(story.labels.unbind(1))

@@ -1,7 +1,7 @@
 """Run a reader on the vectors of a `StateCache`, in place of its backbone."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from state_cache import Row, StateCache
@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from edgewise.modeling import MageGruForCloze, MageProcessor
 from edgewise.modeling.common.batches import move_to_device
+from edgewise.modeling.mage.types import ClozeExample
 
 BATCH_SIZE = 32
 
@@ -34,7 +35,7 @@ class _WithVectors(NamedTuple):
 
 
 def make_batch(processor: MageProcessor, rows: Sequence[Row], cache: StateCache) -> Batch:
-    inputs = processor.encode([dict(row) for row in rows])
+    inputs = processor.encode([cast(ClozeExample, dict(row)) for row in rows])
     del inputs["backbone_inputs"]
     return Batch(inputs, cache.encode(rows))
 
@@ -52,7 +53,8 @@ def predict(model: MageGruForCloze, rows: Sequence[Row], cache: StateCache) -> l
     """The pipeline's best guesses. `scores_of` works out from them where it would decline."""
     processor = MageProcessor.from_config(model.config)
     cache.encode(rows)  # All at once, so that rows of one length are encoded together.
-    results = []
+    results: list[dict[str, Any]] = []
     for group in in_groups(rows):
-        results += processor.predict(_WithVectors(model, cache.encode(group)), group, handle_impossible_answer=False)
+        reader = cast(MageGruForCloze, _WithVectors(model, cache.encode(group)))
+        results += map(dict, processor.predict(reader, group, handle_impossible_answer=False))
     return results

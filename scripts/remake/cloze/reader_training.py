@@ -32,7 +32,9 @@ LENGTH_NOISE = 0.25  # Rows are batched by length. This much noise mixes the sou
 
 def untrained_reader(seed: int, **settings: Any) -> MageGruForCloze:
     torch.manual_seed(seed)
-    return MageGruForCloze.from_backbone(BACKBONE, **SETTINGS | settings).to(DEVICE)
+    model = MageGruForCloze.from_backbone(BACKBONE, **SETTINGS | settings)
+    model.to(DEVICE)
+    return model
 
 
 def own_weights(model: MageGruForCloze) -> dict[str, Tensor]:
@@ -85,11 +87,13 @@ def calibrate(model: MageGruForCloze, batches: list[Batch]) -> None:
 
     optimizer.step(held_out_loss)
     logging.info("calibration: logits times %.2f, and %+.2f for no answer", scale.item(), bias.item())
+    assert model.classifier is not None
+    classifier = model.classifier[-1]
     with torch.no_grad():
-        for layer in (model.pointer, model.mage.embeddings.evidence_scorer, model.classifier[-1]):
+        for layer in (model.pointer, model.mage.embeddings.evidence_scorer, classifier):
             for weight in layer.parameters():
                 weight.mul_(scale.item())
-        model.classifier[-1].bias += bias.item()
+        classifier.get_parameter("bias").add_(bias.item())
 
 
 def _losses(logits: Tensor, batch: Batch, scale: Tensor, bias: Tensor) -> Tensor:

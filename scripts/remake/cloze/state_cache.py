@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -17,6 +17,7 @@ from edgewise.modeling.common.backbones import backbone_settings
 from edgewise.modeling.common.batches import move_to_device
 from edgewise.modeling.mage.backbone.encoder import MageBackbone
 from edgewise.modeling.mage.backbone.windows import WindowMaker
+from edgewise.modeling.mage.types import ClozeExample
 
 BACKBONE = "FacebookAI/roberta-base"
 WINDOW = 512
@@ -54,7 +55,7 @@ class StateCache:
 
         for start in range(0, len(rows), EXAMPLES_IN_A_FILE):
             batch = rows[start : start + EXAMPLES_IN_A_FILE]
-            padded = backbone(**move_to_device(make_windows(batch, config), DEVICE))
+            padded = backbone(**move_to_device(make_windows(cast(list[ClozeExample], batch), config), DEVICE))
             vectors = {}
             for row, row_vectors in zip(batch, padded, strict=True):
                 vectors[_key(row)] = row_vectors[: row["length"]].to("cpu", torch.float16)

@@ -12,6 +12,7 @@ from edgewise.modeling.text.words import fold, is_content_word
 
 def zero_shot_answers(model: MageGruForCloze, rows: Sequence[Row], cache: StateCache) -> list[str]:
     """The candidate, or else the passage's content word, whose first subword is likeliest in the gap."""
+    assert model.mage.backbone is not None
     first_column = model.mage.backbone.state_size
     answers = []
     for row, vectors in zip(rows, cache.encode(rows), strict=True):

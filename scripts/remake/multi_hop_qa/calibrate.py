@@ -13,6 +13,7 @@ from variants import alone, unanswerable, without_answer_sentences
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling import GITForMultiHopQA
 from edgewise.modeling.git.answers.confidence import RIGHT_FROM_F1, confidence_features
+from edgewise.modeling.git.types import Example as BuiltExample
 from edgewise.modeling.git.types import Reading, Selection
 
 # How many questions of each source are read with their answer, and how many without.
@@ -25,13 +26,13 @@ _UNTITLED_SHARE = 0.25
 
 
 class Outcome(NamedTuple):
-    example: Example
+    example: BuiltExample
     selection: Selection
     reading: Reading
 
     @property
     def f1(self) -> float:
-        answers = [self.example["answer"], *self.example["answer_aliases"]]
+        answers = [self.example["answer"] or "", *self.example["answer_aliases"]]
         return max(answer_match(self.reading.answers[0].text, answer).f1 for answer in answers)
 
 
@@ -55,7 +56,7 @@ def calibration_examples(held_out: dict[str, list[Example]], squad: list[Example
 def read(model: GITForMultiHopQA, examples: list[Example], cache: RelevanceCache) -> list[Outcome]:
     """As the pipeline does, but with the reranker's scores from the cache."""
     processor = cache.processor
-    built = [processor.add_structure(each | {"group": each["source"]}, model.config) for each in examples]
+    built = [cache.build(each | {"group": each["source"]}) for each in examples]
     selections = []
     for row in built:
         candidates = cache.candidates(row)

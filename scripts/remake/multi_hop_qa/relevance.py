@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, cast
 
 import torch
-from mix import Example
 
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
 from edgewise.modeling.git.selection.names import NameHopScorer
-from edgewise.modeling.git.types import Candidates
+from edgewise.modeling.git.types import Candidates, Example, Paragraph
 
 
 class RelevanceCache:
@@ -25,6 +26,9 @@ class RelevanceCache:
         if file.exists():
             for line in file.read_text(encoding="utf-8").splitlines():
                 self.scores.update(json.loads(line))
+
+    def build(self, example: Mapping[str, Any]) -> Example:
+        return cast(Example, self.processor.add_structure(example, self.processor.config))
 
     def candidates(self, built: Example) -> Candidates:
         keys = [pair_key(built["question"], paragraph) for paragraph in built["context"]]
@@ -46,5 +50,5 @@ class RelevanceCache:
             print(json.dumps(new_scores), file=stream)
 
 
-def pair_key(question: str, paragraph: Example) -> str:
+def pair_key(question: str, paragraph: Paragraph) -> str:
     return hashlib.sha1(json.dumps([question, paragraph["title"], paragraph["text"]]).encode()).hexdigest()

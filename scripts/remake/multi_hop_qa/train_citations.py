@@ -1,7 +1,7 @@
 """Fit the citation head: its lexical part on every training question, then its linear part on the encoder's states."""
 
 import random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from mix import Example, without_titles
@@ -10,6 +10,7 @@ from variants import alone
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
 from edgewise.modeling.git.reading.citations import CitationHead, sentence_features
+from edgewise.modeling.git.types import Example as BuiltExample
 
 _UNTITLED_SHARE = 0.25
 # The reader's answer is wrong about this often, and the head must still find the other supporting sentences.
@@ -53,7 +54,7 @@ def labelled_sentences(examples: list[Example], config: GITConfig) -> Sentences:
                 sentences.append((index, number))
                 labels.append(float(number in paragraph["supporting_sentences"]))
         answer = "" if rng.random() < _NO_ANSWER_SHARE else built["answer"]
-        features.append(torch.from_numpy(sentence_features(built, sentences, answer)))
+        features.append(torch.from_numpy(sentence_features(cast(BuiltExample, built), sentences, answer)))
     return Sentences(torch.cat(features), torch.tensor(labels))
 
 

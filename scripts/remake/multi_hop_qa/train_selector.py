@@ -36,7 +36,7 @@ class Item(NamedTuple):
 
 
 def as_item(example: Example, cache: RelevanceCache) -> Item:
-    built = cache.processor.add_structure(example, cache.processor.config)
+    built = cache.build(example)
     return Item(cache.candidates(built), hop_label(built))
 
 
