@@ -43,7 +43,7 @@ def _create(
 
 
 def _fine_tuning_flags(config: BreakpointConfig) -> Flags:
-    rates = {"learning_rate": 2e-4, "head_learning_rate": 1e-3, "num_train_epochs": 1}
+    rates = {"learning_rate": 1e-4, "num_train_epochs": 1}
     return {**rates, "lora_rank": 8, "config_overrides": lower_two_thirds(config)}
 
 

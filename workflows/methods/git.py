@@ -38,8 +38,8 @@ def _learnt_settings(rows: Dataset) -> dict[str, bool]:
 
 
 def _fine_tuning_flags(config: GITConfig) -> Flags:
-    rates = {"learning_rate": 1e-3, "head_learning_rate": 1e-4, "num_train_epochs": 1}
-    return {**rates, "lora_rank": 8, "config_overrides": lower_two_thirds(config)}
+    rates = {"learning_rate": 5e-4, "head_learning_rate": 1e-4, "num_train_epochs": 1}
+    return {**rates, "lora_rank": 8, "unanswerable_share": 0.5, "config_overrides": lower_two_thirds(config)}
 
 
 def _has_calibration(config: GITConfig) -> bool:
