@@ -213,6 +213,8 @@ GIT = Method(
     create=_create,
     learnt_settings=_learnt_settings,
     fine_tuning_flags=_fine_tuning_flags,
+    # Copies are easier to decline than real near misses. Without them, the reader keeps its own fit of declining.
+    calibrates_on_copies=False,
     has_calibration=_has_calibration,
     without_answer=_without_answer,
     is_unanswerable=lambda row: row["answer"] == "",

@@ -102,6 +102,7 @@ class Method:
         fine_tuning_flags: The flags that suit a ready-made reader of a config, such as its learning rates.
         has_calibration: Whether the reader of a config has a `score` that the processor's `calibrate` fits.
         min_calibration_rows: The fewest held-out rows on which to fit it.
+        calibrates_on_copies: Whether unanswerable copies join those rows.
         without_answer: An unanswerable copy of a row, or None. It takes a second row's text if its own runs out.
         is_unanswerable: Whether a row teaches a reader to decline.
         extra_examples: Makes that many more training examples, from the training rows and a seed, where the data's
@@ -134,6 +135,7 @@ class Method:
     fine_tuning_flags: Callable[[Any], Flags] = lambda config: {}
     has_calibration: Callable[[Any], bool] = lambda config: False
     min_calibration_rows: int = 20
+    calibrates_on_copies: bool = True
     without_answer: Callable[[Example, Example], Example | None] | None = None
     is_unanswerable: Callable[[Example], bool] = lambda row: False
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None

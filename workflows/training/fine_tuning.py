@@ -63,7 +63,7 @@ def with_unanswerable_copies(reader: Reader, rows: Dataset, share: float) -> Dat
 
 
 def calibration_rows(reader: Reader, validation_sets: Iterable[Dataset], share: float) -> list[Example]:
-    """Held-out rows on which to fit the score. Without unanswerable ones it would learn that declining is wrong."""
+    """Held-out rows on which to fit the score, with that share of unanswerable copies where they have next to none."""
     examples = []
     for rows in validation_sets:
         indices = random.Random(0).sample(range(len(rows)), min(len(rows), _MAX_CALIBRATION_ROWS))

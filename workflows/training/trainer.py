@@ -200,7 +200,8 @@ class ReaderTrainer(HubTrainer):
             )
             return
         reader = Reader(self.method, self.reader, self.processing_class)
-        rows = calibration_rows(reader, validation_sets, self.unanswerable_share)
+        share = self.unanswerable_share if self.method.calibrates_on_copies else 0
+        rows = calibration_rows(reader, validation_sets, share)
         with evaluating(self.model):
             self.processing_class.calibrate(self.reader, rows)
 
