@@ -109,6 +109,11 @@ def test_the_score_is_fitted_again_where_enough_is_held_out(num_held_out, is_cal
     train(model_name_or_path=shipped("git"), output_dir=tmp_path / "out", **data)
     assert AutoConfig.from_pretrained(tmp_path / "out").calibrated == is_calibrated
 
+    folders = (ready_made.READY_MADE_FOLDER / "multi-hop-qa", tmp_path / "out")
+    before, after = (AutoModel.from_pretrained(folder).confidence.weight for folder in folders)
+    assert torch.allclose(before[0], after[0], atol=1e-5)  # Whether there is an answer.
+    assert torch.allclose(before[1], after[1], atol=1e-5) != is_calibrated  # Whether the reader's is right.
+
 
 @pytest.mark.parametrize("method", ["git", "mage"])
 def test_a_reader_that_declines_gets_unanswerable_copies_unless_the_data_has_some(method, shipped, tmp_path):
