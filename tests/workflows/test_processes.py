@@ -11,6 +11,8 @@ import tiny
 import torch
 from transformers import pipeline
 
+from edgewise.data_builders import build_dataset
+
 LAUNCHERS = {
     "torchrun": "torch.distributed.run --nproc_per_node 2 --master_addr 127.0.0.1 --master_port {port}",
     "accelerate": "accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}",
@@ -99,7 +101,10 @@ def test_two_processes_work_as_one(launcher, methods, backbone, checkpoint, run,
 
     records = launch(launcher, commands, tmp_path)
     first, second = records["script"]
-    alone = pipeline(tiny.TASKS[scripted], model=checkpoint(scripted))(tiny.examples(scripted, 5, seed=1))
+    examples = tiny.examples(scripted, 5, seed=1)
+    results = pipeline(tiny.TASKS[scripted], model=checkpoint(scripted))(examples)
+    ids = build_dataset(scripted, examples)["id"]
+    alone = [{"id": example_id, **result} for example_id, result in zip(ids, results, strict=True)]
     tiny.assert_same([json.loads(first["out"]), json.loads(second["out"])], [alone, alone])
     torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
     for method in methods:

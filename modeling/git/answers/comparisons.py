@@ -180,7 +180,7 @@ def is_unsettled(example: Example, candidates: Sequence[int], paragraphs: Sequen
 def _has_things_to_weigh(example: Example, candidates: Sequence[int]) -> bool:
     """Otherwise "What is the latest version?" only looks up a fact."""
     text = "\n".join(example["context"][index]["text"] for index in candidates)
-    return count_numbers(text) > 1 or _THAN.search(text) is not None
+    return offers_choice(example["question"]) or count_numbers(text) > 1 or _THAN.search(text) is not None
 
 
 def _states(text: str, cue: Cue) -> bool:

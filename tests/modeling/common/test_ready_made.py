@@ -96,15 +96,28 @@ def test_saving_again_gives_a_whole_checkpoint(thin):
     tiny.assert_same(AutoProcessor.from_pretrained(thin).predict(whole, EXAMPLES), read(EXAMPLES))
 
 
-@pytest.mark.parametrize("flags", [[], ["--lora_rank", 2]], ids=["in full", "with LoRA"])
+@pytest.mark.parametrize("flags", [["--lora_rank", 0], ["--lora_rank", 2]], ids=["in full", "with LoRA"])
 def test_a_ready_made_reader_fine_tunes_into_a_whole_checkpoint(flags, thin, run, tmp_path):
     rows = tiny.write_jsonl(tmp_path / "rows.jsonl", EXAMPLES)
     files = ["--train_file", rows, "--validation_file", rows, "--output_dir", tmp_path / "tuned"]
-    run("train", "--model_name_or_path", TASK, *files, "--max_steps", 1, "--learning_rate", 0.01, *flags)
+    run(
+        "train",
+        "--model_name_or_path",
+        TASK,
+        *files,
+        "--max_steps",
+        1,
+        "--learning_rate",
+        0.01,
+        "--warmup_steps",
+        0,
+        "--save_whole",
+        *flags,
+    )
     before = GITForMultiHopQA.from_pretrained(TASK).state_dict()
     after = load_file(tmp_path / "tuned" / "model.safetensors")
     assert after.keys() == before.keys()
-    adapted = "git.backbone.encoder.layer.0.attention.self.query.weight"
+    adapted = "git.backbone.encoder.layer.2.attention.self.query.weight"
     assert 1e-5 < (after[adapted] - before[adapted]).abs().max() < 0.011  # One step of Adam from the merged weights.
 
 
