@@ -39,7 +39,7 @@ def lora_config_for(model: PreTrainedModel, r: int = 8, **settings: Any) -> Any:
     own_layers = [module for _, module in _own_modules(model) if not isinstance(module, nn.Embedding)]
     heads = [name for name, module in _heads(model) if _is_trainable(module) or module in own_layers]
     targets = []
-    for prefix, backbone in _backbones(model):
+    for prefix, backbone in named_backbones(model):
         for name, module in backbone.named_modules(prefix=prefix):
             is_in_head = any(f"{name}.".startswith(f"{head}.") for head in heads)
             if isinstance(module, nn.Linear) and _is_trainable(module) and not is_in_head and not _is_word_output(name):
@@ -87,7 +87,7 @@ def _weights_meant_to_learn(model: PreTrainedModel) -> set[str]:
 def _heads(model: PreTrainedModel) -> Iterator[tuple[str, nn.Module]]:
     """All that may have started at random: our own layers, and what a backbone has on top of its pretrained ones."""
     yield from _own_modules(model)
-    for number, (prefix, backbone) in enumerate(_backbones(model)):
+    for number, (prefix, backbone) in enumerate(named_backbones(model)):
         if backbone.base_model is not backbone:
             for name, child in backbone.named_children():
                 if child is not backbone.base_model and not _is_word_output(name):
@@ -109,12 +109,13 @@ def _own_modules(parent: nn.Module, prefix: str = "") -> Iterator[tuple[str, nn.
             yield prefix + name, module
 
 
-def _backbones(parent: nn.Module, prefix: str = "") -> Iterator[tuple[str, PreTrainedModel]]:
+def named_backbones(parent: nn.Module, prefix: str = "") -> Iterator[tuple[str, PreTrainedModel]]:
+    """The outermost transformers models within a reader that are not ours, each with its name there."""
     for name, module in parent.named_children():
         if _is_backbone(module):
             yield prefix + name, module
         else:
-            yield from _backbones(module, f"{prefix}{name}.")
+            yield from named_backbones(module, f"{prefix}{name}.")
 
 
 def _is_backbone(module: nn.Module) -> bool:

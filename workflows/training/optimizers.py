@@ -12,7 +12,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel, TrainingArguments
+from transformers import TrainingArguments
+
+from edgewise.modeling.common.lora import named_backbones
 
 from ..errors import UsageError
 
@@ -23,24 +25,14 @@ NEWTON_SCHULZ_COEFFICIENTS = (3.4445, -4.775, 2.0315)
 ADAM_UPDATE_RMS = 0.2  # Updates of this size let both rules share a learning rate.
 
 
-def backbones_of(module: nn.Module) -> list[PreTrainedModel]:
-    """The outermost transformers models within `module` that are not ours."""
-    if isinstance(module, PreTrainedModel) and not module.config.model_type.startswith("edgewise-"):
-        return [module]
-    backbones = []
-    for child in module.children():
-        backbones.extend(backbones_of(child))
-    return backbones
-
-
 def pretrained_parameters(model: nn.Module) -> set[nn.Parameter]:
     """The backbones' weights, with any adapters in them."""
-    return {parameter for backbone in backbones_of(model) for parameter in backbone.parameters()}
+    return {parameter for _, backbone in named_backbones(model) for parameter in backbone.parameters()}
 
 
 def check_precision(arguments: TrainingArguments, model: nn.Module) -> None:
     """Refuse float16 for a T5. It was pretrained in bfloat16, and its activations pass float16's largest number."""
-    if arguments.fp16 and any(backbone.config.model_type == "t5" for backbone in backbones_of(model)):
+    if arguments.fp16 and any(backbone.config.model_type == "t5" for _, backbone in named_backbones(model)):
         raise UsageError("--fp16 cannot train a T5, whose activations overflow float16; pass --bf16, or neither")
 
 
