@@ -14,7 +14,9 @@ NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
 
 # The settings that only some heads take. A head's class lists its own in `settings`. A config that sets one of these
 # for a head without it could not run as it says, so it is always refused.
-_READING_SETTINGS = ("lookahead", "multi_pass", "conflict_evidence", "belief_layers", "labels_per_sentence")
+_READING_SETTINGS = (
+    "lookahead", "multi_pass", "sentence_positions", "conflict_evidence", "belief_layers", "labels_per_sentence",
+)  # fmt: skip
 # One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
 _TUNING_SETTINGS = (
     "train_propositions", "true_weight", "constraint_loss_weight",
@@ -49,6 +51,8 @@ class BreakpointConfig(ReaderConfig):
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives.
         multi_pass: The baseline, which encodes the story again up to each breakpoint.
+        sentence_positions: Start the positions again in each sentence, and let attention fall off with the distance in
+            sentences. A tuned encoder then learns sooner what happened last. T5 keeps its own relative positions too.
         window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
             sentences, and the head carries its state across them.
         language: The two-letter code of the language in which sentences are split.
@@ -108,6 +112,7 @@ class BreakpointConfig(ReaderConfig):
     head_size: int = 64
     lookahead: bool = False
     multi_pass: bool = False
+    sentence_positions: bool = False
     window: int = 512
     language: str = "en"
     conflict_evidence: tuple[Literal["breakpoints", "beliefs", "entailment"], ...] = ()

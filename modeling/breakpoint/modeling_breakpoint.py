@@ -19,10 +19,11 @@ from ..common.backbones import with_pretrained
 from ..common.errors import InputError
 from ..common.modeling import TRAINER_PADDING, ReaderPreTrainedModel, evaluating, labels_not_gathered
 from ..common.parts import load_part
-from ..layers.mask_hooks import MaskOverride
+from ..layers.mask_hooks import MaskOverride, as_mask
 from .batch import BeliefBatch, HostLayout, Targets, TensorGroup
 from .configuration_breakpoint import LABELS, NO_LABEL, TRUE, BreakpointConfig
 from .encoding.backbone import MaskedEncoder, WordStates, average_words
+from .encoding.positions import distance_bias, positions_in_sentences
 from .encoding.tokens import BREAKPOINT_ID
 from .encoding.windows import PADDING_SEGMENT, HostWindows
 from .heads.base import BeliefHead, HeadOutput
@@ -48,6 +49,9 @@ class BreakpointEncoder(MaskedEncoder):
         self.is_strict = config.masks_later_sentences
         if self.is_strict and getattr(self.backbone.config, "conv_kernel_size", 0) > 0:
             raise InputError("this backbone's convolution sees the next sentence; set lookahead, or take another")
+        self.has_sentence_positions = config.sentence_positions
+        if config.sentence_positions and self.backbone.config.model_type == "deberta-v2":
+            raise InputError("DeBERTa's attention takes no bias; leave sentence_positions unset, or take another")
         self.breakpoint = nn.Embedding(1, self.backbone.get_input_embeddings().embedding_dim)
 
     def forward(
@@ -70,11 +74,9 @@ class BreakpointEncoder(MaskedEncoder):
             return WordStates(self.breakpoint.weight.new_zeros(0, 1, self.size), word_counts)
 
         if output_hidden_states or output_attentions:  # The windows then run as one padded batch, past the cache.
+            masks, options = self._masks_and_options(segment_ids)
             hidden_states, attentions = self.record_layers(
-                self.embed(input_ids),
-                self.sentence_masks(segment_ids),
-                attention_mask=self.token_mask(segment_ids != PADDING_SEGMENT),
-                output_attentions=output_attentions,
+                self.embed(input_ids), masks, output_attentions=output_attentions, **options
             )
             words = average_words(hidden_states[-1].flatten(0, 1), word_of_token.flatten(), word_counts, host.max_words)
             return words._replace(hidden_states=hidden_states if output_hidden_states else None, attentions=attentions)
@@ -86,8 +88,8 @@ class BreakpointEncoder(MaskedEncoder):
     def encode_windows(self, windows: Tensor) -> Tensor:
         """From each token's id and segment [W, K, 2] to its state [W, K, D]."""
         input_ids, segment_ids = windows.unbind(-1)
-        attention_mask = self.token_mask(segment_ids != PADDING_SEGMENT)
-        return self.run_stack(self.embed(input_ids), self.sentence_masks(segment_ids), attention_mask=attention_mask)
+        masks, options = self._masks_and_options(segment_ids)
+        return self.run_stack(self.embed(input_ids), masks, **options)
 
     def embed(self, input_ids: Tensor) -> Tensor:
         """From ids [W, K] to embeddings [W, K, E], with the breakpoint's own embedding in its places."""
@@ -95,14 +97,45 @@ class BreakpointEncoder(MaskedEncoder):
         is_breakpoint = input_ids == BREAKPOINT_ID
         return torch.where(is_breakpoint[..., None], self.breakpoint.weight[0], token_embeddings)
 
-    def sentence_masks(self, segment_ids: Tensor) -> MaskOverride:
-        """Hide the padding, and in strict mode the sentences after a token's own."""
-        query_segments = segment_ids[:, :, None]
+    def visible_tokens(self, segment_ids: Tensor, first_query: int = 0) -> Tensor:
+        """[W, queries or 1, K]: what the tokens from `first_query` on see. In strict mode that is no later sentence."""
         key_segments = segment_ids[:, None, :]
         is_visible = key_segments != PADDING_SEGMENT
         if self.is_strict:
+            # Padding looks at the first sentence, since a token that saw nothing could come out as NaN.
+            query_segments = segment_ids.masked_fill(segment_ids == PADDING_SEGMENT, 1)[:, first_query:, None]
             is_visible = is_visible & (key_segments <= query_segments)
-        return self.narrowed_masks(is_visible)
+        return is_visible
+
+    def attention_mask(self, segment_ids: Tensor, first_query: int = 0) -> Tensor:
+        """`visible_tokens` as the layers take it, with the bias of `sentence_positions`."""
+        is_visible = self.visible_tokens(segment_ids, first_query)[:, None]
+        if not self.has_sentence_positions:
+            return as_mask(is_visible, self.backbone)
+        distances = segment_ids[:, first_query:, None] - segment_ids[:, None, :]
+        bias = distance_bias(distances, self.backbone.config.num_attention_heads, self.backbone.dtype)
+        return bias.masked_fill(~is_visible, torch.finfo(bias.dtype).min)
+
+    def position_options(self, segment_ids: Tensor, first_query: int = 0) -> dict[str, Tensor]:
+        """The backbone's argument that places the tokens from `first_query` on. T5's positions are all relative."""
+        config = self.backbone.config
+        if config.model_type == "t5":
+            return {}
+        if self.has_sentence_positions:
+            positions = positions_in_sentences(segment_ids)
+        else:
+            positions = torch.arange(segment_ids.shape[1], device=segment_ids.device)[None]
+        starts_after_padding_id = config.model_type in ("roberta", "xlm-roberta")
+        offset = config.pad_token_id + 1 if starts_after_padding_id else 0
+        return {"position_ids": offset + positions[:, first_query:]}
+
+    def _masks_and_options(self, segment_ids: Tensor) -> tuple[MaskOverride, dict[str, Tensor | None]]:
+        if self.has_sentence_positions:
+            # A backbone's own masks would take the sentences for separate texts that were packed into one row.
+            mask = self.attention_mask(segment_ids)
+            return lambda _layer, _mask: (mask, {}), {"attention_mask": mask, **self.position_options(segment_ids)}
+        token_mask = self.token_mask(segment_ids != PADDING_SEGMENT)
+        return self.narrowed_masks(self.visible_tokens(segment_ids)), {"attention_mask": token_mask}
 
     @torch.no_grad()
     def load_backbone(self, config: BreakpointConfig) -> None:

@@ -310,8 +310,16 @@ def _labels(rows: list[Any], num_sentences: int, num_propositions: int) -> list[
         values = as_list(row, field)
         if len(values) != num_propositions:
             raise InputError(f"field {field!r} has {len(values)} labels for {num_propositions} propositions")
-        labels.append([as_label(value, field) for value in values])
+        labels.append(_row_of_labels(values, field))
     return labels
+
+
+def _row_of_labels(values: list[Any], field: str) -> list[int]:
+    """A data set has millions of labels, nearly always the bare words, and those are only looked up."""
+    try:
+        return [_LABEL_OF_WORD[value] for value in values]
+    except (KeyError, TypeError):
+        return [as_label(value, field) for value in values]
 
 
 def _constraint(item: object, field: str, num_propositions: int) -> Constraint:

@@ -52,7 +52,7 @@ class BeliefHead(nn.Module):
     stream: ClassVar[str] = "breakpoint.tracking.stream.BeliefStream"
     encoder_class: ClassVar[type[Encoder] | None] = None
     settings: ClassVar[frozenset[str]] = frozenset({
-        "lookahead", "multi_pass", "belief_layers", "conflict_evidence",
+        "lookahead", "multi_pass", "sentence_positions", "belief_layers", "conflict_evidence",
         "train_propositions", "labels_per_sentence", "true_weight", "constraint_loss_weight",
     })  # fmt: skip
 

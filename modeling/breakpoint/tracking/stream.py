@@ -12,7 +12,6 @@ from transformers import DynamicCache
 from ...common.backbones import get_layers
 from ...common.batches import move_to_device
 from ...common.errors import check_finite
-from ...layers.mask_hooks import as_mask
 from ..encoding.backbone import WordStates, average_words
 from ..encoding.tokens import Sentence
 from ..encoding.windows import WindowPacker
@@ -135,15 +134,16 @@ class StreamEncoder:
             num_cached = 0
         self._cached_ids = None  # A pass that fails leaves only some of the layers updated.
 
-        key_segments = torch.tensor(segment_ids, device=self.device)
-        is_visible = key_segments[None, :] <= key_segments[num_cached:, None]  # [new tokens, all tokens]
-        mask = as_mask(is_visible[None, None], self.encoder.backbone)
+        segments = torch.tensor([segment_ids], device=self.device)
+        mask = self.encoder.attention_mask(segments, num_cached)
 
         def attend_to_cache(_layer: int, _mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
             return mask, {self._cache_argument: self._cache}
 
         embeddings = self.encoder.embed(torch.tensor([input_ids[num_cached:]], device=self.device))
-        states = self.encoder.run_stack(embeddings, attend_to_cache, **self._positions(num_cached, len(input_ids)))
+        states = self.encoder.run_stack(
+            embeddings, attend_to_cache, **self.encoder.position_options(segments, num_cached)
+        )
         self._cached_ids = input_ids
         return states[0, start - num_cached :]
 
@@ -152,15 +152,6 @@ class StreamEncoder:
         """transformers has renamed it, and an older layer would take the new name and ignore it."""
         first_layer = get_layers(self.encoder.backbone)[0]
         return "cache" if "cache" in inspect.signature(first_layer.forward).parameters else "past_key_values"
-
-    def _positions(self, start: int, end: int) -> dict[str, Tensor]:
-        """The argument that places tokens after the cached ones. T5 finds that from the cache."""
-        config = self.encoder.backbone.config
-        if config.model_type == "t5":
-            return {}
-        starts_after_padding_id = config.model_type in ("roberta", "xlm-roberta")
-        offset = config.pad_token_id + 1 if starts_after_padding_id else 0
-        return {"position_ids": torch.arange(offset + start, offset + end, device=self.device)[None]}
 
 
 def as_probabilities(logits: Tensor) -> Tensor:

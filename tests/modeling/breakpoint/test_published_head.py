@@ -97,6 +97,29 @@ def test_the_head_starts_as_a_cosine_and_a_loaded_one_is_not_started_again(backb
     torch.testing.assert_close(loaded, model.head.state_dict())
 
 
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+def test_sentence_positions_equal_the_bare_backbone_with_those_positions_and_that_bias(attention, backbone, tmp_path):
+    model, processor = belief_readers.reader("published", backbone, sentence_positions=True)
+    model.save_pretrained(tmp_path)
+    encoder = BreakpointForPropositionCls.from_pretrained(tmp_path, attn_implementation=attention).encoder
+    windows = processor([EXAMPLE, belief_readers.story("published", 1)])["stories"]
+
+    lengths = [len(processor._text.sentence(text).ids) for text in EXAMPLE["story"]]
+    positions = torch.tensor([0, *(place for length in lengths for place in range(1, length + 1))])
+    sentences = torch.arange(5).repeat_interleave(torch.tensor([1, *lengths]))
+    distances = sentences[:, None] - sentences
+    bias = (-torch.tensor([2, 1, 0.5, 0.25])[:, None, None] * distances).masked_fill(distances < 0, -math.inf)
+    embeddings = encoder.embed(windows["input_ids"][:1, : len(positions)])
+    states = encoder.backbone(inputs_embeds=embeddings, position_ids=positions[None], attention_mask=bias[None])[0]
+    markers = torch.tensor(lengths).cumsum(0)[[0, 1, 2, 3, 0]]
+    torch.testing.assert_close(encoder(**windows).breakpoints, states[0, markers])
+
+
+def test_deberta_refuses_sentence_positions(backbone):
+    with pytest.raises(InputError, match="leave sentence_positions unset"):
+        belief_readers.reader("paper", backbone, sentence_positions=True)
+
+
 def test_training_tunes_the_encoder_and_can_spare_its_words(backbone):
     model, processor = belief_readers.reader("published", backbone, freeze_words=True, labels_per_sentence=2)
     model.train()(**processor(EXAMPLE)).loss.backward()

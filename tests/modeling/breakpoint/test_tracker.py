@@ -64,6 +64,12 @@ def test_every_backbone_streams(kind, make_pipeline):
     tiny.assert_same(add_all(track.start(PROPOSITIONS), STORY), in_one_call(track))
 
 
+@pytest.mark.parametrize("kind", [kind for kind in [*tiny.ENCODERS, "t5"] if kind != "deberta-v2"])
+def test_sentence_positions_stream(kind, make_pipeline):
+    track = make_pipeline("published", kind, sentence_positions=True)
+    tiny.assert_same(add_all(track.start(PROPOSITIONS), STORY), in_one_call(track))
+
+
 @each_head
 @pytest.mark.parametrize("settings", [{}, {"multi_pass": True}, {"belief_layers": 1}], ids=str)
 def test_propositions_added_or_a_tracker_restored_at_any_point_change_nothing(head, settings, make_pipeline, tmp_path):
