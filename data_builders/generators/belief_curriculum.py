@@ -12,7 +12,7 @@ from ..formats.beliefs.babi import BABI_BELIEFS
 from .babi_recombining import StoryRecombiner
 
 # The share of the examples over which the stories grow. The rest are whole.
-GROWING_SHARE = 0.6
+GROWING_SHARE = 0.5
 # The first length before rounding. One sentence is soon learned, and two take the longest.
 FIRST_LENGTH = 1.3
 

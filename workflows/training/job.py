@@ -51,7 +51,7 @@ _ABOVE_ZERO = """
 _NOT_NEGATIVE = """
     learning_rate head_learning_rate weight_decay max_grad_norm warmup_steps num_train_epochs extra_examples
     curriculum_examples save_steps eval_steps logging_steps dataloader_num_workers seed data_seed lora_rank
-    unanswerable_share
+    unanswerable_share muon_learning_rate
 """.split()
 _UNSUPPORTED = {
     "label_smoothing_factor": "each reader has a loss of its own, which smooths no labels",
@@ -298,8 +298,9 @@ def _check_flags(flags: Flags) -> None:
         raise UsageError(f"--seed must be at most {_MAX_SEED}; got {flags['seed']}")
     if flags["save_strategy"] == "steps" and flags["save_steps"] == 0:
         raise UsageError("--save_steps must be above 0; to save no checkpoints, pass --save_strategy no")
-    if flags["muon"] and not flags["optim"].startswith("adamw_torch"):
-        raise UsageError(f"--muon cannot go with --optim {flags['optim']}: it trains all but the matrices with AdamW")
+    for name in ("muon", "muon_learning_rate"):
+        if flags[name] and not flags["optim"].startswith("adamw_torch"):
+            raise UsageError(f"--{name} cannot go with --optim {flags['optim']}: all but the matrices train with AdamW")
     if flags["length_column_name"] != "length":
         raise UsageError("--length_column_name is not supported: a built dataset has its lengths in 'length'")
     if "tpu_metrics_debug" in (flags["debug"] or ""):

@@ -2,7 +2,7 @@
 
 Under Muon (Jordan et al., 2024) a weight matrix moves by its momentum with all singular values brought near 1.
 Adam's steps lie mostly along a few directions, and a small reader may then stay at the level of guessing for a whole
-run. `torch.optim.Muon` takes no stack of matrices, such as a recurrent layer's two directions, and works in bfloat16.
+run. `torch.optim.Muon` takes no stack of matrices, such as a recurrent layer's two directions, and has no float32.
 """
 
 import math
@@ -39,35 +39,39 @@ def check_precision(arguments: TrainingArguments, model: nn.Module) -> None:
 def parameter_groups(
     model: nn.Module,
     arguments: TrainingArguments,
-    head_learning_rate: float | None,
     decaying_names: Collection[str],
-    uses_muon: bool,
+    head_learning_rate: float | None,
+    muon: bool,
+    muon_learning_rate: float | None,
 ) -> list[dict[str, Any]]:
-    """An optimizer's group for each learning rate, weight decay and, under Muon, rule of update."""
+    """An optimizer's group for each learning rate, weight decay and rule of update. `ReaderTrainer` has the flags."""
     pretrained = pretrained_parameters(model)
-    orthogonalised_parameters = weight_matrices(model) - pretrained if uses_muon else set()
+    matrices = weight_matrices(model)
     head_rate = arguments.learning_rate if head_learning_rate is None else head_learning_rate
+
+    def rate_and_rule(parameter: nn.Parameter) -> tuple[float, bool]:
+        if parameter not in pretrained:
+            return head_rate, muon and parameter in matrices
+        if muon_learning_rate and parameter in matrices:
+            return muon_learning_rate, True
+        return arguments.learning_rate, False
 
     groups = defaultdict(list)
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
-            rate = arguments.learning_rate if parameter in pretrained else head_rate
             decay = arguments.weight_decay if name in decaying_names else 0.0
-            groups[rate, decay, parameter in orthogonalised_parameters].append(parameter)
+            groups[*rate_and_rule(parameter), decay].append(parameter)
     return [
         {"params": group, "lr": rate, "weight_decay": decay, "is_orthogonalised": is_orthogonalised}
-        for (rate, decay, is_orthogonalised), group in groups.items()
+        for (rate, is_orthogonalised, decay), group in groups.items()
     ]
 
 
 def weight_matrices(model: nn.Module) -> set[nn.Parameter]:
-    """Those that multiply an input. An embedding's rows are looked up instead."""
-    matrices = set()
-    for module in model.modules():
-        for name, parameter in module.named_parameters(recurse=False):
-            if name.endswith("weight") and parameter.ndim > 1 and not isinstance(module, nn.Embedding):
-                matrices.add(parameter)
-    return matrices
+    """Those that multiply an input. An embedding's rows are looked up instead, even if an output layer shares them."""
+    embeddings = {module.weight for module in model.modules() if isinstance(module, nn.Embedding)}
+    weights = {parameter for name, parameter in model.named_parameters() if name.endswith("weight")}
+    return {weight for weight in weights if weight.ndim > 1 and weight not in embeddings}
 
 
 def orthogonalised(matrices: Tensor) -> Tensor:
@@ -89,10 +93,14 @@ class Muon(torch.optim.AdamW):
         groups: Each has its `params`, `lr`, `weight_decay` and `is_orthogonalised`.
         betas: AdamW's.
         eps: AdamW's.
+        bf16: Orthogonalise in bfloat16, which is precise enough and several times as fast where it is native.
     """
 
-    def __init__(self, groups: list[dict[str, Any]], betas: tuple[float, float], eps: float) -> None:
+    def __init__(
+        self, groups: list[dict[str, Any]], betas: tuple[float, float], eps: float, bf16: bool = False
+    ) -> None:
         super().__init__(groups, betas=betas, eps=eps)
+        self.bf16 = bf16
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         all_groups = self.param_groups
@@ -115,10 +123,11 @@ class Muon(torch.optim.AdamW):
             if not state:
                 state["momentum"] = torch.zeros_like(parameter)
             momentum = state["momentum"].lerp_(parameter.grad, 1 - MOMENTUM)
-            direction = orthogonalised(parameter.grad.lerp(momentum, MOMENTUM))  # Nesterov's look ahead.
+            update = parameter.grad.lerp(momentum, MOMENTUM)  # Nesterov's look ahead.
+            direction = orthogonalised(update.bfloat16() if self.bf16 else update)
             scale = ADAM_UPDATE_RMS * math.sqrt(max(parameter.shape[-2:]))
             parameter.mul_(1 - group["lr"] * group["weight_decay"])
-            parameter.sub_(direction * scale, alpha=group["lr"])
+            parameter.sub_(direction, alpha=group["lr"] * scale)
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         """A checkpoint may name AdamW's moments `mean` and `mean_square`, and lack its other settings."""

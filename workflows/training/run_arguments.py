@@ -37,6 +37,7 @@ class RunArguments(CardArguments, DatasetArguments):
 
     head_learning_rate: float | None = option("for the layers that are not pretrained")
     muon: bool = option("train their weight matrices with Muon, and all else with AdamW", False)
+    muon_learning_rate: float | None = option("train the pretrained weight matrices with Muon, at this rate")
     early_stopping_patience: int | None = count("evaluations without a better score")
     early_stopping_threshold: float = option("the least gain that counts as better", 0.0)
     lora_rank: int | None = option("train the backbones through LoRA, merged in at the end; 0 trains them in full")

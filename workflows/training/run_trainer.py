@@ -48,7 +48,7 @@ _FIXED_FLAGS = """
     optim optim_args weight_decay adam_beta1 adam_beta2 adam_epsilon max_grad_norm
     per_device_train_batch_size gradient_accumulation_steps train_sampling_strategy dataloader_drop_last
     seed lora_rank bf16 fp16 neftune_noise_alpha metric_for_best_model greater_is_better
-    distractor_words shuffle_sentences muon
+    distractor_words shuffle_sentences muon muon_learning_rate
 """.split()
 _LABELS_OF_ROWS = ["id", "group"]  # They may come from a file's name, which does not matter to training.
 _SET_BY_TRAINING = ("calibrated",)
@@ -93,6 +93,7 @@ class RunTrainer(ReaderTrainer):
             processing_class=reader.processor,
             head_learning_rate=arguments.head_learning_rate,
             muon=arguments.muon,
+            muon_learning_rate=arguments.muon_learning_rate,
             unanswerable_share=arguments.unanswerable_share,
         )
         if arguments.early_stopping_patience:

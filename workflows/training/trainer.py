@@ -48,6 +48,7 @@ class ReaderTrainer(HubTrainer):
         processing_class: The model's processor, which is also the collator.
         head_learning_rate: For the layers that are not pretrained. By default they have `args.learning_rate` too.
         muon: Train the weight matrices that are not pretrained with Muon, and all else with AdamW.
+        muon_learning_rate: Train the pretrained weight matrices with Muon, at this rate.
         unanswerable_share: How many unanswerable examples to make for each given one. 0 makes none.
         options: The other arguments of `Trainer`. A `compute_metrics` gets the logits, as it does there.
     """
@@ -69,6 +70,7 @@ class ReaderTrainer(HubTrainer):
         *more_arguments: Any,
         head_learning_rate: float | None = None,
         muon: bool = False,
+        muon_learning_rate: float | None = None,
         unanswerable_share: float = 0.25,
         **options: Any,
     ) -> None:
@@ -86,6 +88,7 @@ class ReaderTrainer(HubTrainer):
         self.method = method_of_model(self.reader)
         self.head_learning_rate = head_learning_rate
         self.muon = muon
+        self.muon_learning_rate = muon_learning_rate
         self.unanswerable_share = unanswerable_share
         self.num_unlearnable = 0
         self._present_scores: Scores = {}
@@ -158,12 +161,16 @@ class ReaderTrainer(HubTrainer):
         return model
 
     def create_optimizer(self, model: nn.Module | None = None) -> Any:
-        if self.optimizer is None and (self.muon or self.head_learning_rate is not None):
+        uses_muon = self.muon or self.muon_learning_rate
+        if self.optimizer is None and (uses_muon or self.head_learning_rate is not None):
             model = model or self.model
             decaying_names = self.get_decay_parameter_names(model)
-            groups = parameter_groups(model, self.args, self.head_learning_rate, decaying_names, self.muon)
-            if self.muon:
-                self.optimizer: Any = Muon(groups, (self.args.adam_beta1, self.args.adam_beta2), self.args.adam_epsilon)
+            groups = parameter_groups(
+                model, self.args, decaying_names, self.head_learning_rate, self.muon, self.muon_learning_rate
+            )
+            if uses_muon:
+                betas = (self.args.adam_beta1, self.args.adam_beta2)
+                self.optimizer: Any = Muon(groups, betas, self.args.adam_epsilon, self.args.bf16)
             else:
                 optimizer_class, options = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args)
                 self.optimizer = optimizer_class(groups, **options)
@@ -286,7 +293,7 @@ class ReaderTrainer(HubTrainer):
         return self._present_scores if self.splits.is_held_out and not self.is_in_train else {}
 
     def card_settings(self) -> dict[str, Any]:
-        settings = {"head_learning_rate": self.head_learning_rate, "muon": self.muon}
+        settings = {name: getattr(self, name) for name in ("head_learning_rate", "muon", "muon_learning_rate")}
         return super().card_settings() | {name: value for name, value in settings.items() if value}
 
 

@@ -35,7 +35,7 @@ def test_babi_sentences_are_recombined_into_possible_stories_that_grow(babi_file
     assert examples == list(curriculum_examples(rows, 100, seed=0)) != list(curriculum_examples(rows, 100, seed=1))
 
     lengths = [len(example["story"]) for example in examples]
-    assert lengths == sorted(lengths) and set(lengths) == set(range(1, 9)) and lengths[60] == 8
+    assert lengths == sorted(lengths) and set(lengths) == set(range(1, 9)) and lengths[50] == 8
     assert {sentence for example in examples for sentence in example["story"]} == set(STORY)
     assert len({tuple(example["story"]) for example in examples[60:]}) > 35
     for example in examples:

@@ -5,7 +5,9 @@ import shutil
 import tiny
 import torch
 from safetensors.torch import load_file
+from transformers import TrainingArguments
 
+from edgewise.workflows import ReaderTrainer
 from edgewise.workflows.training.optimizers import Muon, weight_matrices
 
 
@@ -39,6 +41,18 @@ def test_embeddings_and_stacked_biases_are_not_matrices():
         "layers.0.memory_weight",
         "pointer.weight",
     }
+
+
+def test_a_muon_learning_rate_is_for_the_pretrained_matrices_alone(backbone, tmp_path):
+    model, processor = tiny.reader("breakpoint", backbone("t5"), head="published")
+    arguments = TrainingArguments(tmp_path, learning_rate=0.1)
+    trainer = ReaderTrainer(model, arguments, processor, head_learning_rate=0.2, muon_learning_rate=0.3)
+    groups = trainer.create_optimizer().param_groups
+    rules = {weight: (group["lr"], group["is_orthogonalised"]) for group in groups for weight in group["params"]}
+    t5 = model.encoder.backbone
+    assert rules[t5.encoder.block[0].layer[0].SelfAttention.q.weight] == (0.3, True)
+    assert rules[t5.lm_head.weight] == rules[t5.encoder.final_layer_norm.weight] == (0.1, False)
+    assert rules[model.head.projection.weight] == (0.2, False)
 
 
 def test_a_resumed_run_ends_with_the_same_weights(train_mage, tmp_path):
