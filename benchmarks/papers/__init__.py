@@ -1,0 +1,1 @@
+"""One command a paper, which trains, scores and writes its tables."""
