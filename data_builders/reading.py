@@ -10,7 +10,9 @@ from .errors import DataError, UnusableFileError, excerpt, placed
 from .formats.base.columns import (
     EACH,
     Columns,
+    fields_named,
     has_path,
+    keyed_rows,
     nested_records,
     renamed_fields,
     root_of,
@@ -21,7 +23,6 @@ from .formats.base.columns import (
 from .formats.base.format import Example, Format, listed_paths
 from .formats.base.splits import split_in_folder, split_in_path, usual_split
 from .formats.multi_hop.id_aliases import IdAliases, aliases_beside
-from .io.csv_files import column_name
 from .io.decoding import known_encoding
 from .io.json_files import is_json
 from .io.records import Record
@@ -182,7 +183,9 @@ class ExampleReader:
 
     def _read_table(self, records: Iterator[Record], origin: str) -> Iterator[PlacedExample]:
         records = chain.from_iterable(map(rows_of_frame, records))
-        records = (unflattened(record, self.recogniser.known_fields) for record in records)
+        known_fields = self.recogniser.known_fields
+        records = chain.from_iterable(keyed_rows(record, known_fields) for record in records)
+        records = (unflattened(record, known_fields) for record in records)
         if self.options.columns:
             records = _with_user_columns(records, self.options.columns)
 
@@ -263,15 +266,13 @@ def _with_user_columns(records: Iterator[Record], columns: Columns) -> Iterator[
     paths = [path for name, path in columns.items() if name != EACH]
     records = _checking_paths(records, paths)
 
-    # A field that was renamed is gone, so that it cannot also be read under its old name.
-    replaced_names = {root_of(name) for name in columns}
-    for path in paths:
-        for name in roots_of(path):
-            replaced_names |= {name, column_name(name)}
+    roots = [root for path in paths for root in roots_of(path)]
     for record in records:
         if not isinstance(record.value, dict):
             yield record
             continue
+        # A field that was renamed is gone, so that it cannot also be read under its old name.
+        replaced_names = set(map(root_of, columns)).union(*(fields_named(root, record.value) for root in roots))
         kept = {name: value for name, value in record.value.items() if name not in replaced_names}
         blanks = dict.fromkeys(root_of(name) for name in columns if name != EACH)
         try:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from .errors import DataError, UnusableFileError, excerpt
-from .formats.base.columns import EACH, Columns, has_path, root_of, roots_of
+from .formats.base.columns import EACH, Columns, fields_named, has_path, root_of, roots_of
 from .formats.base.format import Format, listed_fields, listed_paths
 from .io.csv_files import column_name
 from .io.records import Record
@@ -51,7 +51,8 @@ class Recogniser:
         self.table_formats = [layout for layout in self.candidates if layout.fields]
 
         # The names by which a CSV's header is found.
-        self.known_fields = {column_name(name) for path in columns.values() for name in roots_of(path)}
+        roots = [root for path in columns.values() for root in roots_of(path)]
+        self.known_fields = {name for root in roots for name in fields_named(root, ())}
         for layout in formats:
             self.known_fields |= layout.field_names
 

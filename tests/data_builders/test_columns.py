@@ -46,6 +46,29 @@ def test_columns_reach_into_objects_and_lists(build):
     assert rows["query"] == ["What?", "Where?"]
 
 
+@pytest.mark.parametrize("keys", [["0", "1"], ["a7", "b2"]])
+def test_rows_may_stand_under_their_numbers_or_ids(keys, build):
+    rows = {key: {"story": [f"Door {key} is red."], "asked": "What colour?", "label": "red"} for key in keys}
+    columns = "context=story,query=asked,answer=label"
+    for data, flag in [(rows, columns), ({"rows": rows, "version": 2}, f"each=rows,{columns}")]:
+        built = build("mage", json.dumps(data), columns=flag)
+        assert [(row["id"], row["context"]) for row in built] == [(key, [f"Door {key} is red."]) for key in keys]
+
+
+def test_numbered_fields_are_paragraphs_with_their_own_titles_and_speakers(build):
+    reply = {"who": "Bo", "said": "So it is."}
+    record = {f"day_{number}": [{"who": "Ana", "said": f"It is day {number}."}, reply] for number in (10, 2)}
+    record |= {"day_2_date": "2 May", "day_3_date": "3 May", "qa": [{"question": "What day is it?"}]}
+    [row] = build("git", json.dumps(record), columns="each=qa,context.title=day_*_date,context.text=day_*.who+said")
+    assert [(each["title"], each["text"]) for each in row["context"]] == [
+        ("2 May", "Ana: It is day 2. Bo: So it is."),
+        (None, "Ana: It is day 10. Bo: So it is."),
+    ]
+    assert "day_2" not in row
+    with pytest.raises(DataError, match=r"names 'night_\*.said', which is not there"):
+        build("git", json.dumps(record), columns="each=qa,context=night_*.said")
+
+
 def test_columns_name_a_sheets_headers_and_may_swap_fields(build):
     sheet = "Story No;Line;Claim;Truth\n1;Ana ran.;Ana is out;yes\n;Ana sat.;Ana is out;no\n"
     [row] = build("breakpoint", sheet, columns="id=Story No,sentence=Line,proposition=Claim,label=Truth")

@@ -1,10 +1,12 @@
 """The one mechanism behind most layouts, and behind `--columns`: our names for fields, each with a path into a record.
 
 A path is names between dots, as in `metadata.context.title`. It goes into each item of a list, or with a number into
-one, so a list of objects and the Hub's object of lists read alike. `a|b` is the first of the two that has a value.
+one, so a list of objects and the Hub's object of lists read alike. `a|b` is the first of the two that has a value,
+`a+b` joins two texts, and `part_*` is a list of all the fields that are so named.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -21,6 +23,10 @@ EACH = "each"
 
 _ABSENT = object()
 _NO_ITEMS = object()  # The path leads into an empty list, so it cannot be told whether the rest of it fits.
+
+
+class _Matches(dict[str, Any]):
+    """The values at a path with a `*`, by what it stands for in each."""
 
 
 def parse_columns(given: str | Columns) -> dict[str, str]:
@@ -57,6 +63,11 @@ def roots_of(path: str) -> list[str]:
     return [root_of(alternative) for alternative in path.split("|")]
 
 
+def fields_named(step: str, names: Collection[str]) -> list[str]:
+    """Those of a record's names that one step of a path reads."""
+    return [*step.split("+"), step, column_name(step), *_starred_names(step, names).values()]
+
+
 def has_path(fields: Mapping[str, Any], path: str) -> bool:
     """Whether the path exists, if only with a blank. A damaged cell that mentions it counts, and fails when read."""
     for alternative in path.split("|"):
@@ -76,6 +87,11 @@ def value_at(fields: Mapping[str, Any], path: str) -> Any:
         >>> value_at({"docs": [{"body": "A."}, {"body": "B."}]}, "passages|docs.body")
         ['A.', 'B.']
     """
+    value = _first_value(fields, path)
+    return list(value.values()) if isinstance(value, _Matches) else value
+
+
+def _first_value(fields: Mapping[str, Any], path: str) -> Any:
     for alternative in path.split("|"):
         value = _follow(fields, alternative.split("."), alternative)
         if value is _NO_ITEMS:
@@ -96,14 +112,14 @@ def renamed_fields(fields: Mapping[str, Any], columns: Columns) -> dict[str, Any
     renamed = {}
     parts_by_field: dict[str, dict[str, Any]] = defaultdict(dict)
     for name, path in columns.items():
-        value = None if name == EACH else value_at(fields, path)
+        value = None if name == EACH else _first_value(fields, path)
         if value is None:
             continue
         field, _, part = name.partition(".")
         if part:
             parts_by_field[field][part] = text_or_list_cell(value, path)
         else:
-            renamed[field] = value
+            renamed[field] = list(value.values()) if isinstance(value, _Matches) else value
     for field, parts in parts_by_field.items():
         renamed[field] = _joined_parts(parts, field)
     return renamed
@@ -129,8 +145,10 @@ def nested_records(record: Record, path: str | None) -> Iterator[Record]:
 
 
 def objects_in(value: Any, field: str) -> list[dict[str, Any]]:
-    """A list of objects, which the Hub keeps as an object of lists, and a sheet as text."""
+    """A list of objects, which the Hub keeps as an object of lists, a sheet as text, and others by their ids."""
     value = list_cell(value, field)
+    if _has_only_objects(value):
+        return [{"id": key} | item for key, item in value.items()]
     if isinstance(value, dict) and all(isinstance(column, list) for column in value.values()):
         if len(set(map(len, value.values()))) > 1:
             raise DataError(f"field {field!r} has lists of different lengths for {' and '.join(value)}")
@@ -155,6 +173,29 @@ def rows_of_frame(record: Record) -> Iterator[Record]:
         return
     for number in columns[0]:
         yield Record(f"{record.place}, row {number}", {name: cells[number] for name, cells in record.value.items()})
+
+
+def keyed_rows(record: Record, known_fields: Collection[str]) -> Iterator[Record]:
+    """The rows of an object that holds each under its number or its id, as `to_json(orient="index")` writes them."""
+    rows = record.value
+    if record.fault or not _has_only_objects(rows) or not _are_rows(rows, known_fields):
+        yield record
+        return
+    for key, row in zip(rows, objects_in(rows, "rows"), strict=True):
+        yield Record(f"{record.place}, row {key}", row)
+
+
+def _are_rows(objects: Mapping[str, dict[str, Any]], known_fields: Collection[str]) -> bool:
+    """Rows share a field, unlike the parts of one record, such as `input` and `output`."""
+    if any(key in known_fields for key in objects):
+        return False
+    counts = Counter(name for item in objects.values() for name in item if name in known_fields)
+    are_numbered = all(str(key).isdecimal() for key in objects)
+    return max(counts.values(), default=0) >= (1 if are_numbered else 2)
+
+
+def _has_only_objects(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(isinstance(item, dict) for item in value.values())
 
 
 def unflattened(record: Record, known_fields: Collection[str]) -> Record:
@@ -192,9 +233,7 @@ def _follow(value: Any, steps: list[str], path: str) -> Any:
     value = text_or_list_cell(value, root_of(path))
     step = steps[0]
     if isinstance(value, Mapping):
-        # A sheet's headers are kept in lower case.
-        name = step if step in value else column_name(step)
-        return _follow(value[name], steps[1:], path) if name in value else _ABSENT
+        return _follow_in_object(value, steps, path)
     if not isinstance(value, list | tuple):
         return _ABSENT
     if step.isdecimal():
@@ -208,8 +247,43 @@ def _follow(value: Any, steps: list[str], path: str) -> Any:
     return [None if item is _ABSENT or item is _NO_ITEMS else item for item in found]
 
 
+def _follow_in_object(value: Mapping[str, Any], steps: list[str], path: str) -> Any:
+    step, *rest = steps
+    for name in (step, column_name(step)):  # A sheet's headers are kept in lower case.
+        if name in value:
+            return _follow(value[name], rest, path)
+    if "+" in step:
+        parts = [_follow(value, [name, *rest], path) for name in step.split("+")]
+        if any(part is _ABSENT for part in parts):
+            return _ABSENT
+        if any(isinstance(part, list | dict) for part in parts):
+            raise DataError(f"--columns: {step!r} can join texts and numbers, but not lists or objects")
+        return ": ".join(str(part) for part in parts if part not in (None, ""))
+
+    found = {star: _follow(value[name], rest, path) for star, name in _starred_names(step, value).items()}
+    present = {star: item for star, item in found.items() if item is not _ABSENT and item is not _NO_ITEMS}
+    return _Matches(present) or _ABSENT
+
+
+def _starred_names(step: str, names: Collection[str]) -> dict[str, str]:
+    """The names that fit a step with a `*`, by what it stands for. Numbers are put in order."""
+    start, star, end = step.partition("*")
+    if not star:
+        return {}
+    pattern = re.compile(f"{re.escape(start)}(.+){re.escape(end)}", re.IGNORECASE)
+    found = {match[1]: name for name in names if (match := pattern.fullmatch(str(name)))}
+    numbers = sorted(filter(str.isdecimal, found), key=int)
+    return {number: found[number] for number in numbers} | found
+
+
 def _joined_parts(parts: dict[str, Any], field: str) -> list[dict[str, Any]]:
-    """Lists give an object for each of their items. A single value beside them, as a title may be, goes into all."""
+    """Lists give an object for each of their items. A single value beside them, as a title may be, goes into all.
+
+    Paths with a `*` are matched by what it stands for, and a title without a text is no paragraph.
+    """
+    starred = {name: value for name, value in parts.items() if isinstance(value, _Matches)}
+    stars = starred.get("text") or dict.fromkeys(star for matches in starred.values() for star in matches)
+    parts = parts | {name: [matches.get(star) for star in stars] for name, matches in starred.items()}
     lists = {name: value for name, value in parts.items() if isinstance(value, list)}
     if not lists:
         return [parts]
