@@ -1,0 +1,1 @@
+"""From a file of any supported format to passages that make sense alone and can be cited."""

@@ -1,0 +1,177 @@
+"""From the tables of any format to rows that can be understood alone, with their column names and captions."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count, zip_longest
+
+from .headers import GridRow, column_names, count_header_rows, count_title_rows, grid_of, separate_tables
+from .model import (
+    CAPTION_LEVEL,
+    MAX_HEADING_LENGTH,
+    MAX_PASSAGE_LENGTH,
+    TOP_LEVEL,
+    Block,
+    Table,
+    ends_a_sentence,
+    plain,
+)
+
+_CAPTION = re.compile(r"(?i:table|tab\.|tabelle|tableau|tabl?a|tabel+a)\s*(?:[A-Z]?[\d.-]*\d|[IVX]+)?\s*(?:[:.–—-]|$)")
+_PIECE_LENGTH = MAX_PASSAGE_LENGTH - 4 * MAX_HEADING_LENGTH  # It leaves room for names, and the row's first cell.
+
+Field = tuple[str, str]  # A cell's name, which may be blank, and its text.
+
+
+def with_tables_as_rows(elements: Iterable[Block | Table]) -> Iterator[Block]:
+    """The blocks as they are, and in place of each table its caption, as a heading, and its rows."""
+    numbers = count()
+    above: Block | None = None  # It is held back, since it may be the next table's caption.
+    grid: list[GridRow] = []
+    caption = ""
+    for element in elements:
+        if isinstance(element, Table):
+            next_grid = grid_of(element.rows)
+            if _goes_on(grid, next_grid):
+                next_grid[0].follows_gap = True
+                grid += next_grid
+                continue
+            if grid:
+                yield from _captioned(grid, caption, above, numbers)
+                above = None
+            grid, caption = next_grid, plain(element.caption)
+            continue
+        if grid and not caption and not _is_caption(above) and _is_caption(element):
+            caption = element.plain_text
+            continue
+        yield from _captioned(grid, caption, above, numbers)
+        above, grid, caption = element, [], ""
+    yield from _captioned(grid, caption, above, numbers)
+
+
+def _goes_on(grid: Sequence[GridRow], next_grid: Sequence[GridRow]) -> bool:
+    """Whether a page's end has cut one table in two."""
+    if not grid or not next_grid:
+        return False
+    page, next_page = grid[-1].source.place.get("page"), next_grid[0].source.place.get("page")
+    width, next_width = (max(len(row.texts) for row in rows[-50:]) for rows in (grid, next_grid))
+    return isinstance(page, int) and next_page == page + 1 and width == next_width
+
+
+def _is_caption(block: Block | None) -> bool:
+    return block is not None and block.kind == "paragraph" and _CAPTION.match(block.plain_text) is not None
+
+
+def _captioned(grid: list[GridRow], caption: str, above: Block | None, numbers: Iterator[int]) -> Iterator[Block]:
+    """The block above a table, unless that is its caption, and then the table."""
+    if above and grid and not caption and _is_caption(above):
+        caption = above.plain_text
+    elif above:
+        yield above
+        is_lead_in = above.kind == "paragraph" and above.text.rstrip("*_ ").endswith(":")
+        if grid and not caption and is_lead_in and len(above.plain_text) <= MAX_HEADING_LENGTH:
+            caption = above.plain_text
+    if not grid:
+        return
+    if len(caption) > MAX_HEADING_LENGTH:
+        yield Block(caption, line=grid[0].source.line, place=grid[0].source.place)
+        caption = caption[:MAX_HEADING_LENGTH].rpartition(" ")[0]
+    tables = [deque(table) for table in separate_tables(grid)]
+    grid.clear()  # Each row is freed once it has been worded.
+    for table in tables:
+        yield from _table_blocks(table, caption.rstrip(":."), next(numbers), opens_file=above is None)
+
+
+def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: bool) -> Iterator[Block]:
+    title_rows = [rows.popleft() for _ in range(count_title_rows(list(rows)))]
+    if rows and title_rows and _is_label(title_rows[0]):
+        title = title_rows.pop(0)
+        is_files_title = opens_file and number == 0 and not caption
+        if is_files_title:
+            yield _label(title, TOP_LEVEL)
+        else:
+            caption = f"{caption}, {title.texts[0]}" if caption else title.texts[0]
+    first_row = (rows or title_rows)[0].source
+    yield Block(caption, "heading", CAPTION_LEVEL, first_row.line, first_row.place, table=number)
+    for row in title_rows:
+        yield from _row_blocks(row, [], number)
+
+    header = [rows.popleft() for _ in range(count_header_rows(list(rows)))]
+    names = column_names(header)
+    header_texts = [row.texts for row in header]
+    has_groups = bool(rows) and rows[0].num_filled == 1
+    while rows:
+        row = rows.popleft()
+        stands_apart = row.num_filled == 1 and (len(row.texts) > 1 or row.is_marked or has_groups)
+        if row.texts in header_texts:  # It is repeated on each page.
+            continue
+        if stands_apart and rows and _is_label(row):
+            yield replace(_label(row, CAPTION_LEVEL + 1), table=number)
+        else:
+            is_note = row.num_filled == 1 and row.texts[0] and (stands_apart or row.follows_gap)
+            yield from _row_blocks(row, [] if is_note else names, number)
+
+
+def _is_label(row: GridRow) -> bool:
+    """Whether the row is one short cell that names the rows below it."""
+    text = row.texts[0]
+    return row.num_filled == 1 and 0 < len(text) <= MAX_HEADING_LENGTH and not ends_a_sentence(text)
+
+
+def _label(row: GridRow, level: int) -> Block:
+    return Block(row.texts[0], "heading", level, row.source.line, row.source.place)
+
+
+def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Block]:
+    """A row with column names is a passage. Those without, as a form's are, stay together like a list's items."""
+    pairs = zip_longest(names, row.texts, fillvalue="") if names else _labelled_cells(row)
+    fields = [(name, text) for name, text in pairs if text]
+    if row.num_filled < len(fields):  # A merged cell is said once under each name.
+        fields = list(dict.fromkeys(fields))
+    _, line, place, text, links = row.source
+    text = text or " | ".join(filter(None, row.texts) if row.num_filled > 1 else [fields[0][1]])
+    block = Block(text, "row" if names else "item", 1, line, place, reworded=reword(fields), links=links, table=table)
+    if len(block.reworded or "") <= MAX_PASSAGE_LENGTH:
+        yield block
+        return
+    lead = [fields.pop(0)] if len(fields[0][1]) <= MAX_HEADING_LENGTH else []
+    for piece in _pieces(fields):
+        yield replace(block, text=" | ".join(text for _, text in piece), reworded=reword(lead + piece))
+
+
+def _labelled_cells(row: GridRow) -> Iterator[Field]:
+    """Without column names, a cell is named by the one on its left, if that is a header or the first of two."""
+    texts = [text for column, text in enumerate(row.texts) if column == 0 or text != row.texts[column - 1]]
+    label = ""
+    for text in texts if row.num_filled < sum(map(bool, row.texts)) else row.texts:
+        column = row.texts.index(text)
+        is_label = column in row.marks or text.endswith(":") or (column == 0 and row.num_filled == 2)
+        if text and is_label and not label and len(text) <= MAX_HEADING_LENGTH:
+            label = text
+        elif text:
+            yield label.rstrip(": "), text
+            label = ""
+    yield "", label
+
+
+def _pieces(fields: Sequence[Field]) -> Iterator[list[Field]]:
+    """Runs of a long row's cells, each of which fits into a passage."""
+    piece: list[Field] = []
+    for name, text in fields:
+        for part in Block(text).split(_PIECE_LENGTH):
+            if piece and len(reword(piece)) + len(part.text) > _PIECE_LENGTH:
+                yield piece
+                piece = []
+            piece.append((name, part.text.strip()))
+    yield piece
+
+
+def reword(fields: Sequence[Field]) -> str:
+    """A row as a sentence.
+
+    Example:
+        >>> reword([("Book", "Blue Tide"), ("Year", "1987")])
+        'Book: Blue Tide; Year: 1987'
+    """
+    return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
