@@ -3,10 +3,11 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 OLDEST_VENV ?= build/oldest
 FOLDERS = modeling data_builders metrics workflows
+PAPERS = paper-git paper-breakpoint paper-mage
 # These scripts import their neighbours by bare name, so mypy takes each folder of them apart.
 SCRIPT_FOLDERS = docs/ examples/ $(sort $(dir $(wildcard scripts/remake/*/*.py)))
 
-.PHONY: demo test test-oldest quality style docs wheel-check
+.PHONY: demo test test-oldest quality style docs wheel-check $(PAPERS)
 
 demo: $(VENV)/installed
 	$(BIN)/python train.py
@@ -17,6 +18,10 @@ test: $(VENV)/installed
 # The tests on the lower bounds in setup.py, in an environment of their own. Its torch is a download of several GB.
 test-oldest: $(OLDEST_VENV)/installed
 	$(OLDEST_VENV)/bin/pytest --numprocesses 2 --dist worksteal
+
+# A paper's tables, as in: make paper-git FLAGS="--scale full --seeds 5"
+$(PAPERS): paper-%: $(VENV)/installed
+	$(BIN)/python -m benchmarks.papers.$* $(FLAGS)
 
 quality: $(VENV)/installed build/typing/edgewise
 	$(BIN)/ruff check .

@@ -49,6 +49,7 @@ setup(
         "pyyaml>=6.0.1",
         "regex>=2025.10.22",
         "safetensors>=0.8.0",
+        "scipy>=1.15.0",
         "sentencex>=1.0.32",
         "tantivy>=0.25.1",
         "torch>=2.11.0",
