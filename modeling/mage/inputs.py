@@ -94,5 +94,5 @@ def _gap_marks(example: ClozeExample) -> Array:
 def _encode_edges(example: ClozeExample, config: MageConfig) -> Array:
     edges = example["edges"]
     check_edge_types(edges["type"], config.edge_types)
-    type_ids = [config.edge_types.index(name) for name in edges["type"]]
+    type_ids = list(map(config.edge_types.index, edges["type"]))
     return np.column_stack([edges["source"], edges["target"], type_ids])

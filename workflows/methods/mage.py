@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,10 +39,17 @@ NUM_UNSEEN_WORDS = 50_000
 def _create(config: MageConfig, rows: Dataset, arguments: RunArguments) -> tuple[MageGruForCloze, MageProcessor]:
     if arguments.model_name_or_path:
         return _with_backbone(config, rows, arguments)
-    processor = MageProcessor.from_examples(rows, config, arguments.min_word_count)
+    processor = MageProcessor.from_examples(_streamed(rows), config, arguments.min_word_count)
     if arguments.word_vectors:
         return _with_word_vectors(processor, arguments.word_vectors, arguments.config_overrides.get("embedding_size"))
     return MageGruForCloze(processor.config), processor
+
+
+def _streamed(rows: Dataset) -> Iterator[Example]:
+    """A selection of rows is read several times as fast in batches as by its own iterator."""
+    from edgewise.data_builders.building import stream_rows
+
+    return stream_rows(rows)
 
 
 def _with_backbone(config: MageConfig, rows: Dataset, arguments: RunArguments) -> tuple[MageGruForCloze, MageProcessor]:
@@ -50,7 +58,7 @@ def _with_backbone(config: MageConfig, rows: Dataset, arguments: RunArguments) -
     name = str(arguments.model_name_or_path)
     with loading(name):
         config = with_pretrained(config, "backbone", name)
-        processor = MageProcessor.from_examples(rows, config)
+        processor = MageProcessor.from_examples(_streamed(rows), config)
         return MageGruForCloze.from_backbone(name, processor.config), processor
 
 
@@ -78,7 +86,7 @@ def _extend(
     model: MageGruForCloze, processor: MageProcessor, rows: Dataset, arguments: RunArguments
 ) -> tuple[MageGruForCloze, MageProcessor]:
     """Add the new data's words and answers."""
-    processor = processor.extended(rows, arguments.min_word_count)
+    processor = processor.extended(_streamed(rows), arguments.min_word_count)
     return model.grown(processor.config), processor
 
 

@@ -34,6 +34,7 @@ def find_matches(phrases: Iterable[str], words: Sequence[str], config: MageConfi
     root = _build_tree(starts)
     node = root
     num_matches = 0
+    max_matches = config.max_matches  # Reading a config's attribute takes longer than a word's step.
     for end, word in enumerate(words, start=1):
         node = _advance(root, node, word)
         match = node if node.phrase else node.shorter_match
@@ -41,7 +42,7 @@ def find_matches(phrases: Iterable[str], words: Sequence[str], config: MageConfi
             starts[match.phrase].append(end - match.length)
             match = match.shorter_match
             num_matches += 1
-        if num_matches > config.max_matches:
+        if num_matches > max_matches:
             config.check_limit("max_matches", num_matches, "or more places of candidates in the passages")
     return starts
 
