@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .hub.publishing import push_to_hub as push_to_hub
     from .methods.registry import compute_metrics_for as compute_metrics_for
+    from .prediction.evaluating import evaluate as evaluate
     from .report.explanation import explain as explain
     from .retrieval.indexing import index_documents as index_documents
+    from .scoring.comparison import compare as compare
+    from .scoring.files import score as score
     from .training.run import train as train
     from .training.trainer import ReaderTrainer as ReaderTrainer
 
@@ -15,6 +18,9 @@ if TYPE_CHECKING:
 _MODULES = {
     "ReaderTrainer": ".training.trainer",
     "train": ".training.run",
+    "evaluate": ".prediction.evaluating",
+    "score": ".scoring.files",
+    "compare": ".scoring.comparison",
     "push_to_hub": ".hub.publishing",
     "explain": ".report.explanation",
     "compute_metrics_for": ".methods.registry",

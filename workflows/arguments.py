@@ -13,6 +13,8 @@ from .errors import UsageError
 from .typedefs import Example
 
 STANDARD_INPUT = "-"
+BY_HELP = "also give the scores for each value of this column; may be repeated"
+PER_EXAMPLE_HELP = "also list each example's scores"
 
 # A comma separates two settings only if a name and an equals sign follow it. Others stand inside lists.
 _SEPARATOR = re.compile(r",(?=\s*\w+\s*=)")

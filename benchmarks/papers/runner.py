@@ -123,7 +123,7 @@ def _flags(description: str | None) -> ArgumentParser:
 
 def _has_bfloat16() -> bool:
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return any(is_present for name, is_present in torch.cpu.get_capabilities().items() if name.endswith("bf16"))
 
 

@@ -47,6 +47,10 @@ class ClozeTally:
                 scores[name] = fmean(on_side)
         return scores
 
+    def weights(self) -> dict[str, float]:
+        """None are needed, since each score is a plain mean over the rows that have it."""
+        return {}
+
 
 def _right_answers(row: Mapping[str, Any]) -> list[str]:
     if str(row.get("is_impossible")).lower() in ("true", "yes", "1"):

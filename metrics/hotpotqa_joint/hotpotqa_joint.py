@@ -15,7 +15,7 @@ from .hotpotqa_matching import Match as Match
 from .hotpotqa_pairing import submission_records
 from .hotpotqa_paragraphs import Paragraphs as Paragraphs
 from .hotpotqa_records import EntryReader, Rules, ScoringError
-from .hotpotqa_scoring import scores_against
+from .hotpotqa_scoring import measure_all, pooled_scores
 
 _INPUTS = """
 References in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue or SQuAD are scored by that data set's rules. Others are
@@ -72,7 +72,7 @@ class HotpotqaJoint(evaluate.Metric):
         reader = EntryReader()
         labels = chain.from_iterable(map(json.loads, references))
         gold = [reader.read_reference(record, rules, number) for number, (record, rules) in enumerate(labels)]
-        return scores_against(chain.from_iterable(map(json.loads, predictions)), gold, reader)
+        return pooled_scores(measure_all(chain.from_iterable(map(json.loads, predictions)), gold, reader))
 
 
 def _as_records(rows: Any, side: str) -> list[Any]:

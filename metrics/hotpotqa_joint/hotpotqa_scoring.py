@@ -21,6 +21,7 @@ logger = logging.getLogger("edgewise.metrics")
 # One score of each family, and the key that counts the family's questions where those are not all.
 _COUNT_KEYS = {
     "em": "answer_examples",
+    "answer_em": "answer_examples",
     "has_answer_em": "has_answer_examples",
     "no_answer_em": "no_answer_examples",
     "sp_em": "sp_examples",
@@ -42,7 +43,7 @@ class Measurement(NamedTuple):
     has_wordless_answer: bool
 
 
-def scores_against(predictions: Any, references: list[Reference], reader: EntryReader) -> dict[str, float]:
+def measure_all(predictions: Any, references: list[Reference], reader: EntryReader) -> list[Measurement]:
     """Score the references that `reader` has read, each by its own rules. A missing prediction scores 0."""
     if not references:
         raise ScoringError("there are no references")
@@ -60,7 +61,7 @@ def scores_against(predictions: Any, references: list[Reference], reader: EntryR
     for message, count in warnings.items():
         if count:
             logger.warning("%s: %d", message, count)
-    return pooled_scores(list(map(measure, entries, references)))
+    return list(map(measure, entries, references))
 
 
 def measure(prediction: Entry, reference: Reference) -> Measurement:
@@ -107,20 +108,28 @@ def pooled_scores(measurements: Sequence[Measurement]) -> dict[str, float]:
     if num_wordless:
         logger.warning("references whose answer the official rules reduce to nothing, such as 'A': %d", num_wordless)
 
-    has_unanswerable = not all(each.is_answerable for each in measurements)
-    rows = [_with_answerability(each) if has_unanswerable else each.scores for each in measurements]
+    rows = scores_of_each(measurements)
     scores = mean_scores(rows) | _twin_scores(measurements)
     for name, count_key in _COUNT_KEYS.items():
         count = sum(name in row for row in rows)
         if 0 < count < len(rows):
             scores[count_key] = count
-
-    answerable = [each for each in measurements if each.is_answerable]
-    if answerable and all(each.rules == "musique" or "support_f1" in each.scores for each in answerable):
-        # Where only paragraphs are marked, the answer's scores have MuSiQue's names.
-        del scores["prec"], scores["recall"]
-        return {"answer_em": scores.pop("em"), "answer_f1": scores.pop("f1"), **scores}
     return scores
+
+
+def scores_of_each(measurements: Sequence[Measurement]) -> list[dict[str, float]]:
+    """Each question's scores, under the names that they have among these questions."""
+    answerable = [each for each in measurements if each.is_answerable]
+    rows = [each.scores if len(answerable) == len(measurements) else _with_answerability(each) for each in measurements]
+    if answerable and all(each.rules == "musique" or "support_f1" in each.scores for each in answerable):
+        return list(map(_with_musique_names, rows))
+    return rows
+
+
+def _with_musique_names(scores: Mapping[str, float]) -> dict[str, float]:
+    """Where only paragraphs are marked, the answer has two scores, which are named as in MuSiQue."""
+    names = {"em": "answer_em", "f1": "answer_f1"}
+    return {names.get(name, name): value for name, value in scores.items() if name not in ("prec", "recall")}
 
 
 def mean_scores(rows: Iterable[Mapping[str, float]]) -> dict[str, float]:

@@ -42,7 +42,7 @@ def propara_scores(predictions: Iterable[Any], references: Iterable[Any]) -> dic
     """
     predicted = read_processes(predictions, "predictions")
     gold = read_processes(references, "answers")
-    _check_paragraphs(predicted, gold)
+    check_paragraphs(predicted, gold)
 
     question_scores: dict[str, float] = {}
     precisions = []
@@ -57,7 +57,8 @@ def propara_scores(predictions: Iterable[Any], references: Iterable[Any]) -> dic
     return _named_scores(_mean(precisions), _mean(recalls)) | question_scores
 
 
-def _check_paragraphs(predicted: dict[str, Process], gold: dict[str, Process]) -> None:
+def check_paragraphs(predicted: dict[str, Process], gold: dict[str, Process]) -> None:
+    """Refuse what the official evaluator refuses."""
     if not gold:
         raise ScoringError("there are no answers")
     for paragraph_id, process in gold.items():

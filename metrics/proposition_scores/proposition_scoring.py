@@ -60,11 +60,8 @@ class PropositionTally:
             return violations
 
         f1_by_class = {}
-        for label in LABELS:
-            num_predicted = sum(self.confusion[label, other] for other in LABELS)
-            num_gold = sum(self.confusion[other, label] for other in LABELS)
-            if num_predicted + num_gold:
-                f1_by_class[f"proposition_f1_{label}"] = 2 * self.confusion[label, label] / (num_predicted + num_gold)
+        for label, weight in self._class_weights().items():
+            f1_by_class[f"proposition_f1_{label}"] = 2 * self.confusion[label, label] / weight
         num_right = sum(self.confusion[label, label] for label in LABELS)
         return {
             "proposition_accuracy": num_right / self.confusion.total(),
@@ -72,6 +69,17 @@ class PropositionTally:
             **f1_by_class,
             **violations,
         }
+
+    def weights(self) -> dict[str, float]:
+        """The denominator of each score but the macro F1. Stories' own scores, weighted so, average to the whole's."""
+        weights = {"proposition_accuracy": self.confusion.total(), "constraint_violations": self.num_checks}
+        weights |= {f"proposition_f1_{label}": weight for label, weight in self._class_weights().items()}
+        return {name: weight for name, weight in weights.items() if weight}
+
+    def _class_weights(self) -> dict[str, int]:
+        """How often each label that occurs was predicted, plus how often it was the gold one."""
+        counts = {label: sum(pair.count(label) * count for pair, count in self.confusion.items()) for label in LABELS}
+        return {label: count for label, count in counts.items() if count}
 
     def _count_violations(self, constraint: Mapping[str, Any], predicted: Table) -> None:
         kind = constraint.get("kind")

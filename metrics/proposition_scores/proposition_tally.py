@@ -49,6 +49,10 @@ class BeliefTally:
                 scores[name] = count
         return scores
 
+    def weights(self) -> dict[str, float]:
+        """The denominators of `scores`."""
+        return self.propositions.weights() | {name: len(outcomes) for name, outcomes in self.answer_outcomes.items()}
+
     def _believed(self, story: Story, result: Mapping[str, Any]) -> list[list[str]]:
         propositions = [str(proposition).strip() for proposition in story.get("propositions") or ()]
         labels = []

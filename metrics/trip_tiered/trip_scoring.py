@@ -40,6 +40,14 @@ class _Explanation(NamedTuple):
 _NO_PREDICTION = _Explanation(story=None, conflict=[], states=set())
 
 
+class Measurement(NamedTuple):
+    """The scores of one pair. `num_states`, predicted and gold together, is the weight of its `state_f1`."""
+
+    key: str
+    scores: dict[str, float]
+    num_states: int
+
+
 def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = None) -> dict[str, float]:
     """Score pairs of stories. Each tier needs the tier before it, and is a share of the pairs that have its labels.
 
@@ -57,6 +65,11 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
         >>> trip_scores([{"story_pred": 0, "conflict_pred": [0, 2], "story_label": 0, "conflict_label": [1, 2]}])
         {'accuracy': 1.0, 'consistency': 0.0}
     """
+    return pooled_scores(measure_all(predictions, references))
+
+
+def measure_all(predictions: Iterable[Any], references: Iterable[Any] | None = None) -> list[Measurement]:
+    """The scores of each reference, in their order. The arguments are those of `trip_scores`."""
     predicted_records = _as_records(predictions)
     gold_records = predicted_records if references is None else _as_records(references)
     gold_keys = _keys_of(gold_records)
@@ -68,43 +81,56 @@ def trip_scores(predictions: Iterable[Any], references: Iterable[Any] | None = N
     if has_ids and not predicted.keys() <= gold.keys() and not any(map(_id_of, gold_records)):
         raise ScoringError("the predictions have ids and the references have none; give both an example_id")
     _check_ids(set(predicted), set(gold))
+    return [_measure(key, predicted.get(key, _NO_PREDICTION), reference) for key, reference in gold.items()]
 
-    order_gold = {key: gold[key] for key in gold if _ORDER_ID.fullmatch(key)}
-    other_gold = {key: gold[key] for key in gold if key not in order_gold}
-    if not order_gold or not other_gold:
-        return _scores_of_set(predicted, gold)
-    order_scores = _scores_of_set(predicted, order_gold) | {"examples": len(order_gold)}
-    scores = _scores_of_set(predicted, other_gold) | {"cloze_examples": len(other_gold)}
+
+def pooled_scores(measurements: Sequence[Measurement]) -> dict[str, float]:
+    """The scores of all the pairs. If they are of both of TRIP's sets, each set has its own."""
+    sets: dict[str, list[Measurement]] = {}
+    for prefix, measurement in zip(set_prefixes(measurements), measurements, strict=True):
+        sets.setdefault(prefix, []).append(measurement)
+    if len(sets) == 1:
+        return _scores_of_set(measurements)
+    scores = _scores_of_set(sets[""]) | {"cloze_examples": len(sets[""])}
+    order_scores = _scores_of_set(sets["order_"]) | {"examples": len(sets["order_"])}
     return scores | {f"order_{name}": value for name, value in order_scores.items()}
 
 
-def _scores_of_set(predicted: Mapping[str, _Explanation], gold: Mapping[str, _Explanation]) -> dict[str, float]:
-    outcomes: dict[str, list[bool]] = {"accuracy": [], "consistency": [], "verifiability": []}
-    num_with_states = 0
-    num_right_states = 0
-    num_states = 0
-    for key, reference in gold.items():
-        prediction = predicted.get(key, _NO_PREDICTION)
-        is_accurate = prediction.story == reference.story
-        is_consistent = is_accurate and len(prediction.conflict) == 2 and prediction.conflict == reference.conflict
-        outcomes["accuracy"].append(is_accurate)
-        if reference.conflict:
-            outcomes["consistency"].append(is_consistent)
-        if not reference.has_entities:
-            continue
-        if reference.conflict:
-            outcomes["verifiability"].append(is_consistent and _states_explain_conflict(prediction, reference))
-        num_with_states += 1
-        # States describe the story that was taken as implausible, so with the wrong story none can be right.
-        if is_accurate:
-            num_right_states += len(prediction.states & reference.states)
-        num_states += len(prediction.states) + len(reference.states)
+def set_prefixes(measurements: Sequence[Measurement]) -> list[str]:
+    """What the names of each pair's scores start with: `order_` for a pair of the Order set among others."""
+    is_of_order_set = [bool(_ORDER_ID.fullmatch(each.key)) for each in measurements]
+    has_others = not all(is_of_order_set)
+    return ["order_" if is_of_it and has_others else "" for is_of_it in is_of_order_set]
 
-    scores = {tier: sum(passed) / len(passed) for tier, passed in outcomes.items() if passed}
-    if num_with_states:
-        scores["state_f1"] = 2 * num_right_states / max(num_states, 1)
-    counts = {tier: len(passed) for tier, passed in outcomes.items()} | {"state": num_with_states}
-    return scores | {f"{name}_examples": count for name, count in counts.items() if 0 < count < len(gold)}
+
+def _measure(key: str, prediction: _Explanation, reference: _Explanation) -> Measurement:
+    is_accurate = prediction.story == reference.story
+    is_consistent = is_accurate and len(prediction.conflict) == 2 and prediction.conflict == reference.conflict
+    scores = {"accuracy": float(is_accurate)}
+    if reference.conflict:
+        scores["consistency"] = float(is_consistent)
+    if not reference.has_entities:
+        return Measurement(key, scores, num_states=0)
+    if reference.conflict:
+        scores["verifiability"] = float(is_consistent and _states_explain_conflict(prediction, reference))
+    # States describe the story that was taken as implausible, so with the wrong story none can be right.
+    num_right_states = len(prediction.states & reference.states) if is_accurate else 0
+    num_states = len(prediction.states) + len(reference.states)
+    return Measurement(key, scores | {"state_f1": 2 * num_right_states / max(num_states, 1)}, num_states)
+
+
+def _scores_of_set(measurements: Sequence[Measurement]) -> dict[str, float]:
+    scores = {}
+    counts = {}
+    for name in ("accuracy", "consistency", "verifiability", "state_f1"):
+        scored = [each for each in measurements if name in each.scores]
+        weights = [each.num_states if name == "state_f1" else 1 for each in scored]
+        if scored:
+            total = sum(round(each.scores[name] * weight) for each, weight in zip(scored, weights, strict=True))
+            scores[name] = total / max(sum(weights), 1)
+        if 0 < len(scored) < len(measurements):
+            counts[f"{name.removesuffix('_f1')}_examples"] = len(scored)
+    return scores | counts
 
 
 def _check_ids(predicted_ids: set[str], gold_ids: set[str]) -> None:

@@ -11,11 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from layout_samples import HOTPOTQA, MUSIQUE, MUSIQUE_TWIN, TABLES, TRIPLES
 
+from edgewise import workflows
 from edgewise.data_builders import build_dataset
 from edgewise.metrics.trip_tiered.trip_scoring import trip_scores
 from edgewise.workflows.methods.registry import METHODS
-from edgewise.workflows.official.evaluation import ScoringFiles
-from edgewise.workflows.official.registry import FILE_SCORERS
 
 PAIR_READER = Path(__file__).parents[1] / "released/v1/breakpoint/checkpoint"
 CHUNKS = [{"title": "Log", "text": f"Entry {number}."} for number in range(3)]
@@ -38,8 +37,7 @@ def scores_of(tmp_path):
         predictions = list(zip(rows, results, strict=True))
         with (tmp_path / "predictions").open("w") as stream:
             METHODS["git"].write_predictions(predictions, set(rows["source"]), stream)
-        files = ScoringFiles(metric="hotpotqa", predictions=str(tmp_path / "predictions"), references=str(references))
-        from_files = FILE_SCORERS["hotpotqa"](files)
+        from_files = workflows.score("hotpotqa", tmp_path / "predictions", references)
         evaluated = METHODS["git"].score(predictions)
         assert from_files.items() <= evaluated.items()
         assert all(name.startswith("paragraph_") for name in evaluated.keys() - from_files.keys())

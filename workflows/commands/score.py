@@ -2,33 +2,27 @@
 
 from collections.abc import Sequence
 
-from edgewise.data_builders.formats.base.columns import parse_columns
-from edgewise.data_builders.io.decoding import known_encoding
-
-from ..official.evaluation import ScoringFiles
-from ..official.registry import FILE_SCORERS
+from ..arguments import BY_HELP, PER_EXAMPLE_HELP
+from ..official.registry import FILE_EVALUATIONS
 from ..outputs import print_json
+from ..scoring.files import score
 from .plain_parser import PlainParser
 
 
-def parse_score_arguments(argv: Sequence[str]) -> ScoringFiles:
+def main(argv: Sequence[str]) -> None:
     """Not through `HfArgumentParser`: importing transformers would take ten times as long as the rest of the start."""
     description = "Print the scores of anyone's predictions, as JSON."
     parser = PlainParser(prog="edgewise score", description=description, allow_abbrev=False)
-    parser.add_argument("metric", choices=list(FILE_SCORERS))
+    parser.add_argument("metric", choices=list(FILE_EVALUATIONS))
     parser.add_argument("predictions", help="a file in the data set's official layout")
     parser.add_argument("references", nargs="?", help="the gold answers, unless the first file holds them")
+    parser.add_argument("--by", action="append", metavar="COLUMN", help=BY_HELP)
+    parser.add_argument("--per_example", "--per-example", action="store_true", help=PER_EXAMPLE_HELP)
+    parser.add_argument("--against", metavar="FILE", help="another system's predictions, for a paired bootstrap")
     parser.add_argument("--split", help="of references that hold several")
     parser.add_argument("--format", help="the references' format, where their content should not decide")
     parser.add_argument("--columns", help="for references in a layout of your own, its field for each of ours")
     parser.add_argument("--aliases", help="2Wiki's id_aliases.json, if it does not lie beside the references")
-    parser.add_argument("--encoding", type=known_encoding, default="utf-8", help="of references, such as cp1252")
+    parser.add_argument("--encoding", default="utf-8", help="of references, such as cp1252")
     parser.add_argument("--skip_invalid", action="store_true", help="report multi-hop references that cannot be used")
-    flags = vars(parser.parse_intermixed_args(argv))
-    flags["columns"] = parse_columns(flags["columns"]) if flags["columns"] else {}
-    return ScoringFiles(**flags)
-
-
-def main(argv: Sequence[str]) -> None:
-    files = parse_score_arguments(argv)
-    print_json(FILE_SCORERS[files.metric](files))
+    print_json(score(**vars(parser.parse_intermixed_args(argv))))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from edgewise.data_builders.formats.catalogue import format_named
 from edgewise.modeling.common.configuration import ReaderConfig
@@ -17,6 +16,7 @@ from ..official.evaluation import OfficialEvaluation
 from ..official.registry import EVALUATIONS
 from ..outputs import write_json_lines
 from ..report.page import View
+from ..scoring.scorer import Scorer, Scoring
 from ..training.run_arguments import RunArguments
 from ..typedefs import Example, Flags, Predictions, Result, Scores, Splits, Variation
 
@@ -28,14 +28,6 @@ if TYPE_CHECKING:  # Slow to import, and `edgewise ask` has no use for them.
 logger = logging.getLogger(__name__)
 
 ModelAndProcessor = tuple[ReaderPreTrainedModel, ReaderProcessor]
-
-
-class Tally(Protocol):
-    """Takes predictions one at a time, so that they need not all be in memory."""
-
-    def add(self, row: Example, result: Result) -> None: ...
-
-    def scores(self) -> Scores: ...
 
 
 class Passages(NamedTuple):
@@ -91,7 +83,7 @@ def _lacks_nothing(row: Example) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Method:
+class Method(Scoring):
     """
     Args:
         model_class: The model with its task's head.
@@ -117,10 +109,6 @@ class Method:
         passages_of: A row's text, by which validation is kept apart from training. By default only `group` does so.
         edge_types_in: The type of each of a row's edges.
         edge_types_read: The types that the model of a config follows.
-        new_tally: Starts the scores that all of the method's data gets.
-        main_scores: Keys of those scores. The first that the data has picks the best checkpoint, unless an official
-            evaluation's does.
-        default_evaluation: For data whose format names no official evaluation.
         compute_metrics: Scores the logits that a stock `Trainer` gathers.
         as_page: Shows an example with its result, which has the evidence.
         as_text: The same as lines for a terminal, without the evidence.
@@ -147,9 +135,6 @@ class Method:
     passages_of: Callable[[Example], Passages] = lambda row: Passages()
     edge_types_in: Callable[[Example], Iterable[str]] = lambda row: ()
     edge_types_read: Callable[[Any], tuple[str, ...]] = lambda config: ()
-    new_tally: Callable[[], Tally] | None = None
-    main_scores: tuple[str, ...] = ()
-    default_evaluation: OfficialEvaluation | None = None
     compute_metrics: Callable[[EvalPrediction], Scores]
     as_page: Callable[[Example, Result], View]
     as_text: Callable[[Example, Result], list[str]]
@@ -194,46 +179,3 @@ class Method:
             logger.warning("the data's formats have different official files, so each example gets a line of JSON")
             writers = {write_json_lines}
         writers.pop()(predictions, stream)
-
-
-class Scorer:
-    """A method's own scores, together with the official ones that the data's formats ask for."""
-
-    def __init__(self, method: Method) -> None:
-        self.method = method
-        self.tally = method.new_tally() if method.new_tally else None
-        self.measurements: dict[Callable[[list[Any]], Scores], list[Any]] = defaultdict(list)
-        self.evaluations: dict[str, OfficialEvaluation] = {}
-        self.num_rows = 0
-
-    def add(self, row: Example, result: Result) -> None:
-        self.num_rows += 1
-        if self.tally:
-            self.tally.add(row, result)
-        evaluation = self.method.evaluation_of(row["source"])
-        if evaluation is None:
-            return
-        measurement = evaluation.measure(row, result)
-        if measurement is not None:
-            self.measurements[evaluation.aggregate].append(measurement)
-            self.evaluations[evaluation.name] = evaluation
-
-    def scores(self) -> Scores:
-        scores: Scores = {}
-        for aggregate, measurements in self.measurements.items():
-            scores |= aggregate(measurements)
-        if self.tally:
-            scores |= self.tally.scores()
-        for evaluation in self.evaluations.values():
-            num_measured = len(self.measurements[evaluation.aggregate])
-            if evaluation.count_key and num_measured < self.num_rows:
-                scores[evaluation.count_key] = num_measured
-        return scores
-
-    def main_score_name(self, scores: Scores) -> str:
-        """The one of `scores` by which checkpoints are compared."""
-        names: list[str] = []
-        for evaluation in self.evaluations.values():
-            names.extend(evaluation.main_scores)
-        names.extend(self.method.main_scores)
-        return next(name for name in names if name in scores)

@@ -1,6 +1,6 @@
 """What `evaluate`, `predict` and `score` need to know of a data set's official evaluation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any, TypeVar
 
@@ -13,7 +13,7 @@ from edgewise.data_builders.io.tables import read_records
 
 from ..errors import naming
 from ..outputs import write_json_lines
-from ..typedefs import Example, Predictions, Result, Scores
+from ..typedefs import Example, ExampleScores, Predictions, Result, Scores
 
 Item = TypeVar("Item")
 
@@ -25,6 +25,7 @@ class ScoringFiles:
     metric: str
     predictions: str
     references: str | None = None
+    by: Sequence[str] = ()
     split: str | None = None
     format: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
@@ -34,7 +35,8 @@ class ScoringFiles:
 
 
 PredictionWriter = Callable[[Predictions, IO[str]], None]
-FileScorer = Callable[[ScoringFiles], Scores]
+# Each reference's `id` and other columns, with the measurement of its prediction.
+Measured = list[tuple[Example, Any]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,21 +46,28 @@ class OfficialEvaluation:
         name: What a format's `evaluation` and `edgewise score` call it.
         measure: The little that scoring keeps of one example and its result. None leaves the example out.
         aggregate: From all the measurements to the scores. Evaluations that share this function are pooled.
+        itemize: From all the measurements to each one's own scores. By default, the aggregate of it alone.
         main_scores: Keys of those scores. The first that the data has picks the best checkpoint.
         count_key: The key that counts the examples that these scores are over, where those are not all.
         may_lack_answers: Some of the data set's questions have no answer, so a file without labels may hold such.
         write_predictions: Writes the official prediction file.
-        score_files: Scores anyone's prediction file against a file of references, which may be missing.
+        measure_files: Measures anyone's prediction file against a file of references, which may be missing.
     """
 
     name: str
     measure: Callable[[Example, Result], Any]
     aggregate: Callable[[list[Any]], Scores]
+    itemize: Callable[[list[Any]], list[ExampleScores]] | None = None
     main_scores: tuple[str, ...]
     count_key: str | None = None
     may_lack_answers: bool = False
     write_predictions: PredictionWriter = write_json_lines
-    score_files: FileScorer | None = None
+    measure_files: Callable[[ScoringFiles], Measured] | None = None
+
+    def example_scores(self, measurements: list[Any]) -> list[ExampleScores]:
+        if self.itemize:
+            return self.itemize(measurements)
+        return [ExampleScores(self.aggregate([measurement]), {}) for measurement in measurements]
 
 
 def of_chosen_split(items: list[Item], splits: list[str | None], files: ScoringFiles) -> list[Item]:

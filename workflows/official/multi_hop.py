@@ -10,15 +10,21 @@ from edgewise.data_builders.errors import DataError, placed
 from edgewise.data_builders.formats.multi_hop.catalogue import MULTI_HOP_FORMATS
 from edgewise.data_builders.formats.multi_hop.hotpotqa import MULTI_HOP, parse_question
 from edgewise.data_builders.formats.multi_hop.id_aliases import NO_ALIASES_NOTE
-from edgewise.data_builders.reading import ExampleReader, ReadingOptions, find_data_files, refuse
+from edgewise.data_builders.reading import OWN_COLUMNS, ExampleReader, ReadingOptions, find_data_files, refuse
 from edgewise.metrics.hotpotqa_joint.hotpotqa_layouts import RULES_OF_SOURCE, built_reference, scored_part
 from edgewise.metrics.hotpotqa_joint.hotpotqa_paragraphs import Paragraphs
 from edgewise.metrics.hotpotqa_joint.hotpotqa_records import EntryReader, Reference, Rules, ScoringError, id_of
-from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import Measurement, measure, pooled_scores, scores_against
+from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import (
+    Measurement,
+    measure,
+    measure_all,
+    pooled_scores,
+    scores_of_each,
+)
 
 from ..errors import UsageError, naming
-from ..typedefs import Example, Predictions, Result, Scores
-from .evaluation import OfficialEvaluation, PredictionWriter, ScoringFiles, of_chosen_split, read_scoring_file
+from ..typedefs import Example, ExampleScores, Predictions, Result
+from .evaluation import Measured, OfficialEvaluation, PredictionWriter, ScoringFiles, of_chosen_split, read_scoring_file
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +42,7 @@ class _Labels(NamedTuple):
     record: Example
     rules: Rules
     notes: list[str]
+    columns: Example
 
     @property
     def split(self) -> str | None:
@@ -48,6 +55,10 @@ def _measure(rules: Rules, row: Example, result: Result) -> Measurement:
     reader = EntryReader()
     reference = reader.read_reference(built_reference(row), rules)
     return measure(reader.read_prediction(result | {"evidence": []}, reference), reference)
+
+
+def _itemize(measurements: list[Measurement]) -> list[ExampleScores]:
+    return [ExampleScores(scores, {}) for scores in scores_of_each(measurements)]
 
 
 def _write_submission(predictions: Predictions, stream: IO[str]) -> None:
@@ -79,15 +90,15 @@ def _write_answers(predictions: Predictions, stream: IO[str]) -> None:
     print(json.dumps({row["id"]: result["answer"] for row, result in predictions}), file=stream)
 
 
-def _score_files(default_rules: Rules, files: ScoringFiles) -> Scores:
+def _measure_files(default_rules: Rules, files: ScoringFiles) -> Measured:
     """A public data set's references are scored by its own rules, whichever of these metrics was named."""
     if files.references is None:
         raise UsageError(f"score {files.metric} needs the references, as a second file")
     predictions = _read_predictions(files.predictions)
     reader = EntryReader()
-    references = _read_references(files, default_rules, reader)
+    rows, references = _read_references(files, default_rules, reader)
     with naming(f"{files.predictions} against {files.references}"):
-        return scores_against(predictions, references, reader)
+        return list(zip(rows, measure_all(predictions, references, reader), strict=True))
 
 
 def _read_predictions(path: str) -> Any:
@@ -99,25 +110,38 @@ def _read_predictions(path: str) -> Any:
     return records if is_one_result else records[0]
 
 
-def _read_references(files: ScoringFiles, default_rules: Rules, reader: EntryReader) -> list[Reference]:
+def _read_references(
+    files: ScoringFiles, default_rules: Rules, reader: EntryReader
+) -> tuple[list[Example], list[Reference]]:
+    """The columns of each reference, and its labels."""
     assert files.references is not None
-    options = ReadingOptions(format=files.format, columns=files.columns, aliases=files.aliases, encoding=files.encoding)
+    options = ReadingOptions(
+        format=files.format,
+        columns=files.columns,
+        aliases=files.aliases,
+        encoding=files.encoding,
+        keeps_own_columns=bool(files.by),
+    )
     on_invalid = partial(logger.warning, "skipped %s") if files.skip_invalid else refuse
     example_reader = ExampleReader("git", (*MULTI_HOP_FORMATS, _BARE_REFERENCES), options, on_invalid)
     labels = []
     for number, (place, example) in enumerate(example_reader.read_files(find_data_files([files.references]))):
         is_built = example.get("format_version") is not None
         notes = example.get("notes" if is_built else "builder_notes")
+        columns = example.pop(OWN_COLUMNS, {}) | {name: example.get(name) for name in ("answer", "source", "split")}
+        columns = {name: value if name in files.by else None for name, value in columns.items()}
         record = _checked_reference(example, place) if is_built else example
         record = scored_part(record)
         rules = RULES_OF_SOURCE.get(str(example.get("source")), default_rules)
-        labels.append(_Labels(number, place, record, rules, list(map(str, notes)) if isinstance(notes, list) else []))
+        notes = list(map(str, notes)) if isinstance(notes, list) else []
+        labels.append(_Labels(number, place, record, rules, notes, columns | {"id": record.get("id")}))
     for warning in example_reader.warnings:
         logger.warning("%s", warning)
 
     chosen = of_chosen_split(labels, [each.split for each in labels], files)
     if any(NO_ALIASES_NOTE in each.notes for each in chosen):
         logger.warning("2Wiki's official script also accepts each entity's other names; give them with --aliases")
+    rows = []
     references: list[Reference] = []
     for each in chosen:
         # The reader numbers examples without an id. Where that number is just the place, it identifies nothing.
@@ -125,9 +149,10 @@ def _read_references(files: ScoringFiles, default_rules: Rules, reader: EntryRea
         record = each.record | {"id": None} if is_numbered and "format_version" not in each.record else each.record
         try:
             references.append(reader.read_reference(record, each.rules, each.number))
+            rows.append(each.columns)
         except ScoringError as error:
             on_invalid(placed(each.place, error))
-    return references
+    return rows, references
 
 
 def _checked_reference(built_row: Example, place: str) -> Example:
@@ -143,10 +168,11 @@ def _evaluation(name: str, write_predictions: PredictionWriter, can_be_named: bo
         name=name,
         measure=partial(_measure, rules),
         aggregate=pooled_scores,
+        itemize=_itemize,
         main_scores=("joint_f1_without_evidence", "joint_f1", "answer_f1", "f1", "answerability_accuracy"),
         may_lack_answers=rules == "squad",
         write_predictions=write_predictions,
-        score_files=partial(_score_files, rules) if can_be_named else None,
+        measure_files=partial(_measure_files, rules) if can_be_named else None,
     )
 
 

@@ -5,13 +5,13 @@ from typing import IO, NamedTuple
 
 from edgewise.data_builders.errors import DataError, placed
 from edgewise.data_builders.io.sources import find_files, open_sources
-from edgewise.metrics.propara.propara_actions import Action, read_action
+from edgewise.metrics.propara.propara_actions import Action, read_action, read_processes
 from edgewise.metrics.propara.propara_grids import gold_actions, predicted_actions
-from edgewise.metrics.propara.propara_scoring import propara_scores
+from edgewise.metrics.propara.propara_scoring import check_paragraphs, propara_scores
 
 from ..errors import UsageError, naming
 from ..typedefs import Example, Predictions, Result, Scores
-from .evaluation import OfficialEvaluation, ScoringFiles
+from .evaluation import Measured, OfficialEvaluation, ScoringFiles
 
 
 class _Paragraph(NamedTuple):
@@ -35,15 +35,22 @@ def _write_actions(predictions: Predictions, stream: IO[str]) -> None:
             print(*action, sep="\t", file=stream)
 
 
-def _score_files(files: ScoringFiles) -> Scores:
+def _measure_files(files: ScoringFiles) -> Measured:
     if files.split or files.format or files.columns or files.aliases:
-        raise UsageError("score propara takes two action files, and no flag but --encoding")
+        raise UsageError("score propara takes two action files, of which only --encoding says how to read them")
     if files.references is None:
         raise UsageError("score propara needs the answers, as a second file")
     predictions = _read_action_file(files.predictions)
     answers = _read_action_file(files.references, files.encoding)
     with naming(f"{files.predictions} against {files.references}"):
-        return propara_scores(predictions, answers)
+        check_paragraphs(read_processes(predictions, "predictions"), read_processes(answers, "answers"))
+    paragraphs = {action.paragraph_id: _Paragraph([], []) for action in answers}
+    for action in answers:
+        paragraphs[action.paragraph_id].gold.append(action)
+    for action in predictions:
+        if action.paragraph_id in paragraphs:
+            paragraphs[action.paragraph_id].predicted.append(action)
+    return [({"id": identifier}, paragraph) for identifier, paragraph in paragraphs.items()]
 
 
 def _read_action_file(path: str, encoding: str | None = None) -> list[Action]:
@@ -70,5 +77,5 @@ PROPARA = OfficialEvaluation(
     main_scores=("f1",),
     count_key="propara_examples",
     write_predictions=_write_actions,
-    score_files=_score_files,
+    measure_files=_measure_files,
 )

@@ -85,20 +85,24 @@ class HubDataset:
 
 
 def read_inference_rows(
-    arguments: InferenceArguments, config: ReaderConfig, is_scored: bool = False
+    arguments: InferenceArguments, config: ReaderConfig, is_scored: bool = False, keeps_own_columns: bool = False
 ) -> tuple[Dataset, str]:
     """The rows of the files, of standard input or of the Hub's data set, and what messages call their origin."""
     if arguments.dataset_name:
         source = HubDataset(arguments).source(arguments.split, "--split")
-        return read_rows(source, config, arguments, keeps_paths=True), source.name
+        return read_rows(source, config, arguments, keeps_paths=True, keeps_own_columns=keeps_own_columns), source.name
     with _files_or_standard_input(arguments.files) as source:
-        rows = read_rows(source, config, arguments, keeps_paths=True)
+        rows = read_rows(source, config, arguments, keeps_paths=True, keeps_own_columns=keeps_own_columns)
     with naming(source.name):
         return of_split(rows, arguments.split, is_scored), source.name
 
 
 def read_rows(
-    source: DataSource, config: ReaderConfig, arguments: ReadingArguments, keeps_paths: bool = False
+    source: DataSource,
+    config: ReaderConfig,
+    arguments: ReadingArguments,
+    keeps_paths: bool = False,
+    keeps_own_columns: bool = False,
 ) -> Dataset:
     """Build the dataset for the config's method, and log what the builder noted. `keeps_paths` is for citations."""
     has_file_names = isinstance(source.data, list) and not source.is_private
@@ -112,6 +116,7 @@ def read_rows(
         skip_invalid=arguments.skip_invalid,
         num_proc=arguments.num_proc,
         keeps_paths=keeps_paths,
+        keeps_own_columns=keeps_own_columns,
         is_cached=not source.is_private,
     )
     rows = _built(source.data, source.name, config, options)

@@ -1,4 +1,4 @@
-"""Running a checkpoint over data: the work of `edgewise evaluate`, `edgewise predict` and `edgewise explain`."""
+"""Running a checkpoint over data: the work of `edgewise predict` and `edgewise explain`."""
 
 import logging
 from collections.abc import Iterator
@@ -16,34 +16,19 @@ from edgewise.modeling.common.configuration import ReaderConfig
 from edgewise.modeling.common.pipeline import ReaderPipeline
 
 from ..arguments import STANDARD_INPUT, ExampleArguments, InferenceArguments
-from ..errors import UsageError, naming
+from ..errors import naming
 from ..methods.registry import METHODS
 from ..official.registry import EVALUATIONS
 from ..outputs import check_output_file, output_stream, write_for_terminal, write_json_lines
 from ..report.explanation import report_on
-from ..typedefs import Example, Predictions, Scores
+from ..typedefs import Example, Predictions
 from .batching import predict_rows
-from .data import DataSource, labelled_rows, read_inference_rows, read_rows, read_texts, scoring_options
+from .data import DataSource, read_inference_rows, read_rows, read_texts, scoring_options
 from .loading import checkpoint_inputs, load_pipeline, precision
 
 logger = logging.getLogger(__name__)
 
 _STANDARD_INPUT_DESCRIPTOR = 0
-
-
-def evaluate_checkpoint(arguments: InferenceArguments) -> Scores:
-    """The checkpoint's scores on labelled files, and the number of `examples`."""
-    if not arguments.has_data:
-        raise UsageError("give files of labelled examples, or - for standard input, or --dataset_name")
-    pipeline = load_pipeline(arguments.checkpoint, arguments)
-    config = pipeline.model.config
-    method = METHODS[config.method]
-    rows, origin = read_inference_rows(arguments, config, is_scored=True)
-    rows = labelled_rows(rows, origin, method.missing_label, arguments.skip_invalid)
-    options = scoring_options(rows, pipeline.processor)
-    with naming(origin), _predicting(pipeline, rows, arguments, **options) as predictions:
-        scores = method.score(predictions)
-    return {**scores, "examples": len(rows)}
 
 
 def write_predictions(arguments: ExampleArguments, output: str | None, *, as_json_lines: bool) -> None:
@@ -56,7 +41,7 @@ def write_predictions(arguments: ExampleArguments, output: str | None, *, as_jso
         is_for_reading = stream.isatty() and not as_json_lines
         is_official = not (is_for_reading or as_json_lines or arguments.is_typed)
         options = _submission_options(rows, pipeline, arguments) if is_official else {}
-        with _predicting(pipeline, rows, arguments, **options) as predictions:
+        with predicting(pipeline, rows, arguments, **options) as predictions:
             if is_official:
                 method.write_predictions(predictions, set(rows["source"]), stream)
             elif is_for_reading:
@@ -73,15 +58,16 @@ def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: 
     rows, origin = _read_examples(arguments, pipeline.model.config)
     shown_rows = rows.select(range(min(len(rows), max_examples)))
     with naming(origin), output_stream(output) as stream:
-        with _predicting(pipeline, shown_rows, arguments, evidence=True) as predictions:
+        with predicting(pipeline, shown_rows, arguments, evidence=True) as predictions:
             report = report_on(pipeline.model.config, predictions, len(rows), show_uncited)
         stream.write(report.html)
 
 
 @contextmanager
-def _predicting(
+def predicting(
     pipeline: ReaderPipeline, rows: Dataset, arguments: InferenceArguments, **options: Any
 ) -> Iterator[Predictions]:
+    """The rows with their results, in the precision and with the options that the flags ask for."""
     options |= arguments.pipeline_options()
     with precision(pipeline, arguments), predict_rows(pipeline, rows, arguments.batch_size, **options) as predictions:
         yield predictions

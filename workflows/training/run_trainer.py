@@ -22,10 +22,10 @@ from edgewise.modeling.common.configuration import ReaderConfig
 from edgewise.modeling.common.migrations import FORMAT_VERSION
 
 from ..errors import UsageError, as_sentence, describe_failure, loading, writing
-from ..methods.method import Scorer
 from ..prediction.data import scoring_options
 from ..prediction.loading import Reader
 from ..processes import on_first_process
+from ..scoring.scorer import Scorer
 from ..typedefs import Scores, Splits, Variation
 from .job import TrainingJob
 from .run_folder import STATE_FILE, RunFolder

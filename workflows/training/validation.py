@@ -12,9 +12,9 @@ from torch import Tensor
 from edgewise.data_builders.building import stream_rows
 from edgewise.modeling.common.errors import run_and_name_faulty_example
 
-from ..methods.method import Scorer
 from ..prediction.data import scoring_options
 from ..prediction.loading import Reader
+from ..scoring.scorer import Scorer
 from ..typedefs import Example, Result, Scores
 
 # Each validation also reports, under this name, the score that matters most for its data.
