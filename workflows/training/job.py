@@ -34,7 +34,7 @@ from .validation import MAIN_SCORE
 logger = logging.getLogger(__name__)
 
 _DATA_FLAGS = ("train_file", "dataset_name")
-_CHECKPOINT_FLAGS = ("save_strategy", "save_steps", "save_total_limit")
+_CHECKPOINT_FLAGS = ("save_strategy", "save_steps", "save_total_limit", "resume_from_checkpoint")
 # The defaults for going on from a ready-made reader. Each method's record adds its rates and its adapters.
 _FINE_TUNING_FLAGS = {
     "per_device_train_batch_size": 4,
@@ -143,7 +143,7 @@ def flag_parser() -> FlagParser:
 
 def make_job(given: Flags, has_own_rows: bool = False) -> TrainingJob:
     """Complete the given flags from their recipe and the defaults, check them, and sort them into their dataclasses."""
-    given = with_recipe(given, has_own_rows)
+    given = {"keep_checkpoints": _asks_for_checkpoints(given)} | with_recipe(given, has_own_rows)
     start = given.get("model_name_or_path")
     is_fine_tuning = bool(start) and is_thin_checkpoint(resolve_checkpoint(str(start)))
     flags = flag_parser().defaults() | (_with_fine_tuning_defaults(given) if is_fine_tuning else given)
@@ -181,16 +181,23 @@ def with_recipe(given: Flags, has_own_rows: bool = False) -> Flags:
     return recipe | given | {"config_overrides": overrides, "credit": credits or None}
 
 
+def _asks_for_checkpoints(given: Flags) -> bool:
+    """Whether the user's own flags or recipe speak of checkpoints. A shipped recipe saves them only to resume."""
+    recipe = given.get("recipe")
+    if recipe and _find_recipe(recipe).resolve() not in map(Path.resolve, shipped_recipes().values()):
+        given = _read_recipe(recipe) | given
+    return any(name in given for name in _CHECKPOINT_FLAGS)
+
+
 def _with_fine_tuning_defaults(given: Flags) -> Flags:
     """`--lora_rank 0` trains the backbones in full, which the adapters' rates would ruin."""
     start = given["model_name_or_path"]
     method = method_of(start)
-    defaults: Flags = {"keep_checkpoints": any(name in given for name in _CHECKPOINT_FLAGS)}
     if method is None or given.get("lora_rank") == 0:
-        return defaults | given
+        return given
 
     with loading(start):
-        defaults |= _FINE_TUNING_FLAGS | method.fine_tuning_flags(method.config_class.from_pretrained(start))
+        defaults = _FINE_TUNING_FLAGS | method.fine_tuning_flags(method.config_class.from_pretrained(start))
     if "learning_rate" in given:  # Alone, it is the rate of all weights.
         defaults.pop("head_learning_rate", None)
         if 0 < given["learning_rate"] < _MIN_ADAPTER_RATE and "lora_rank" in defaults.keys() - given.keys():

@@ -45,7 +45,7 @@ class RunArguments(CardArguments, DatasetArguments):
         "copies without their answer, for a reader that declines and data that has none", 0.25
     )
     save_whole: bool = switch("save a fine-tuned ready-made reader with its backbones and its code")
-    keep_checkpoints: bool = option("leave the checkpoint-N folders when the run has ended", True)
+    keep_checkpoints: bool = option("leave the checkpoint-N folders at the end, as --save_steps and its like do", True)
 
     min_word_count: int = count("mage: examples that a word must stand in", 1)
     word_vectors: str | None = option("mage: a GloVe or word2vec text file, or a pretrained model")

@@ -176,6 +176,16 @@ class ReaderTrainer(HubTrainer):
                 self.optimizer = optimizer_class(groups, **options)
         return super().create_optimizer(model)
 
+    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+        """A warm-up's first step has a rate of 0. So it is left out where the run is too short to spare a step."""
+        warmup_steps = self.args.warmup_steps
+        if num_training_steps == 1 or warmup_steps * num_training_steps < 1:
+            self.args.warmup_steps = 0
+        try:
+            return super().create_scheduler(num_training_steps, optimizer)
+        finally:
+            self.args.warmup_steps = warmup_steps
+
     def train(
         self, resume_from_checkpoint: str | bool | None = None, trial: Any = None, *args: Any, **kwargs: Any
     ) -> TrainOutput:

@@ -15,7 +15,7 @@ ROWS = [
 @pytest.fixture
 def begun(train_mage, tmp_path):
     tiny.write_jsonl(tmp_path / "rows.jsonl", ROWS)
-    train_mage("--learning_rate", 1e-3)
+    train_mage("--learning_rate", 1e-3, "--keep_checkpoints")
     return tmp_path / "model"
 
 

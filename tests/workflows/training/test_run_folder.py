@@ -79,7 +79,7 @@ def test_the_best_checkpoint_outlasts_the_limit(train_mage, model, tmp_path):
 
 
 def test_the_checkpoint_or_backbone_that_a_run_starts_from_is_spared(train_mage, model, backbone, run, tmp_path):
-    train_mage()
+    train_mage("--keep_checkpoints")
     start = tiny.contents(model / "checkpoint-2")
     flags = ["--max_steps", 3, "--save_steps", 1, "--save_total_limit", 1, "--overwrite_output_dir"]
     train_mage("--model_name_or_path", model / "checkpoint-2", *flags)
@@ -92,7 +92,7 @@ def test_the_checkpoint_or_backbone_that_a_run_starts_from_is_spared(train_mage,
 
 @pytest.mark.parametrize("save_strategy", ["no", "steps"])
 def test_a_full_disk_leaves_the_earlier_model_and_its_checkpoints(save_strategy, train_mage, model):
-    train_mage()
+    train_mage("--keep_checkpoints")
     before = tiny.contents(model)
     with files_limited_to(LARGER_THAN_ANY_CODE):
         error = train_mage(*WIDER, "--save_strategy", save_strategy, status=2).err
@@ -103,7 +103,7 @@ def test_a_full_disk_leaves_the_earlier_model_and_its_checkpoints(save_strategy,
 def test_a_disk_with_room_for_the_weights_and_none_for_the_optimizer(train_mage, model):
     train_mage(*WIDER)
     with files_limited_to((model / "model.safetensors").stat().st_size + 1000):
-        error = train_mage(*WIDER, status=2).err
+        error = train_mage(*WIDER, "--keep_checkpoints", status=2).err
     assert error.splitlines()[-1].startswith(f"edgewise: {model / 'checkpoint-2'}: cannot be written")
 
 
@@ -139,7 +139,7 @@ def test_a_second_run_is_refused_while_the_first_goes_on(train_mage, model, monk
     monkeypatch.setattr(RunFolder, "add_model", start_another_run)
     train_mage()
     assert refusals == [f"edgewise: {model}: another run is writing to this folder; wait, or choose another\n"]
-    assert names_in(model) == ["checkpoint-2"] and names_in(model, ".*") == []
+    assert names_in(model) == names_in(model, ".*") == []
 
 
 def test_ctrl_c_gets_one_line_and_leaves_the_earlier_model(train_mage, model, monkeypatch):

@@ -92,18 +92,31 @@ def test_a_mistake_gets_one_message_and_leaves_no_model(recipe, extra, message, 
 
 @pytest.mark.parametrize("kind", ["all", "non_padding"])
 def test_tokens_are_counted_when_asked(kind, train_mage, tmp_path):
-    train_mage("--include_num_input_tokens_seen", kind)
+    train_mage("--include_num_input_tokens_seen", kind, "--keep_checkpoints")
     state = json.loads((tmp_path / "model/checkpoint-2/trainer_state.json").read_text())
     assert state["num_input_tokens_seen"] > 0
 
 
 def test_a_model_is_never_overwritten_unasked(flags, run, tmp_path):
-    run("train", *flags("mage"), "--max_steps", 2)
+    run("train", *flags("mage"), "--max_steps", 2, "--keep_checkpoints")
     first = weights(tmp_path / "model")
     assert "already holds a model" in run("train", *flags("mage"), "--max_steps", 1, status=2).err
     torch.testing.assert_close(weights(tmp_path / "model"), first)
     run("train", *flags("mage"), "--max_steps", 1, "--overwrite_output_dir")
-    assert [path.name for path in tmp_path.glob("model/checkpoint-*")] == ["checkpoint-1"]
+    assert not list(tmp_path.glob("model/checkpoint-*"))
+
+
+def test_checkpoints_are_kept_for_a_users_recipe_and_not_for_a_shipped_one(tmp_path):
+    (tmp_path / "recipe.yaml").write_text("save_steps: 5")
+    for recipe, is_kept in [(str(tmp_path / "recipe.yaml"), True), ("mage-babi", False)]:
+        assert make_job({"recipe": recipe, "output_dir": "unused"}).arguments.keep_checkpoints == is_kept
+
+
+@pytest.mark.parametrize("warmup_steps", [0.1, 20])
+def test_a_run_of_one_step_learns_from_it(warmup_steps, flags, run, tmp_path):
+    run("train", *flags("mage"), "--max_steps", 1, "--warmup_steps", warmup_steps)
+    run("train", *flags("mage"), "--max_steps", 1, "--output_dir", tmp_path / "cold")
+    torch.testing.assert_close(weights(tmp_path / "model"), weights(tmp_path / "cold"), rtol=0, atol=0)
 
 
 def test_a_run_that_diverges_saves_no_model(flags, run, tmp_path):
