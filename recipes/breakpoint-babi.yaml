@@ -1,16 +1,19 @@
-# T5-base on a bAbI task, for a GPU. Give the data with --train_file.
+# The paper's model on a bAbI task, for a GPU: its head on T5-base, with its losses on beliefs, answers and regenerated
+# sentences. Give the task with --train_file.
 # NOT RUN: these settings are a starting point, and no score is claimed.
 method: breakpoint
 model_name_or_path: google-t5/t5-base
 config_overrides:
-  head_size: 128
+  head: published
+  lookahead: true
+  labels_per_sentence: 5
+  regenerated_sentences: 1
   window: 2048  # A question is read with its whole story.
-extra_examples: 10000
-num_train_epochs: 10
+curriculum_examples: 100000  # A task has only 200 stories.
+num_train_epochs: 3
+per_device_train_batch_size: 16
 learning_rate: 1e-4
-head_learning_rate: 1e-3
-warmup_steps: 200
-per_device_train_batch_size: 8
+warmup_steps: 500
 bf16: true
 eval_strategy: epoch
 save_strategy: epoch

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from edgewise.data_builders import build_dataset
-from edgewise.metrics.proposition_scores.proposition_scoring import PropositionTally
+from edgewise.metrics.proposition_scores.proposition_scoring import LABELS
 from edgewise.metrics.proposition_scores.proposition_tally import gold_labels
+from edgewise.workflows import evaluate
 
 # From the words of each sentence so far, and those of a proposition, to its label.
 Rule = Callable[[Sequence[list[str]], list[str]], str]
@@ -41,24 +42,31 @@ def both_named(sentences: Sequence[list[str]], proposition: list[str]) -> str:
 
 
 def baseline_scores(test_files: Sequence[Path], rule: Rule) -> dict[str, Any]:
-    """The scores of always giving the commonest label, and those of `rule`."""
-    stories = [stories[0] for stories in build_dataset("breakpoint", test_files)["stories"]]
-    tables = [gold_labels(story) for story in stories]
-    counts = Counter(label for label in chain.from_iterable(chain.from_iterable(tables)) if label)
+    """The reports of always giving the commonest label, as `majority`, and of `rule`, under its name."""
+    rows = build_dataset("breakpoint", test_files)
+    stories = [stories[0] for stories in rows["stories"]]
+    counts = Counter(label for story in stories for label in chain.from_iterable(gold_labels(story)) if label)
     [(majority, _)] = counts.most_common(1)
 
-    majority_tally = PropositionTally()
-    rule_tally = PropositionTally()
-    for story, table in zip(stories, tables, strict=True):
-        majority_tally.add([[majority] * len(row) for row in table], table)
-        rule_tally.add(_labels_by_rule(story, rule), table)
-    return {f"always {majority}": majority_tally.scores(), rule.__name__: rule_tally.scores()}
+    rules: dict[str, Rule] = {"majority": lambda _sentences, _proposition: majority, rule.__name__: rule}
+    return {
+        name: evaluate([_result_by_rule(story, each) for story in stories], rows, method="breakpoint")
+        for name, each in rules.items()
+    }
 
 
-def _labels_by_rule(story: dict[str, Any], rule: Rule) -> list[list[str]]:
+def _result_by_rule(story: dict[str, Any], rule: Rule) -> dict[str, Any]:
+    """As the pipeline gives it. A question is answered by the first of its options that the rule believes."""
     sentences = [re.findall(r"\w+", sentence) for sentence in story["sentences"]]
-    propositions = [re.findall(r"\w+", proposition) for proposition in story["propositions"]]
-    table = []
+    words = {text: re.findall(r"\w+", text) for text in story["propositions"]}
+    beliefs = []
     for length in range(1, len(sentences) + 1):
-        table.append([rule(sentences[:length], proposition) for proposition in propositions])
-    return table
+        so_far = sentences[:length]
+        beliefs.append([{"proposition": text, "label": rule(so_far, words[text])} for text in story["propositions"]])
+
+    answers = []
+    for question in story["questions"]:
+        row = beliefs[question["sentence"]]
+        believed = [each for each in question["options"] if row[each["proposition"]]["label"] == LABELS[each["label"]]]
+        answers.append(believed[0]["answer"] if believed else None)
+    return {"beliefs": beliefs, "answers": answers}

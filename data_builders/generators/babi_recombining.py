@@ -43,7 +43,7 @@ class StoryRecombiner:
             self._statements_by_action[statement.event.action].append(statement)
 
     def example(self, length: int, rng: random.Random) -> Example:
-        """A labelled story of `length` sentences, or fewer if none fits."""
+        """A labelled story of `length` sentences, or fewer if none fits, with a question if it can answer one."""
         world = World()
         sentences = []
         events: list[Event] = []
@@ -56,7 +56,8 @@ class StoryRecombiner:
             events.append(statement.event)
         # A short story is also asked about the people and places of a whole one, as the start of a whole one is.
         cast = Cast([*events, *rng.choice(self._events_by_story)])
-        return belief_example(sentences, events, cast)
+        questions = _where_questions(world, cast, random.Random(" ".join(sentences)))  # The same for the same story.
+        return belief_example(sentences, events, cast) | {"questions": questions}
 
     def _next_statement(self, world: World, events: list[Event], rng: random.Random) -> _Statement | None:
         """Each kind of action is drawn as often as the given stories have it."""
@@ -69,6 +70,17 @@ class StoryRecombiner:
                 if means_the_same and _is_possible(statement.event, world):
                     return statement
         return None
+
+
+def _where_questions(world: World, cast: Cast, rng: random.Random) -> list[Example]:
+    """One question at the story's end, so that a decoder has an answer to learn: about an object, if one is placed."""
+    for subjects, article in ((cast.things, "the "), (cast.people, "")):
+        placed = [subject for subject in subjects if world.place_of(subject)]
+        if placed:
+            subject = rng.choice(placed)
+            question = f"Where is {article}{subject}?"
+            return [{"question": question, "answer": world.place_of(subject), "options": cast.place_options(subject)}]
+    return []
 
 
 def _is_possible(event: Event, world: World) -> bool:

@@ -38,8 +38,13 @@ def test_babi_sentences_are_recombined_into_possible_stories_that_grow(babi_file
     assert lengths == sorted(lengths) and set(lengths) == set(range(1, 9)) and lengths[50] == 8
     assert {sentence for example in examples for sentence in example["story"]} == set(STORY)
     assert len({tuple(example["story"]) for example in examples[60:]}) > 35
+    assert all(example["questions"] for example in examples[60:])
     for example in examples:
         events = parse_sentences(example["story"])
+        for question in example["questions"]:
+            subject = question["question"].removeprefix("Where is ").removesuffix("?")
+            column = example["propositions"].index(f"{subject} is in the {question['answer']}")
+            assert example["labels"][-1][column] == "true"
         for index, (sentence, event) in enumerate(zip(example["story"], events, strict=True)):
             holder = World.after(events[:index]).holder_of("key")
             assert event.is_move or holder == (None if event.action == "take" else event.people[0])

@@ -1,4 +1,4 @@
-# Strict belief tracking on one bAbI task, on a CPU. Give the task with --train_file.
+# Our memory head on one bAbI task, on a CPU. Give the task with --train_file.
 # A task has only 200 stories, so generated ones are added.
 method: breakpoint
 model_name_or_path: sentence-transformers/all-MiniLM-L6-v2

@@ -1,0 +1,18 @@
+# Our memory head on T5-base and a bAbI task, for a GPU. Give the data with --train_file.
+# NOT RUN: these settings are a starting point, and no score is claimed.
+method: breakpoint
+model_name_or_path: google-t5/t5-base
+config_overrides:
+  head_size: 128
+  window: 2048  # A question is read with its whole story.
+extra_examples: 10000
+num_train_epochs: 10
+learning_rate: 1e-4
+head_learning_rate: 1e-3
+warmup_steps: 200
+per_device_train_batch_size: 8
+bf16: true
+eval_strategy: epoch
+save_strategy: epoch
+save_total_limit: 2
+load_best_model_at_end: true
