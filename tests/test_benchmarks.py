@@ -31,5 +31,6 @@ def test_a_benchmark_prints_its_help(name, monkeypatch, capsys):
 
 
 def test_the_results_name_each_benchmark_and_no_other():
-    named = re.findall(r"python -m (benchmarks[\w.]*\w)", (ROOT / "docs/results.md").read_text("utf-8"))
+    page = (ROOT / "docs/results.md").read_text("utf-8").replace("make paper-", "python -m benchmarks.papers.")
+    named = re.findall(r"python -m (benchmarks[\w.]*\w)", page)
     assert set(named) == set(SCRIPTS)

@@ -50,6 +50,7 @@ EXPECTED = {
         "len(rows)": 2,
         "metric.compute(predictions=[{**gold, 'answer': 'in Porto'}], references=[gold])['joint_f1']": 2 / 3,
     },
+    "experiments.md": {"[each['accuracy'] for each in baseline['by']['moves'].values()]": [1, 0], "gain['other']": 0.5},
     "command-line.md": {"'<h2>Where is Ana?</h2>' in Path('page.html').read_text('utf-8')": True},
 }
 

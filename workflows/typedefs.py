@@ -11,7 +11,7 @@ Example = dict[str, Any]  # a row of a built dataset
 Result = dict[str, Any]  # what a pipeline returns for one example
 Predictions = Iterator[tuple[Example, Result]]
 Scores = dict[str, float]
-Report = dict[str, Any]  # scores, and what `evaluate` or `score` was asked to add to them
+ScoreReport = dict[str, Any]  # scores, and what `evaluate` or `score` was asked to add to them
 Flags = dict[str, Any]  # by their names, without the dashes
 # Makes a training batch's examples from its rows, the share of the run that is done, and a generator.
 Variation = Callable[[list[Example], float, random.Random], list[Example]]

@@ -1,5 +1,6 @@
 """`edgewise score`: anyone's predictions against references, without torch or transformers."""
 
+from argparse import Namespace
 from collections.abc import Sequence
 
 from ..arguments import BY_HELP, PER_EXAMPLE_HELP
@@ -9,7 +10,7 @@ from ..scoring.files import score
 from .plain_parser import PlainParser
 
 
-def main(argv: Sequence[str]) -> None:
+def parse_score_arguments(argv: Sequence[str]) -> Namespace:
     """Not through `HfArgumentParser`: importing transformers would take ten times as long as the rest of the start."""
     description = "Print the scores of anyone's predictions, as JSON."
     parser = PlainParser(prog="edgewise score", description=description, allow_abbrev=False)
@@ -25,4 +26,8 @@ def main(argv: Sequence[str]) -> None:
     parser.add_argument("--aliases", help="2Wiki's id_aliases.json, if it does not lie beside the references")
     parser.add_argument("--encoding", default="utf-8", help="of references, such as cp1252")
     parser.add_argument("--skip_invalid", action="store_true", help="report multi-hop references that cannot be used")
-    print_json(score(**vars(parser.parse_intermixed_args(argv))))
+    return parser.parse_intermixed_args(argv)
+
+
+def main(argv: Sequence[str]) -> None:
+    print_json(score(**vars(parse_score_arguments(argv))))

@@ -17,7 +17,7 @@ from ..methods.method import Method
 from ..methods.registry import METHODS, method_named
 from ..processes import count_processes
 from ..scoring.reports import Detail, make_report, report_against
-from ..typedefs import Report, Result
+from ..typedefs import Result, ScoreReport
 from .data import DataSource, labelled_rows, of_split, read_inference_rows, read_rows, scoring_options
 from .loading import load_pipeline
 from .running import predicting
@@ -34,7 +34,7 @@ def evaluate(
     against: System | None = None,
     method: str | None = None,
     **flags: Any,
-) -> Report:
+) -> ScoreReport:
     """Do what `edgewise evaluate` does: run a reader on labelled data, and score it by the data's own rules.
 
     Args:
@@ -69,7 +69,7 @@ def evaluate(
         )
     scored = method_named(methods.pop())
 
-    def report_of(each: ReaderPipeline | Sequence[Result], detail: Detail) -> Report:
+    def report_of(each: ReaderPipeline | Sequence[Result], detail: Detail) -> ScoreReport:
         config = each.model.config if isinstance(each, ReaderPipeline) else next(iter(configs), scored.config_class())
         rows, origin = _labelled_rows(scored, config, arguments, source, detail)
         with naming(origin):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from ..errors import UsageError
-from ..typedefs import Report
+from ..typedefs import ScoreReport
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -33,8 +33,8 @@ class Difference(TypedDict):
 
 
 def compare(
-    first: Report | Sequence[Report],
-    other: Report | Sequence[Report],
+    first: ScoreReport | Sequence[ScoreReport],
+    other: ScoreReport | Sequence[ScoreReport],
     *,
     confidence_level: float = 0.95,
     n_resamples: int = 2_000,
@@ -168,7 +168,7 @@ def _scores_of_scores(scores: Mapping[str, Floats]) -> dict[str, Floats]:
     return derived
 
 
-def _runs_of(system: Report | Sequence[Report]) -> list[Sequence[Record]]:
+def _runs_of(system: ScoreReport | Sequence[ScoreReport]) -> list[Sequence[Record]]:
     reports = [system] if isinstance(system, Mapping) else list(system)
     if not reports or not all(isinstance(report, Mapping) and report.get("per_example") for report in reports):
         raise UsageError("compare takes what evaluate or score gives with per_example=True, or a list of those")

@@ -10,7 +10,7 @@ from edgewise.data_builders.io.decoding import known_encoding
 from ..errors import UsageError, naming
 from ..official.evaluation import ScoringFiles
 from ..official.registry import FILE_EVALUATIONS
-from ..typedefs import Report
+from ..typedefs import ScoreReport
 from .reports import Detail, make_report, report_against
 from .scorer import Scoring
 
@@ -31,7 +31,7 @@ def score(
     aliases: FileName | None = None,
     encoding: str = "utf-8",
     skip_invalid: bool = False,
-) -> Report:
+) -> ScoreReport:
     """Do what `edgewise score` does: score a file of predictions by a data set's official rules, without torch.
 
     Args:
@@ -67,13 +67,13 @@ def score(
         skip_invalid=skip_invalid,
     )
 
-    def report_of(name: FileName, detail: Detail) -> Report:
+    def report_of(name: FileName, detail: Detail) -> ScoreReport:
         return _report_of_files(replace(files, predictions=fspath(name), by=detail.by), detail)
 
     return report_against(report_of, predictions, against, Detail.of(by, per_example))
 
 
-def _report_of_files(files: ScoringFiles, detail: Detail) -> Report:
+def _report_of_files(files: ScoringFiles, detail: Detail) -> ScoreReport:
     evaluation = FILE_EVALUATIONS[files.metric]
     assert evaluation.measure_files is not None
     measured = evaluation.measure_files(files)

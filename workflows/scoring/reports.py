@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ..errors import UsageError
-from ..typedefs import Example, Report, Result
+from ..typedefs import Example, Result, ScoreReport
 from .scorer import Scorer, Scoring
 
 MAX_GROUPS = 1_000
@@ -37,7 +37,7 @@ class Detail:
                 raise UsageError(f"there is no column {name!r} to give scores by; the columns are {', '.join(known)}")
 
 
-def make_report(scoring: Scoring, predictions: Iterable[tuple[Example, Result]], detail: Detail) -> Report:
+def make_report(scoring: Scoring, predictions: Iterable[tuple[Example, Result]], detail: Detail) -> ScoreReport:
     """Score rows and their results in one pass."""
     overall = Scorer(scoring, keeps_examples=detail.per_example)
     groups: dict[str, dict[str, Scorer]] = {column: defaultdict(lambda: Scorer(scoring)) for column in detail.by}
@@ -52,7 +52,7 @@ def make_report(scoring: Scoring, predictions: Iterable[tuple[Example, Result]],
         if detail.per_example:
             headings.append({"id": row["id"], **_columns_of(row, detail.by)})
 
-    report: Report = _summary(overall)
+    report: ScoreReport = _summary(overall)
     if groups:
         report["by"] = {column: _summaries(scorers) for column, scorers in groups.items()}
     if detail.per_example:
@@ -63,8 +63,8 @@ def make_report(scoring: Scoring, predictions: Iterable[tuple[Example, Result]],
 
 
 def report_against(
-    report_of: Callable[[Any, Detail], Report], system: object, other: object | None, detail: Detail
-) -> Report:
+    report_of: Callable[[Any, Detail], ScoreReport], system: object, other: object | None, detail: Detail
+) -> ScoreReport:
     """The report of one system and, if there is another, their differences under `against`."""
     if other is None:
         return report_of(system, detail)
@@ -91,11 +91,11 @@ def _columns_of(row: Example, columns: Sequence[str]) -> dict[str, dict[str, lis
     return {"groups": {column: group_names(row.get(column), column) for column in columns}} if columns else {}
 
 
-def _summary(scorer: Scorer) -> Report:
+def _summary(scorer: Scorer) -> ScoreReport:
     return {**scorer.scores(), "examples": scorer.num_rows}
 
 
-def _summaries(scorers: dict[str, Scorer]) -> dict[str, Report]:
+def _summaries(scorers: dict[str, Scorer]) -> dict[str, ScoreReport]:
     """In the order of the values, with 2 before 10."""
     names = sorted(scorers, key=lambda name: (0, int(name), "") if name.isdecimal() else (1, 0, name))
     return {name: _summary(scorers[name]) for name in names}
