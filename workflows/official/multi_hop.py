@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 _BARE_REFERENCES = replace(
     MULTI_HOP, parse=parse_question, fields=("answer|answers|golden_answers",), absent_fields=("text",)
 )
+_READ_COLUMNS = ("question", "answer", "group", "source", "split")  # Scores can be given by these too.
 
 
 class _Labels(NamedTuple):
@@ -128,7 +129,7 @@ def _read_references(
     for number, (place, example) in enumerate(example_reader.read_files(find_data_files([files.references]))):
         is_built = example.get("format_version") is not None
         notes = example.get("notes" if is_built else "builder_notes")
-        columns = example.pop(OWN_COLUMNS, {}) | {name: example.get(name) for name in ("answer", "source", "split")}
+        columns = example.pop(OWN_COLUMNS, {}) | {name: example.get(name) for name in _READ_COLUMNS}
         columns = {name: value if name in files.by else None for name, value in columns.items()}
         record = _checked_reference(example, place) if is_built else example
         record = scored_part(record)

@@ -100,6 +100,8 @@ def _loaded(system: System, arguments: InferenceArguments) -> ReaderPipeline | S
         return load_pipeline(fspath(system), arguments)
     if not isinstance(system, ReaderPipeline | Sequence):
         raise UsageError(f"expected a checkpoint's name, a pipeline or a list of results; got {type(system).__name__}")
+    if isinstance(system, ReaderPipeline) and (arguments.int8 or arguments.device or arguments.config_overrides):
+        raise UsageError("int8, device and config_overrides are for loading a checkpoint; a pipeline runs as it is")
     return system
 
 

@@ -1,5 +1,6 @@
 """Scoring anyone's files of predictions: the work of `edgewise score`."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
@@ -13,6 +14,8 @@ from ..official.registry import FILE_EVALUATIONS
 from ..typedefs import ScoreReport
 from .reports import Detail, make_report, report_against
 from .scorer import Scoring
+
+logger = logging.getLogger(__name__)
 
 FileName = str | PathLike[str]
 
@@ -68,6 +71,8 @@ def score(
     )
 
     def report_of(name: FileName, detail: Detail) -> ScoreReport:
+        if against is not None:  # The warnings that follow name no file.
+            logger.info("scoring %s", fspath(name))
         return _report_of_files(replace(files, predictions=fspath(name), by=detail.by), detail)
 
     return report_against(report_of, predictions, against, Detail.of(by, per_example))
