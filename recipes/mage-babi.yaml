@@ -1,6 +1,7 @@
 # The Gated-Attention reader with MAGE-GRU on one bAbI task. Give the task with --train_file.
 method: mage
 config_overrides:
+  shuffle_sequences: true
   num_hidden_layers: 3
   embedding_size: 32
   sequential_size: 32

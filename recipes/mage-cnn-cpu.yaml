@@ -2,6 +2,7 @@
 method: mage
 word_vectors: sentence-transformers/all-MiniLM-L6-v2
 config_overrides:
+  shuffle_sequences: true
   embedding_size: 64
   freeze_words: true
   num_hidden_layers: 2

@@ -2,6 +2,7 @@
 # NOT RUN: these settings are a starting point, and no score is claimed.
 method: mage
 config_overrides:
+  shuffle_sequences: true
   sequential_size: 192
   edge_sizes: [64]
   answer_mode: extractive

@@ -2,16 +2,19 @@
 method: mage
 word_vectors: sentence-transformers/all-MiniLM-L6-v2
 config_overrides:
+  shuffle_sequences: true
   embedding_size: 128
   freeze_words: true
   answer_mode: extractive
   name_dropout: 0.1
   dropout: 0.2
 extra_examples: 20000
-learning_rate: 3e-3
-num_train_epochs: 6
+muon: true
+learning_rate: 8e-3
+num_train_epochs: 3
 per_device_train_batch_size: 32
 per_device_eval_batch_size: 64
+train_sampling_strategy: group_by_length
 eval_strategy: epoch
 save_strategy: epoch
 logging_strategy: epoch

@@ -5,6 +5,7 @@ method: mage
 format: text
 validation_format: lambada
 config_overrides:
+  shuffle_sequences: true
   sequential_size: 192
   edge_sizes: [64]
   answer_mode: extractive
