@@ -250,7 +250,7 @@ class StructureBuilder(ArrowBasedBuilder):
 class GraphEdgesBuilder(StructureBuilder):
     """Multi-hop questions, with their sentences, the nodes and typed edges of GIT's graph, and their labels' places.
 
-    The arguments are those of `StructureBuilder`. Its settings include `graph_builder`, `entity_finder` and `language`.
+    The arguments are those of `StructureBuilder`. Its settings include `graph_builder`, `edge_finder` and `language`.
 
     Example:
         >>> builder = GraphEdgesBuilder([{"question": "Who sang?", "context": ["Ana sang. Rui danced."]}])
@@ -274,7 +274,7 @@ class BreakpointPropositionsBuilder(StructureBuilder):
 class CoreferenceDagBuilder(StructureBuilder):
     """Cloze examples as tokens, with their coreference chains and the edges that MAGE-GRU reads as two DAGs.
 
-    The arguments are those of `StructureBuilder`. Its settings include `linker`.
+    The arguments are those of `StructureBuilder`. Its settings include `linker` and `edge_finder`.
     """
 
     method = "mage"

@@ -16,6 +16,7 @@ import torch
 from datasets import Features
 
 from edgewise.modeling.common.configuration import ReaderConfig
+from edgewise.modeling.common.edge_finders import EdgeFinder, register_edge_finder, registered_edge_finder
 from edgewise.modeling.common.inputs import optional_text
 
 from .errors import DataError, placed
@@ -117,7 +118,9 @@ def _with_structure(
         yield from map(build_row, examples)
         return
     window_size = _CHUNKS_PER_PROCESS * _CHUNK_SIZE * num_proc
-    with ProcessPoolExecutor(num_proc, initializer=_start_worker) as pool:
+    finder_name = getattr(config, "edge_finder", None)
+    edge_finder = registered_edge_finder(finder_name) if finder_name else None
+    with ProcessPoolExecutor(num_proc, initializer=_start_worker, initargs=(edge_finder,)) as pool:
         # One window is read while the last is worked on. `pool.map` alone would read the whole input at once.
         previous_window: Iterable[BuiltRow | DataError] = ()
         for window in iter(lambda: list(islice(examples, window_size)), []):
@@ -127,7 +130,9 @@ def _with_structure(
         yield from previous_window
 
 
-def _start_worker() -> None:
+def _start_worker(edge_finder: EdgeFinder | None) -> None:
+    if edge_finder is not None:  # A process that is spawned, and not forked, starts without it.
+        register_edge_finder(edge_finder)
     torch.set_num_threads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Ctrl-C the main process ends the pool, with one message.
 

@@ -23,6 +23,7 @@ _SHARED_DESCRIPTIONS = {
     "answer": "The right answer. It is empty where the text holds none, and null without a label.",
     "answer_aliases": "Other answers that count as right.",
     "num_found_edges": "How many of `edges` the builder found. Any after those were added to the row.",
+    "edge_finder": "The function that found further edges, if any, by its name and a digest of its code.",
     "language": "The language by whose rules the text was split into sentences.",
     "digests": "Hashes of the row's parts, by which an edited row is noticed and built again.",
     "id": "The example's own id, or else `example-N`.",
@@ -44,7 +45,7 @@ _DESCRIPTIONS = {
             "Each entry has a `type` and joins all pairs of its `nodes`, or for SAE's two entity types all pairs from "
             "different paragraphs. `entity` is the name that they share."
         ),
-        "graph_builder": "Whose graph this is: `sae`, `dfgn` or `hgn`. It is null for a graph that came with the data.",
+        "graph_builder": "Whose graph this is: `sae`, `dfgn`, `hgn` or `none`. It is null for the data's own.",
         "entity_finder": "What found the entities behind the edges.",
         "answer_spans": "Where the answer stands, as a paragraph's number and a range of characters in its text.",
         "supporting_facts": "The sentences that the answer rests on, by their paragraph's `title` and their number.",

@@ -27,17 +27,22 @@ LAYER_PATHS = {
     "roberta": "encoder.layer",
     "xlm-roberta": "encoder.layer",
 }
-_T5_LAYER_PATH = "encoder.block"
+# The same for the supported causal models.
+CAUSAL_LAYER_PATHS = {"gpt2": "h", "llama": "layers", "mistral": "layers", "qwen2": "layers", "qwen3": "layers"}
+ALL_LAYER_PATHS = {**LAYER_PATHS, "t5": "encoder.block", **CAUSAL_LAYER_PATHS}
 
 # Every name that one of these architectures has for a dropout rate.
 _DROPOUT_SETTINGS = (
     "attention_dropout",
     "attention_probs_dropout_prob",
+    "attn_pdrop",
     "dropout",
     "dropout_rate",
+    "embd_pdrop",
     "embedding_dropout",
     "hidden_dropout_prob",
     "mlp_dropout",
+    "resid_pdrop",
 )
 
 # T5 has relative positions and so no limit in its config. This is the length that it was trained on.
@@ -83,7 +88,7 @@ def backbone_settings(name_or_path: str, revision: str | None = None) -> dict[st
     return settings
 
 
-def check_supported(settings: Mapping[str, Any], supported: Sequence[str]) -> None:
+def check_supported(settings: Mapping[str, Any], supported: Sequence[str], hint: str = "") -> None:
     """Refuse a backbone that is a decoder, or whose model type is not among `supported`."""
     if not settings:
         raise InputError("the config has no backbone; make the model with from_backbone")
@@ -91,7 +96,7 @@ def check_supported(settings: Mapping[str, Any], supported: Sequence[str]) -> No
     is_decoder = settings.get("is_decoder")
     if is_decoder or model_type not in supported:
         kind = f"{model_type} decoder" if is_decoder else model_type
-        raise InputError(f"a {kind} backbone is not supported; use one of {', '.join(supported)}")
+        raise InputError(f"a {kind} backbone is not supported; use one of {', '.join(supported)}{hint}")
 
 
 def build_backbone(
@@ -175,9 +180,8 @@ def copy_weights(pretrained: nn.Module, backbone: nn.Module) -> None:
 
 
 def get_layers(backbone: Any) -> nn.ModuleList:
-    """The encoder's layers, lowest first."""
-    model_type = backbone.config.model_type
-    path = _T5_LAYER_PATH if model_type == "t5" else LAYER_PATHS[model_type]
+    """The layers of an encoder or of a causal model, lowest first."""
+    path = "block" if hasattr(backbone, "block") else ALL_LAYER_PATHS[backbone.config.model_type]  # T5's encoder alone.
     layers: nn.ModuleList = backbone.base_model.get_submodule(path)
     return layers
 
@@ -189,12 +193,15 @@ def freeze(backbone: Any, layers: int | None) -> None:
     # Most encoders keep words, positions and their norm in one module. T5 has only the words.
     embeddings = getattr(backbone.base_model, "embeddings", backbone.get_input_embeddings())
     embeddings.requires_grad_(False)
+    if hasattr(backbone.base_model, "wpe"):  # GPT-2's positions.
+        backbone.base_model.wpe.requires_grad_(False)
     get_layers(backbone)[:layers].requires_grad_(False)
 
 
 def max_input_tokens(settings: Mapping[str, Any]) -> int:
     """The most tokens that the backbone reads at once."""
-    positions: int = settings.get("max_position_embeddings", _DEFAULT_MAX_POSITIONS)
+    name = "n_positions" if settings["model_type"] == "gpt2" else "max_position_embeddings"
+    positions: int = settings.get(name, _DEFAULT_MAX_POSITIONS)
     if settings["model_type"] in ("roberta", "xlm-roberta"):  # Their positions start after the padding id.
         positions -= settings["pad_token_id"] + 1
     return positions

@@ -7,6 +7,7 @@ check_transformers_version()
 
 import difflib
 import functools
+import logging
 import numbers
 import os
 import types
@@ -22,8 +23,11 @@ from transformers import PreTrainedConfig
 
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code
+from .edge_finders import EdgeFinder, function_name, name_edge_finder
 from .errors import InputError
 from .migrations import FORMAT_VERSION, migrate_settings
+
+logger = logging.getLogger(__name__)
 
 _BACKBONE_SUFFIX = "_name_or_path"
 _INHERITED_SETTINGS = frozenset(field.name for field in fields(PreTrainedConfig))
@@ -77,12 +81,20 @@ class ReaderConfig(PreTrainedConfig):
         annotation = None if field is None or name in _INHERITED_SETTINGS else field.type
         if field is None and name not in self.__dict__:
             self._refuse_unknown(self._misspelt([name]))
+        if name == "edge_finder" and callable(value):
+            value = self._name_edge_finder(value)
         try:
             super().__setattr__(name, _converted(value, annotation))
         except StrictDataclassFieldValidationError as error:
             if annotation is None:
                 raise InputError(str(error.__cause__)) from None
             raise InputError(f"{name} must be {_expectation(annotation)}; got {value!r}") from None
+
+    def _name_edge_finder(self, function: EdgeFinder) -> str:
+        name, earlier = name_edge_finder(function), vars(self).get("edge_finder") or ""
+        if name != earlier and function_name(name) == function_name(earlier):
+            logger.warning(f"The edge finder {name} has other code than {earlier}, which it replaces.")
+        return name
 
     def __post_init__(self, **kwargs: Any) -> None:
         # With this key, `pipeline` would ask for trust_remote_code although the installed package has the task.

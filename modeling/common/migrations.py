@@ -122,6 +122,7 @@ def _row_from_version_1(row: Mapping[str, Any], method: str) -> dict[str, Any]:
     if method == "git":
         has_found_graph = row.get("entity_finder") is not None
         migrated["graph_builder"] = (row.get("graph_builder") or "sae") if has_found_graph else None
+        migrated["edge_finder"] = None
         migrated["language"] = "en"  # The default. For a model of another language, the text is split again.
     elif method == "mage":
         migrated["answer_aliases"] = optional_list(row, "answer_aliases")

@@ -22,6 +22,7 @@ from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code, is_adapter_alone, share_like_config
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
+from .edge_finders import load_edge_finder
 from .errors import InputError
 from .lora import unsaved_heads
 from .migrations import WEIGHT_KEY_MAPPING, is_older_processor, migrate_weight_name
@@ -177,6 +178,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
         else:
             model, report = cls._from_checkpoint(resolve_checkpoint(str(base)), adapter, *args, **kwargs)
 
+        load_edge_finder(getattr(model.config, "edge_finder", None), checkpoint, kwargs)
         if "disk" in getattr(model, "hf_device_map", {}).values():
             raise InputError(f"{checkpoint}: a reader cannot run with weights offloaded to disk; raise max_memory")
         if adapter is None:

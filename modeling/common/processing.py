@@ -28,6 +28,7 @@ from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint
 from .checkpoints.vocabularies import check_saved_tokenizer, check_tokenizer_size, vocabulary_digest
 from .configuration import ReaderConfig
+from .edge_finders import load_edge_finder
 from .errors import InputError, naming_example, run_and_name_faulty_example
 from .pipeline import ReaderPipeline
 
@@ -74,7 +75,7 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
         """Make the model's inputs or, as the function of `Dataset.map`, add the structure to a dataset's rows.
 
         Args:
-            examples: One example, a list of them or a batch of columns, raw or from a built dataset.
+            examples: One example, a list of them, a `DataFrame` or a batch of columns, raw or from a built dataset.
             return_tensors: `"pt"` for PyTorch tensors or `"np"` for NumPy arrays. None also gives tensors, except for
                 a batch of columns and for a row within `map`. These get the columns of a built dataset, since a
                 batch's tensors cannot be stored row by row.
@@ -89,6 +90,8 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
         if padding not in (True, "longest"):
             raise InputError(f"padding must be True or 'longest', since a batch is always padded so; got {padding!r}")
 
+        if hasattr(examples, "iterrows"):  # A DataFrame, whose items are the names of its columns.
+            examples = [row.to_dict() for _, row in examples.iterrows()]
         if not isinstance(examples, Mapping):
             inputs = self.collate(examples)
         elif is_batch_of_columns(examples):
@@ -205,7 +208,11 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
 
     @classmethod
     def from_pretrained(cls, name_or_path: str | os.PathLike[str], subfolder: str = "", **kwargs: Any) -> Self:
-        """As in transformers. A pipeline's name stands for its ready-made reader."""
+        """As in transformers. A pipeline's name stands for its ready-made reader. It also takes `edge_finder`."""
+        if "edge_finder" in kwargs:
+            edge_finder = kwargs.pop("edge_finder")
+            loaded = cls.from_pretrained(name_or_path, subfolder, **kwargs)
+            return loaded.with_config(loaded.config.from_dict(loaded.config.to_dict(), edge_finder=edge_finder))
         checkpoint = resolve_checkpoint(name_or_path)
         hub_options = {name: kwargs[name] for name in HUB_OPTIONS if name in kwargs}
         if is_thin_checkpoint(Path(checkpoint, subfolder)):
@@ -227,6 +234,7 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
             return processor
 
         config = cls.config_class.from_dict(settings["config"])
+        load_edge_finder(getattr(config, "edge_finder", None), checkpoint, kwargs)
         tokenizers = {}
         for name in cls.get_attributes():
             location = "/".join(filter(None, [subfolder, _tokenizer_subfolder(name)]))

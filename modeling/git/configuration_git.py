@@ -3,8 +3,11 @@
 import difflib
 from typing import Any, ClassVar, Literal, Self
 
+from transformers import PreTrainedConfig
+
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
+from ..layers.graph_attention import GraphLayout
 from .graph.edge_types import EDGE_TYPES_BY_BUILDER, SAE_EDGE_TYPES
 
 COMPARISONS_PART = "git.answers.comparisons.read_with_comparisons"
@@ -28,9 +31,12 @@ class GITConfig(ReaderConfig):
         selector: That encoder's own settings.
         graph: `"git"` puts the graph in the attention, `"module"` in SAE's graph convolution on top of it.
         graph_builder: Whose graph to find in the text: `"sae"` joins sentences, `"dfgn"` entities, and `"hgn"` the
-            question, paragraphs, sentences and entities.
+            question, paragraphs, sentences and entities. With `"none"` there are only your own edges.
+        edge_finder: Your own function from a question and its paragraphs to edges, which are added to the builder's.
+            The config keeps its name and a digest of its code.
         edge_types: Names of the edge types. By default, all of the builder's. A near miss of one of those is refused.
-        edge_heads: The attention head of each edge type. By default they take the first heads.
+        edge_heads: The attention heads of the first edge type, then those of the next. By default the first heads.
+        heads_per_type: How many heads follow each edge type. The paper has one.
         question_edges: Join the question's tokens to every node, as the paper does.
         git_layers: The layers that have the graph, from 0. By default the extra layers, or without any a short run
             that ends just before the last layer.
@@ -99,6 +105,7 @@ class GITConfig(ReaderConfig):
     ]
     structure_settings: ClassVar[tuple[str, ...]] = (
         "graph_builder",
+        "edge_finder",
         "entity_finder",
         "language",
         "max_paragraphs",
@@ -112,9 +119,11 @@ class GITConfig(ReaderConfig):
     selector: dict[str, Any] | None = None
 
     graph: Literal["git", "module", "both", "none"] = "git"
-    graph_builder: Literal["sae", "dfgn", "hgn"] = "sae"
+    graph_builder: Literal["sae", "dfgn", "hgn", "none"] = "sae"
+    edge_finder: str | None = None
     edge_types: tuple[str, ...] = SAE_EDGE_TYPES
     edge_heads: tuple[int, ...] | None = None
+    heads_per_type: int = 1
     question_edges: bool = True
     git_layers: tuple[int, ...] | None = None
     num_extra_layers: int = 0
@@ -160,8 +169,8 @@ class GITConfig(ReaderConfig):
         if self.can_abstain is None:
             self.can_abstain = self.calibrated
         # Another builder's types are left over from before `graph_builder` was changed.
-        if self.edge_types in EDGE_TYPES_BY_BUILDER.values():
-            self.edge_types = EDGE_TYPES_BY_BUILDER[self.graph_builder]
+        if self.edge_types and self.edge_types in EDGE_TYPES_BY_BUILDER.values():
+            self.edge_types = EDGE_TYPES_BY_BUILDER[self.graph_builder] or self.edge_types
         if not was_saved:  # A checkpoint that was trained with a misspelt type must still open.
             _refuse_misspelt_types(self)
         super().__post_init__(**kwargs)
@@ -199,10 +208,10 @@ class GITConfig(ReaderConfig):
             raise InputError("no_answer_text is empty")
 
     def validate_edge_heads(self) -> None:
-        if not self.edge_types or len(self.typed_heads) != len(self.edge_types):
-            raise InputError(
-                f"edge_heads {self.edge_heads} must have one head for each of edge_types {self.edge_types}"
-            )
+        self.require_positive("heads_per_type")
+        if not self.edge_types or len(self.typed_heads) != len(self.edge_types) * self.heads_per_type:
+            count = "one head" if self.heads_per_type == 1 else f"{self.heads_per_type} heads"
+            raise InputError(f"edge_heads {self.edge_heads} must have {count} for each of edge_types {self.edge_types}")
 
     def validate_reader_heads(self) -> None:
         if self.reader_heads == "sae" and self.has_decoder:
@@ -222,9 +231,9 @@ class GITConfig(ReaderConfig):
 
     @property
     def typed_heads(self) -> tuple[int, ...]:
-        """The attention head of each edge type."""
+        """The attention heads of the first edge type, then those of the next."""
         if self.edge_heads is None:
-            return tuple(range(len(self.edge_types)))
+            return tuple(range(len(self.edge_types) * self.heads_per_type))
         return self.edge_heads
 
     @property
@@ -274,6 +283,22 @@ class GITConfig(ReaderConfig):
         last_layer = depth - 1
         count = max(1, min(_MAX_DEFAULT_GRAPH_LAYERS, depth // 3))
         return tuple(range(last_layer - count, last_layer))
+
+    def graph_layout(self, backbone: PreTrainedConfig) -> GraphLayout:
+        """The heads and layers of a backbone that follow the graph. Numbers that it lacks are refused."""
+        heads, layers = self.typed_heads, self.graph_layers(backbone.num_hidden_layers)
+        if layers:
+            _check_numbers("git_layers", layers, backbone.num_hidden_layers)
+            _check_numbers("edge_heads", heads, backbone.num_attention_heads)
+        heads_by_type = [
+            heads[first : first + self.heads_per_type] for first in range(0, len(heads), self.heads_per_type)
+        ]
+        return GraphLayout(heads_by_type, layers, self.nodes_see_themselves)
+
+
+def _check_numbers(setting: str, numbers: tuple[int, ...], count: int) -> None:
+    if not all(0 <= number < count for number in numbers):
+        raise InputError(f"{setting} is {list(numbers)}; this backbone has numbers 0 to {count - 1}")
 
 
 def _refuse_misspelt_types(config: GITConfig) -> None:

@@ -6,8 +6,8 @@ edge type takes one attention head, in which token i may attend to token j only 
 
     i and j lie in one node,  or in two nodes that an edge of that type joins,  or either is in the question.
 
-All other heads and layers stay as they were. `graph_mask_override` makes these masks, and `GITModel` runs its backbone
-under them. `GITForMultiHopQA` first selects paragraphs, and then reads them with a `GITModel`.
+All other heads and layers stay as they were. `following_graph` makes these masks, for `GITModel` and for any model
+that `add_graph` was given. `GITForMultiHopQA` first selects paragraphs, and then reads them with a `GITModel`.
 """
 
 from collections.abc import Sequence
@@ -37,8 +37,8 @@ from ..common.errors import InputError, check_finite
 from ..common.modeling import ReaderPreTrainedModel, labels_not_gathered
 from ..common.parts import load_part
 from ..common.subwords import SubwordTokenizer
-from ..layers.graph_attention import adjacency, check_edges, check_graph_shapes, graph_mask_override
-from ..layers.mask_hooks import install_hooks, overriding_masks
+from ..layers.graph_attention import GraphInputs, following_graph
+from ..layers.mask_hooks import install_hooks
 from .answers.confidence import ConfidenceHead, calibrated_scores, confidence_features, used_paragraphs
 from .configuration_git import GITConfig
 from .reading.graph_module import GraphModule
@@ -78,15 +78,12 @@ class GITModel(GITPreTrainedModel):
 
     def __init__(self, config: GITConfig) -> None:
         super().__init__(config)
-        check_supported(config.backbone or {}, [*LAYER_PATHS, "t5"])
+        check_supported(config.backbone or {}, [*LAYER_PATHS, "t5"], "; add_graph also takes causal models")
         self.backbone = load_part(config.reader_part)().build_encoder(config)
         install_hooks(self.backbone)
 
-        depth = self.backbone.config.num_hidden_layers
-        self.graph_layers = config.graph_layers(depth)
-        if self.graph_layers:
-            _check_numbers("git_layers", self.graph_layers, depth)
-            _check_numbers("edge_heads", config.typed_heads, self.backbone.config.num_attention_heads)
+        self.graph_layout = config.graph_layout(self.backbone.config)
+        self.graph_layers = self.graph_layout.layers
         self.post_init()
 
     @classmethod
@@ -112,7 +109,7 @@ class GITModel(GITPreTrainedModel):
     @can_return_tuple
     def forward(
         self,
-        input_ids: Tensor,
+        input_ids: Tensor | None = None,
         attention_mask: Tensor | None = None,
         token_type_ids: Tensor | None = None,
         node_mask: Tensor | None = None,
@@ -135,7 +132,7 @@ class GITModel(GITPreTrainedModel):
             output_attentions: Also return each layer's attention weights, which takes eager attention.
             check_graph: Refuse edges that name no node or no type. On a GPU this waits for the device, so turn it off
                 if your collator makes the graph, as `GITProcessor` does.
-            options: Passed to the backbone.
+            options: Passed to the backbone, such as `inputs_embeds`.
 
         Returns:
             The backbone's output.
@@ -155,35 +152,9 @@ class GITModel(GITPreTrainedModel):
 
         if node_mask is None:
             raise InputError("node_mask is missing; to run without a graph, set the config's graph to 'none'")
-        if edges is None:
-            edges = input_ids.new_empty(len(input_ids), 0, 3)
-        num_types = len(self.config.edge_types)
-        check_graph_shapes(node_mask, edges, input_ids.shape)
-        if question_mask is not None and question_mask.shape != input_ids.shape:
-            raise InputError(f"question_mask must have shape {list(input_ids.shape)}; got {list(question_mask.shape)}")
-        if check_graph:
-            check_edges(node_mask, edges, num_types)
-
-        is_token = torch.ones_like(input_ids, dtype=torch.bool) if attention_mask is None else attention_mask.bool()
-        seen_by_all = None
-        if question_mask is not None and self.config.question_edges:
-            seen_by_all = question_mask.bool() & is_token
-        override = graph_mask_override(
-            self.backbone,
-            node_mask=node_mask.bool() & is_token[:, None],
-            joined=adjacency(edges, node_mask.shape[1], num_types),
-            heads=self.config.typed_heads,
-            layers=self.graph_layers,
-            seen_by_all=seen_by_all,
-            nodes_see_themselves=self.config.nodes_see_themselves,
-        )
-        with overriding_masks(self.backbone, override):
+        graph = GraphInputs(node_mask, edges, question_mask if self.config.question_edges else None)
+        with following_graph(self.backbone, self.graph_layout, graph, inputs, check=check_graph):
             return self.backbone(**inputs)
-
-
-def _check_numbers(setting: str, numbers: tuple[int, ...], count: int) -> None:
-    if not all(0 <= number < count for number in numbers):
-        raise InputError(f"{setting} is {list(numbers)}; this backbone has numbers 0 to {count - 1}")
 
 
 @dataclass

@@ -57,6 +57,7 @@ class GraphColumns(TypedDict):
     num_found_edges: int | None  # This many of the first edges are the graph builder's, and any others the user's.
     graph_builder: str | None  # None if the example brought its own graph.
     entity_finder: str | None
+    edge_finder: str | None  # The name of the user's function, whose edges count among the found ones.
 
 
 class AnswerSpan(TypedDict):

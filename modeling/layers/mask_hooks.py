@@ -6,11 +6,11 @@ sees the same mask.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import torch
@@ -21,7 +21,8 @@ from ..common.backbones import get_layers
 from ..common.errors import InputError
 
 SDPA_BY_HEAD = "edgewise_sdpa"
-_IMPLEMENTATIONS_WITH_PAIR_MASKS = ("eager", "sdpa", SDPA_BY_HEAD)
+GRAPH_ATTENTION = "edgewise_graph"  # The same in a user's own model, where it has transformers' own masks.
+TAKE_HEAD_MASKS = (SDPA_BY_HEAD, GRAPH_ATTENTION)
 sdpa_attention_forward = AttentionInterface()["sdpa"]
 sdpa_mask = AttentionMaskInterface()["sdpa"]
 
@@ -38,6 +39,7 @@ class EarlyExit(Exception):
 class _ForwardPass:
     override: MaskOverride
     depth: int | None
+    mask_position: int  # Among a layer's arguments.
     # Counted here, since ALBERT runs one module many times and so a module cannot know its own index.
     layers_run: int = 0
 
@@ -59,7 +61,14 @@ def backbone_attention(implementation: str | None) -> str | None:
 def install_hooks(backbone: Any) -> None:
     """Prepare a backbone for `overriding_masks`. Outside that context the hooks do nothing."""
     for layer in get_layers(backbone):
-        layer.register_forward_pre_hook(_replace_mask, with_kwargs=True)
+        if _replace_mask not in layer._forward_pre_hooks.values():
+            layer.register_forward_pre_hook(_replace_mask, with_kwargs=True)
+
+
+def check_takes_pair_masks(backbone: Any) -> None:
+    implementation = backbone.config._attn_implementation
+    if implementation not in ("eager", "sdpa", *TAKE_HEAD_MASKS):
+        raise InputError(f"{implementation} attention cannot take a mask of token pairs; use eager or sdpa")
 
 
 @contextmanager
@@ -71,14 +80,11 @@ def overriding_masks(backbone: Any, override: MaskOverride, depth: int | None = 
         override: Called before each layer, with its index and the backbone's own mask.
         depth: Raise `EarlyExit` after this many layers, if the backbone has more.
     """
-    implementation = backbone.config._attn_implementation
-    if implementation not in _IMPLEMENTATIONS_WITH_PAIR_MASKS:
-        raise InputError(f"{implementation} attention cannot take a mask of token pairs; use eager or sdpa")
-
+    check_takes_pair_masks(backbone)
     if _CHECKPOINTS_HOOKS and backbone.training:
         _checkpoint_after_hooks(backbone)
 
-    forward_pass = _ForwardPass(override, depth)
+    forward_pass = _ForwardPass(override, depth, mask_position=2 if backbone.config.model_type == "gpt2" else 1)
     outer_pass = _THREAD.forward_pass
     _THREAD.forward_pass = forward_pass
     try:
@@ -101,14 +107,15 @@ def _replace_mask(
     if forward_pass.layers_run == forward_pass.depth:
         raise EarlyExit(hidden_states)
 
-    mask_is_positional = len(args) > 1
-    backbone_mask = args[1] if mask_is_positional else kwargs["attention_mask"]
+    position = forward_pass.mask_position
+    mask_is_positional = len(args) > position
+    backbone_mask = args[position] if mask_is_positional else kwargs["attention_mask"]
     mask, attention_kwargs = forward_pass.override(forward_pass.layers_run, backbone_mask)
     forward_pass.layers_run += 1
 
     kwargs = kwargs | attention_kwargs
     if mask_is_positional:
-        return (hidden_states, mask, *args[2:]), kwargs
+        return (*args[:position], mask, *args[position + 1 :]), kwargs
     return args, kwargs | {"attention_mask": mask}
 
 
@@ -130,32 +137,34 @@ def as_mask(allowed: Tensor, backbone: Any) -> Tensor:
     return additive_mask.masked_fill_(~allowed, torch.finfo(backbone.dtype).min)
 
 
-def _sdpa_by_head(
+def sdpa_by_head(
     module: nn.Module,
     query: Tensor,
     key: Tensor,
     value: Tensor,
     attention_mask: Tensor | None,
-    head_masks: Mapping[int, Tensor] | None = None,
+    head_masks: Sequence[tuple[slice, Tensor | None]] = (),
     **kwargs: Any,
 ) -> Any:
-    """SDPA on each typed head apart, since one mask for all heads would be larger than the layer's activations."""
+    """SDPA on each run of heads apart, since one mask for all heads would be larger than the layer's activations.
+
+    A run of `head_masks` that has no mask takes `attention_mask`.
+    """
     if not head_masks:
         return sdpa_attention_forward(module, query, key, value, attention_mask, **kwargs)
 
-    # Neighbouring heads that have no edge type share one call.
-    typed_head_or_none = [head if head in head_masks else None for head in range(query.shape[1])]
+    num_groups = query.shape[1] // key.shape[1]
+    if num_groups > 1:  # Under grouped-query attention, a run may end within the heads that share their keys.
+        key, value = key.repeat_interleave(num_groups, dim=1), value.repeat_interleave(num_groups, dim=1)
+    ungrouped = SimpleNamespace(is_causal=module.is_causal) if num_groups > 1 else module
     position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
     outputs = []
-    first_head = 0
-    for typed_head, run in groupby(typed_head_or_none):
-        heads = slice(first_head, first_head + len(list(run)))
-        mask = attention_mask if typed_head is None else head_masks[typed_head][:, None]
+    for heads, head_mask in head_masks:
+        mask = attention_mask if head_mask is None else head_mask[:, None]
         if position_bias is not None:
             kwargs["position_bias"] = position_bias[:, heads]
-        output, _ = sdpa_attention_forward(module, query[:, heads], key[:, heads], value[:, heads], mask, **kwargs)
+        output, _ = sdpa_attention_forward(ungrouped, query[:, heads], key[:, heads], value[:, heads], mask, **kwargs)
         outputs.append(output)  # [batch, tokens, heads, head_size]
-        first_head = heads.stop
     return torch.cat(outputs, dim=2), None
 
 
@@ -166,7 +175,7 @@ def _sdpa_mask(*args: Any, allow_is_bidirectional_skip: bool = False, **kwargs: 
     return mask
 
 
-AttentionInterface.register(SDPA_BY_HEAD, _sdpa_by_head)
+AttentionInterface.register(SDPA_BY_HEAD, sdpa_by_head)
 AttentionMaskInterface.register(SDPA_BY_HEAD, _sdpa_mask)
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
+from ..edge_finders import SAVED_FINDER_NAME
 from ..errors import InputError
 from ..migrations import migrate_class_references
 from ..parts import IS_INSTALLED, flat_module_name
@@ -178,6 +179,8 @@ def _entry_file_names(folder: str | os.PathLike[str]) -> list[str]:
         except (FileNotFoundError, ValueError):  # Saving over a missing or broken file is fine.
             continue
         references.extend(settings.get("auto_map", {}).values())
+        if settings.get("edge_finder") and Path(folder, SAVED_FINDER_NAME).is_file():
+            references.append(SAVED_FINDER_NAME)  # It reads like a class's reference, whose module is the file.
         references.extend(pipeline["impl"] for pipeline in settings.get("custom_pipelines", {}).values())
 
     matches = [_CLASS_REFERENCE.fullmatch(str(reference)) for reference in references]

@@ -13,6 +13,7 @@ from huggingface_hub import create_repo
 from transformers import PreTrainedConfig, ProcessorMixin
 from transformers.utils import ADAPTER_CONFIG_NAME, CONFIG_NAME, SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 
+from ..edge_finders import save_edge_finder
 from ..errors import InputError
 from .code import export_code
 
@@ -60,6 +61,7 @@ def exporting_code(
     timestamps = saved._get_files_timestamps(folder)
     config = getattr(saved, "config", saved)
     _warn_once(training_words_notice(config))  # Every way to the Hub saves first, a Trainer's too.
+    _warn_once(save_edge_finder(getattr(config, "edge_finder", None), folder))
 
     yield export_code(type(saved), folder, config.parts())
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..configuration_git import GITConfig
-from ..graph.builders import with_question
+from ..graph.given import with_question
 from ..reading.reader import merge_support, quote_name
 from ..terms import is_yes_no, offers_choice, phrase_of, stems_of, terms_of, words_of
 from ..types import Answer, Doubt, Example, Reading, Request, Selection

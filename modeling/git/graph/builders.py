@@ -68,6 +68,7 @@ class Graph:
             "num_found_edges": len(self.edges) if builder else 0,
             "graph_builder": builder,
             "entity_finder": entity_finder,
+            "edge_finder": None,
         }
 
 
@@ -84,8 +85,10 @@ class _Sentence(NamedTuple):
     titles: list[str]  # Those that stand in it verbatim, where it is not English.
 
 
-def find_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
+def builder_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
     """The graph of the config's `graph_builder`, as columns of a built dataset."""
+    if config.graph_builder == "none":
+        return Graph().as_columns("none", entity_finder=None)
     builders = {"sae": sentence_graph, "dfgn": entity_graph, "hgn": hierarchical_graph}
     return builders[config.graph_builder](question, paragraphs, config)
 
@@ -182,21 +185,6 @@ def hierarchical_graph(question: str, paragraphs: list[Paragraph], config: GITCo
     return graph.as_columns("hgn", config.entity_finder)
 
 
-def with_question(example: Example, question: str, config: GITConfig) -> Example:
-    """A built example with another question.
-
-    Only HGN's graph has nodes in the question, and so is found again. The user's edges among the paragraphs stay.
-    """
-    if builder_of(example) != "hgn":
-        return {**example, "question": question}
-    found = hierarchical_graph(question, example["context"], config)
-    graph = Graph(found["nodes"], found["edges"])
-    for edge in example["edges"][example["num_found_edges"] or len(example["edges"]) :]:
-        nodes = [example["nodes"][number] for number in edge["nodes"]]
-        graph.join(edge["type"], [graph.number_of(node) for node in nodes if node["part"] != QUESTION_PART])
-    return {**example, "question": question, **found, "nodes": graph.nodes, "edges": graph.edges}
-
-
 def with_sentence_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> Example:
     """An example as the selector takes it. Whatever graph the reader follows, its features count SAE's edges."""
     return cast(Example, {"question": question, "context": paragraphs, **sentence_graph(question, paragraphs, config)})
@@ -227,10 +215,10 @@ def check_graph_fits(example: Example, config: GITConfig) -> None:
     builder_types = EDGE_TYPES_BY_BUILDER[builder] if builder else ()
     own_types = {edge["type"] for edge in example["edges"]}.difference(builder_types)
     check_edge_types(own_types, config.edge_types)
-    if builder and not own_types and set(builder_types).isdisjoint(config.edge_types):
+    if builder_types and not own_types and not config.edge_finder and set(builder_types).isdisjoint(config.edge_types):
         raise InputError(
             f"the model follows edges of type {', '.join(config.edge_types)}, and the graph builder {builder!r} finds "
-            f"only {', '.join(builder_types)}; give the example its own 'nodes' and 'edges'"
+            f"only {', '.join(builder_types)}; give the example its own 'edges', or the config an edge_finder"
         )
 
 

@@ -32,4 +32,5 @@ EDGE_TYPES_BY_BUILDER: dict[str, tuple[str, ...]] = {
     "sae": SAE_EDGE_TYPES,
     "dfgn": DFGN_EDGE_TYPES,
     "hgn": HGN_EDGE_TYPES,
+    "none": (),
 }

@@ -1,31 +1,91 @@
-"""The nodes and edges that an example brings, checked."""
+"""The builder's graph with the user's own edges, which an example brings or an edge finder returns."""
 
 import logging
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from ...common.edge_finders import call_edge_finder, function_name
 from ...common.errors import InputError
 from ...common.inputs import as_index, as_list, as_mapping, as_text, describe, optional_list
 from ..configuration_git import GITConfig
-from ..types import Edge, GraphColumns, Paragraph
-from .builders import Graph
+from ..types import Edge, Example, GraphColumns, Paragraph
+from .builders import QUESTION_PART, Graph, builder_graph, builder_of
 from .edge_types import EDGE_TYPES_BY_BUILDER
+from .paragraphs import sentences_of
 
 logger = logging.getLogger(__name__)
 
+_HOW_TO_ADD = "leave 'nodes' out, and give each edge's source and target as a place, such as {'paragraph': 0}"
 
-def given_graph(example: Mapping[str, Any], paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
-    """The example's own `nodes` and `edges`."""
-    given_nodes = as_list(example.get("nodes"), "nodes")
-    given_edges = optional_list(example, "edges")
-    config.check_limit("max_edges", max(len(given_nodes), len(given_edges)), "nodes or edges")
 
+def graph_of(example: Mapping[str, Any], question: str, paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
+    """A raw example's graph. Its `edges` are added to those that are found, unless its `nodes` replace them all."""
+    edges = optional_list(example, "edges")
+    if example.get("nodes") is not None:
+        return _whole_graph(as_list(example["nodes"], "nodes"), edges, paragraphs, config)
+    return _with_edges(find_graph(question, paragraphs, config), edges, "edges", paragraphs, config)
+
+
+def find_graph(question: str, paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
+    """The edges of the config's `graph_builder`, and then those of its `edge_finder`, which sees no label."""
+    graph = builder_graph(question, paragraphs, config)
+    if config.edge_finder is None:
+        return graph
+    shown = [{"title": each["title"], "text": each["text"], "sentences": sentences_of(each)} for each in paragraphs]
+    edges = call_edge_finder(config.edge_finder, question, shown)
+    graph = _with_edges(graph, edges, f"{function_name(config.edge_finder)}()", paragraphs, config)
+    return {**graph, "num_found_edges": len(graph["edges"]), "edge_finder": config.edge_finder}
+
+
+def with_question(example: Example, question: str, config: GITConfig) -> Example:
+    """A built example with another question.
+
+    HGN's graph and an edge finder's are found again, as they depend on it. The user's edges among the paragraphs stay.
+    """
+    if builder_of(example) != "hgn" and config.edge_finder is None:
+        return {**example, "question": question}
+    found = find_graph(question, example["context"], config)
+    graph = Graph(found["nodes"], found["edges"])
+    num_found = example["num_found_edges"]
+    for edge in () if num_found is None else example["edges"][num_found:]:
+        nodes = [example["nodes"][number] for number in edge["nodes"]]
+        graph.join(edge["type"], [graph.number_of(node) for node in nodes if node["part"] != QUESTION_PART])
+    return {**example, "question": question, **found, "nodes": graph.nodes, "edges": graph.edges}
+
+
+def check_takes_whole_graph(config: GITConfig) -> None:
+    """Refuse an example's `nodes` where the model would then run without its edge finder's edges."""
+    if config.edge_finder is not None:
+        raise InputError(
+            f"an example's own 'nodes' would replace the edges of {function_name(config.edge_finder)}; {_HOW_TO_ADD}"
+        )
+
+
+def _with_edges(
+    columns: GraphColumns, edges: list[Any], field: str, paragraphs: list[Paragraph], config: GITConfig
+) -> GraphColumns:
+    """The graph with more edges, each between two places in the text, which become nodes."""
+    config.check_limit("max_edges", len(edges), "edges")
+    graph = Graph(columns["nodes"], columns["edges"])
+    for number, item in enumerate(edges):
+        edge = as_mapping(item, f"{field}[{number}]")
+        members = []
+        for name in ("source", "target"):
+            paragraph, start, end = read_node(edge.get(name), f"{field}[{number}].{name}", paragraphs)
+            members.append(graph.number_of({"paragraph": paragraph, "start": start, "end": end, "part": None}))
+        graph.join(as_text(edge.get("type"), f"{field}[{number}].type"), members)
+    return {**columns, "nodes": graph.nodes, "edges": graph.edges}
+
+
+def _whole_graph(nodes: list[Any], edges: list[Any], paragraphs: list[Paragraph], config: GITConfig) -> GraphColumns:
+    check_takes_whole_graph(config)
+    config.check_limit("max_edges", max(len(nodes), len(edges)), "nodes or edges")
     graph = Graph()
-    for number, item in enumerate(given_nodes):
+    for number, item in enumerate(nodes):
         graph.add_node(*read_node(item, f"nodes[{number}]", paragraphs))
-    for number, item in enumerate(given_edges):
-        graph.edges.append(read_edge(item, f"edges[{number}]", len(given_nodes)))
+    for number, item in enumerate(edges):
+        graph.edges.append(read_edge(item, f"edges[{number}]", len(nodes)))
     built_types = set(EDGE_TYPES_BY_BUILDER[config.graph_builder]).intersection(config.edge_types)
     if built_types and built_types.isdisjoint(edge["type"] for edge in graph.edges):
         _warn_of_replaced_edges(", ".join(sorted(built_types)))
@@ -35,9 +95,8 @@ def given_graph(example: Mapping[str, Any], paragraphs: list[Paragraph], config:
 @cache
 def _warn_of_replaced_edges(edge_types: str) -> None:
     logger.warning(
-        "an example's own nodes and edges replace the builder's, so it has no edges of type %s. "
-        "To keep those, build it without yours, and append yours to the built row's edges",
-        edge_types,
+        f"an example's own nodes and edges replace the builder's, so it has no edges of type {edge_types}. "
+        f"To keep those, {_HOW_TO_ADD}"
     )
 
 

@@ -26,9 +26,9 @@ from ...common.inputs import (
 from ...common.migrations import FORMAT_VERSION, migrate_row
 from ..configuration_git import GITConfig
 from ..types import Paragraph
-from .builders import builder_of, find_graph
+from .builders import builder_of
 from .edits import StoredGraph, check_support_still_fits, is_built_paragraph, keeps_its_sentences, support_of
-from .given import given_graph
+from .given import check_takes_whole_graph, find_graph, graph_of
 from .labels import FACT_POINTS_NOWHERE, SPAN_ANSWER, answer_type, find_answer_spans, mark_support
 from .paragraphs import GivenParagraph, encode_origin, read_context, read_paragraph, split_paragraph
 
@@ -58,6 +58,7 @@ DATASET_COLUMNS: dict[str, ColumnType] = {
     "num_found_edges": "int32",
     "graph_builder": "string",
     "entity_finder": "string",
+    "edge_finder": "string",
     "language": "string",
     "answer": "string",
     "answer_aliases": ["string"],
@@ -98,16 +99,12 @@ def add_structure(example: Mapping[str, Any], config: GITConfig, keep_metadata: 
     given_paragraphs = [] if _NO_PARAGRAPHS in notes else read_context(require(example, "context"), config)
     paragraphs = [_split(given, config, keep_metadata) for given in given_paragraphs]
     _check_paragraphs(paragraphs, config)
-    if example.get("nodes") is None and example.get("edges") is None:
-        graph = find_graph(question, paragraphs, config)
-    else:
-        graph = given_graph(example, paragraphs, config)
     row = {
         "id": optional_text(example, "id"),
         "group": optional_text(example, "group"),
         "question": question,
         "context": paragraphs,
-        **graph,
+        **graph_of(example, question, paragraphs, config),
         "language": config.language,
         **_label_columns(example, question, paragraphs, notes),
         "format_version": FORMAT_VERSION,
@@ -195,6 +192,8 @@ def _digests_of(row: Mapping[str, Any]) -> dict[str, Any]:
 def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> dict[str, Any]:
     """A built row, with all that depends on an edited part or on other settings found again."""
     edits = find_edits(row, _digests_of(row), settings=("graph_builder", "entity_finder", "language"))
+    if builder_of(row) is None:
+        check_takes_whole_graph(config)
     config.check_limit("max_edges", _count_own_edges(row, edits), "edges")
     is_impossible = as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer")
     if edits.is_intact and _has_settings_of(config, row) and not is_impossible:
@@ -222,7 +221,9 @@ def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> 
 
 def _has_settings_of(config: GITConfig, row: Mapping[str, Any]) -> bool:
     """A graph that the user brought holds for any builder and entity finder."""
-    names = ("language",) if builder_of(row) is None else ("language", "graph_builder", "entity_finder")
+    names = ["language"]
+    if builder_of(row) is not None:
+        names += ["graph_builder", "edge_finder"] + (["entity_finder"] if builder_of(row) != "none" else [])
     return all(row.get(name) == getattr(config, name) for name in names)
 
 

@@ -4,7 +4,7 @@ import torch
 
 from edgewise.data_builders import build_dataset
 from edgewise.modeling import GITConfig, InputError
-from edgewise.modeling.git.graph.builders import with_question
+from edgewise.modeling.git.graph.given import with_question
 from edgewise.modeling.git.graph.structure import add_structure
 
 EXAMPLE = {
