@@ -18,6 +18,7 @@ from .layers.mage_gru import MageGru
 from .mage.configuration_mage import MageConfig
 from .mage.modeling_mage import MageGruForCloze, MageModel
 from .mage.processing_mage import MageProcessor
+from .text.linker.coreference import find_coreference
 
 __all__ = [
     "BeliefTracker",
@@ -37,6 +38,7 @@ __all__ = [
     "MageModel",
     "MageProcessor",
     "add_graph",
+    "find_coreference",
     "lora_config_for",
     "ready_made_path",
     "register_edge_finder",
