@@ -16,8 +16,8 @@ _INPUTS = """
 Args:
     predictions: The pipeline's results, or for each story "true", "false" or "unknown" as [sentence][proposition].
     references: The stories or pairs, built or raw, in the same order. Or such tables, where None is no label.
-    constraints: Optional, to `compute`, beside tables. For each story, a list of {"kind": "at-most-one" or
-        "equivalent", "propositions": [numbers]}.
+    constraints: Optional, to `compute`, beside tables. For each story, a list of {"kind": "at-most-one",
+        "equivalent" or "implies", "propositions": [numbers]}. An implication's last proposition is its conclusion.
 Returns:
     proposition_accuracy, proposition_macro_f1, and proposition_f1_ for each class. With constraints also
     constraint_violations: the share of them, counted after each sentence, that the predictions break. With questions

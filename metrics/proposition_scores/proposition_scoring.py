@@ -8,7 +8,7 @@ LABELS = ("false", "unknown", "true")
 
 Table = Sequence[Sequence[Any]]  # a row for each sentence, and a column for each proposition
 
-_CONSTRAINT_KINDS = ("at-most-one", "equivalent", "persists")
+_CONSTRAINT_KINDS = ("at-most-one", "equivalent", "implies", "persists")
 
 
 class ScoringError(ValueError):
@@ -87,13 +87,13 @@ class PropositionTally:
         columns_exist = not predicted or all(column in range(len(predicted[0])) for column in columns)
         if kind not in _CONSTRAINT_KINDS or not columns_exist:
             raise self._error(f"expected a constraint's kind and its propositions' numbers; got {constraint}")
+        if kind == "implies" and len(columns) < 2:
+            raise self._error(f"expected an implication's premises, and then its conclusion; got {constraint}")
         if kind == "persists":  # A story that breaks it is at fault itself, and the beliefs are not.
             return
         for row in predicted:
-            labels = [row[column] for column in columns]
-            is_violated = labels.count("true") > 1 if kind == "at-most-one" else len(set(labels)) > 1
             self.num_checks += 1
-            self.num_violations += is_violated
+            self.num_violations += _is_violated(kind, [row[column] for column in columns])
 
     def _check_label(self, label: object) -> None:
         if label not in LABELS:
@@ -101,6 +101,14 @@ class PropositionTally:
 
     def _error(self, cause: str) -> ScoringError:
         return ScoringError(f"story {self.num_stories}: {cause}")
+
+
+def _is_violated(kind: str, labels: Sequence[str]) -> bool:
+    if kind == "at-most-one":
+        return labels.count("true") > 1
+    if kind == "implies":
+        return all(label == "true" for label in labels[:-1]) and labels[-1] != "true"
+    return len(set(labels)) > 1
 
 
 def _is_table(value: object) -> bool:

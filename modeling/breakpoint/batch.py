@@ -46,9 +46,10 @@ class Targets(TypedDict, total=False):
     beliefs: Tensor  # [B, T, P], with `NO_LABEL` in the padding and where a story has none
     host_beliefs: HostArray  # the same on the host, from which a training step draws
     weight: Tensor  # [B], each story's share of the batch
-    # Constraints, as [B, K, P] with 1 at each one's propositions, except -1 at the second of an equivalent pair.
+    # Constraints [B, K, P], each with 1 at its propositions, but -1 at the last of an equivalence or implication.
     at_most_one: Tensor
     equivalent: Tensor
+    implies: Tensor
     # Questions that beliefs answer.
     options: Tensor  # [questions, options, 4] of story, sentence, proposition and label, the right one first
     option_weight: Tensor  # [questions]

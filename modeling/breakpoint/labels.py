@@ -12,7 +12,7 @@ from ..common.modeling import TRAINER_PADDING
 from .batch import HostArray, Targets
 from .configuration_breakpoint import NO_LABEL, BreakpointConfig
 from .encoding.tokens import TextEncoder
-from .structure import AT_MOST_ONE, EQUIVALENT
+from .structure import AT_MOST_ONE, EQUIVALENT, IMPLIES
 from .types import Question, Story, StoryExample
 
 IGNORED_TOKEN = -100  # what PyTorch's cross-entropy skips
@@ -52,6 +52,7 @@ def batch_labels(examples: Sequence[StoryExample], text: TextEncoder, config: Br
     if config.constraint_loss_weight:
         targets["at_most_one"] = _constraint_members(stories, AT_MOST_ONE)
         targets["equivalent"] = _constraint_members(stories, EQUIVALENT)
+        targets["implies"] = _constraint_members(stories, IMPLIES)
 
     questions = []
     for story_index, story in enumerate(stories):
@@ -109,7 +110,7 @@ def _belief_table(stories: Sequence[Story]) -> Tensor:
 
 
 def _constraint_members(stories: Sequence[Story], kind: str) -> Tensor:
-    """[B, K, P] with 1 at each constraint's propositions, except -1 at the second of an equivalent pair."""
+    """[B, K, P] with 1 at each constraint's propositions, except -1 at the last of an equivalence or implication."""
     constraints_by_story = []
     for story in stories:
         constraints_by_story.append([constraint for constraint in story["constraints"] if constraint["kind"] == kind])
@@ -118,7 +119,9 @@ def _constraint_members(stories: Sequence[Story], kind: str) -> Tensor:
     members = np.zeros((num_stories, max(map(len, constraints_by_story)), num_propositions), np.int8)
     for story_index, constraints in enumerate(constraints_by_story):
         for row, constraint in enumerate(constraints):
-            members[story_index, row, constraint["propositions"]] = [1, -1] if kind == EQUIVALENT else 1
+            members[story_index, row, constraint["propositions"]] = 1
+            if kind != AT_MOST_ONE:
+                members[story_index, row, constraint["propositions"][-1]] = -1
     return torch.from_numpy(members)
 
 

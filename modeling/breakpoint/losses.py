@@ -17,7 +17,11 @@ MASKED_LOGIT = -1e4  # Vanishes in a softmax, and is still finite in float16.
 
 
 def constraint_loss(logits: Tensor, is_scored: Tensor, targets: Targets) -> Tensor:
-    """How far truth adds up past 1 where at most one may be true, and how far equivalent beliefs differ."""
+    """The sum over the kinds of constraint of how far, on average, the beliefs are from keeping them.
+
+    That is how far truth adds up past 1 where at most one may be true, how far equivalent beliefs differ, and how far
+    a conclusion is less true than its premises together, which are joined as in Łukasiewicz's logic.
+    """
     beliefs = logits.softmax(-1) * is_scored[..., None]
 
     members = targets["at_most_one"]  # [B, K, P]
@@ -31,7 +35,13 @@ def constraint_loss(logits: Tensor, is_scored: Tensor, targets: Targets) -> Tens
     distances = torch.einsum("btpc,bkp->btkc", beliefs, signs).square().sum(-1) * are_both_scored
     mean_distance = distances.sum((1, 2)) / are_both_scored.sum((1, 2)).clamp(min=1)
 
-    return ((mean_excess + mean_distance) * targets["weight"]).sum()
+    signs = targets["implies"].float()  # [B, K, P]
+    num_premises = (signs > 0).sum(-1)[:, None]
+    shortfalls = (torch.einsum("btp,bkp->btk", beliefs[..., TRUE], signs) - (num_premises - 1)).relu()
+    are_all_scored = (torch.einsum("btp,bkp->btk", (~is_scored).float(), signs.abs()) == 0) & signs.any(-1)[:, None]
+    mean_shortfall = (shortfalls * are_all_scored).sum((1, 2)) / are_all_scored.sum((1, 2)).clamp(min=1)
+
+    return ((mean_excess + mean_distance + mean_shortfall) * targets["weight"]).sum()
 
 
 def option_loss(logits: Tensor, is_scored: Tensor, targets: Targets) -> Tensor:

@@ -39,8 +39,9 @@ from .types import Constraint, Option, Question, Story
 
 AT_MOST_ONE = "at-most-one"  # of these propositions is true
 EQUIVALENT = "equivalent"  # two propositions have the same label
+IMPLIES = "implies"  # the last proposition is true wherever all the others are
 PERSISTS = "persists"  # an effect of one sentence is a precondition of a later one
-CONSTRAINT_KINDS = (AT_MOST_ONE, EQUIVALENT, PERSISTS)
+CONSTRAINT_KINDS = (AT_MOST_ONE, EQUIVALENT, IMPLIES, PERSISTS)
 
 UNREAD = ""  # What the model is given in place of a foreign sentence.
 SENTENCES_PER_CHECK = 20  # A short sentence shows its language only among others: the story's last this many.
@@ -326,10 +327,12 @@ def _constraint(item: object, field: str, num_propositions: int) -> Constraint:
     constraint = as_mapping(item, field)
     kind = constraint.get("kind")
     members = [_index_below(num_propositions, index, field) for index in as_list(constraint.get("propositions"), field)]
-    if kind not in CONSTRAINT_KINDS or (kind != AT_MOST_ONE and len(members) != 2):
-        raise InputError(
-            f"field {field!r} must be of kind at-most-one, or equivalent or persists with two propositions"
-        )
+    if kind not in CONSTRAINT_KINDS:
+        raise InputError(f"field {field!r} must have a kind among {', '.join(CONSTRAINT_KINDS)}; got {describe(kind)}")
+    if kind in (EQUIVALENT, PERSISTS) and len(members) != 2:
+        raise InputError(f"field {field!r} is of kind {kind}, which takes two propositions; got {members}")
+    if kind == IMPLIES and (len(members) < 2 or members[-1] in members[:-1]):
+        raise InputError(f"field {field!r} must list its premises, and then another as its conclusion; got {members}")
     return {"kind": kind, "propositions": members}
 
 

@@ -123,6 +123,13 @@ def test_proposition_scores():
         load("proposition_scores").compute(predictions=[*predictions, [[2]]], references=[*references, [["true"]]])
 
 
+def test_an_implication_is_broken_only_by_true_premises_without_their_conclusion():
+    rows = [["true", "true", last] for last in ("true", "unknown", "false")] + [["true", "unknown", "false"]] * 2
+    constraints = [[{"kind": "implies", "propositions": [0, 1, 2]}]]
+    scores = load("proposition_scores").compute(predictions=[rows], references=[rows], constraints=constraints)
+    assert scores["constraint_violations"] == 2 / 5
+
+
 def test_cloze_accuracy_is_split_by_whether_the_passage_has_the_answer():
     answers = {"predictions": ["Barn", "yard", "no"], "references": ["barn", "attic", "no"]}
     scores = load("cloze_accuracy").compute(**answers, contexts=["A barn.", "The attic", "nothing"])

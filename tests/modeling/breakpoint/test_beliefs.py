@@ -6,6 +6,7 @@ from edgewise.data_builders import generate_belief_examples
 from edgewise.modeling import BreakpointForPropositionCls, InputError
 from edgewise.modeling.breakpoint.beliefs import belief_rows
 from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
+from edgewise.modeling.breakpoint.losses import constraint_loss
 
 STORY = ["Ana went to the barn.", "Ana took the key.", "Omar went to the yard.", "Ana went to the attic."]
 EXAMPLE = {"story": STORY, "propositions": ["Ana is in the barn", "the key is in the attic", "Omar has the key"]}
@@ -155,6 +156,22 @@ def test_the_constraint_loss_is_what_the_constraints_say(backbone):
     assert expected > 0.3 and outputs.loss.item() == pytest.approx(expected.item())
 
 
+@pytest.mark.parametrize(
+    ("members", "shortfalls"), [([0, 1], [0.2, 0]), ([1, 0], [0, 0.5]), ([0, 1, 2], [0.5, 0]), ([2, 0], [0, 0.4])]
+)
+def test_an_implication_costs_what_its_conclusion_lacks(members, shortfalls, backbone):
+    _, processor = tiny.reader("breakpoint", backbone(), constraint_loss_weight=1)
+    plain = EXAMPLE | {"story": STORY[:2], "labels": [["true"] * 3] * 2}
+    implying = plain | {"constraints": [{"kind": "implies", "propositions": members}]}
+    targets = processor([implying, plain])["labels"]
+    truth = torch.tensor([[0.9, 0.7, 0.1], [0.1, 0.6, 0.5]]).expand(2, 2, 3)
+    logits = torch.stack([(1 - truth) / 2, (1 - truth) / 2, truth], dim=-1).log()
+    is_scored = torch.ones(2, 2, 3, dtype=torch.bool)
+    assert constraint_loss(logits, is_scored, targets).item() == pytest.approx(sum(shortfalls) / 2 / 2)
+    is_scored[..., members[-1]] = False  # A conclusion that was not drawn is not thereby untrue.
+    assert constraint_loss(logits, is_scored, targets) == 0
+
+
 def test_a_small_model_learns_true(backbone):
     model, processor = tiny.reader("breakpoint", backbone(), head_size=32, encoder_layers=1, frozen_layers=1)
     stories = list(generate_belief_examples(1040, max_sentences=4))
@@ -202,6 +219,8 @@ def test_pairs_of_stories_learn_their_conflict(evidence, backbone):
         ({"labels": [["true"] * 3]}, "has 1 rows, and the story has 4 sentences"),
         ({"labels": [[2, 0, 1]] * 4}, "layouts number their labels differently"),
         ({"constraints": [{"kind": "equivalent", "propositions": [0, 3]}]}, "names number 3"),
+        ({"constraints": [{"kind": "implies", "propositions": [1, 1]}]}, "premises, and then another"),
+        ({"constraints": [{"kind": "implied", "propositions": [0, 1]}]}, "among at-most-one, equivalent, implies"),
         ({"stories": [EXAMPLE, EXAMPLE]}, "need a model trained with the config's conflict_evidence"),
         ({"story": ["Hi."] * 10_001}, "raise the config's max_sentences"),
     ],
