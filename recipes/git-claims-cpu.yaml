@@ -1,5 +1,5 @@
-# The reader alone, on gold paragraphs, for benchmarks/multi_hop/git_claims.py. As in the GIT paper, the backbone was tuned on
-# SQuAD, the heads are SAE's, and new layers learn at the encoder's rate. To suit a CPU, half of the encoder is frozen.
+# The reader alone, on gold paragraphs, for `make paper-git`. As in the GIT paper, the backbone was tuned on SQuAD, the
+# heads are SAE's, and new layers learn at the encoder's rate. To suit a CPU, half of the encoder is frozen.
 method: git
 model_name_or_path: deepset/tinyroberta-squad2
 config_overrides:
@@ -7,7 +7,7 @@ config_overrides:
   reader_heads: sae
   frozen_layers: 3
   dropout: 0.0
-learning_rate: 1e-4
+learning_rate: 1.0e-4
 warmup_steps: 0.1
 num_train_epochs: 1
 per_device_train_batch_size: 4

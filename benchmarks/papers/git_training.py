@@ -1,58 +1,82 @@
-"""Train one reader of the GIT tables, and let many such runs share the work of their frozen layers."""
+"""The GIT tables' readers at the CPU scale, whose many runs share the work of their frozen layers."""
 
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 import yaml
 from datasets import Dataset
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, PreTrainedModel, TrainingArguments, set_seed
-from transformers.trainer_utils import get_last_checkpoint
+from transformers import AutoModel, Pipeline, PreTrainedModel, TrainingArguments, pipeline, set_seed
 
 from benchmarks.runs import RECIPES
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
 from edgewise.workflows import ReaderTrainer
 
 
+def new_reader(settings: Mapping[str, object]) -> GITForMultiHopQA:
+    """The recipe's reader before training, with `settings` laid over its `config_overrides`."""
+    recipe = _recipe()
+    overrides = recipe["config_overrides"] | settings
+    backbone_name = overrides.pop("backbone_name_or_path", recipe["model_name_or_path"])
+    return sped_up(GITForMultiHopQA.from_backbone(backbone_name, **overrides))
+
+
 def train_reader(
-    recipe: str, settings: Mapping[str, object], rows: Dataset, folder: Path, **flags: object
-) -> ReaderTrainer:
-    """Train by a recipe, with `settings` laid over its `config_overrides` and `flags` over its flags."""
-    given = yaml.safe_load((RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8")) | flags
-    given["learning_rate"] = float(given["learning_rate"])  # YAML reads 1e-4 as text.
-    known = {field.name: given[field.name] for field in fields(TrainingArguments) if field.name in given}
-    arguments = TrainingArguments(str(folder), use_cpu=not torch.cuda.is_available(), disable_tqdm=True, **known)
-
-    set_seed(arguments.seed)
-    model = GITForMultiHopQA.from_backbone(given["model_name_or_path"], **given["config_overrides"] | settings)
-    speed_up(model)
-    processor = GITProcessor.from_config(model.config)
-    trainer = ReaderTrainer(model, arguments, train_dataset=rows, processing_class=processor)
-    trainer.train(get_last_checkpoint(folder))
-    return trainer
+    settings: Mapping[str, object], rows: Dataset, folder: Path, seed: int, bf16: bool
+) -> GITForMultiHopQA:
+    """What `edgewise train` does with the recipe, but with the frozen layers shared."""
+    recipe = _recipe()
+    flags = {field.name: recipe[field.name] for field in fields(TrainingArguments) if field.name in recipe}
+    arguments = TrainingArguments(str(folder), seed=seed, bf16=bf16, use_cpu=True, disable_tqdm=True, **flags)
+    set_seed(seed)
+    model = new_reader(settings)
+    ReaderTrainer(model, arguments, train_dataset=rows, processing_class=GITProcessor.from_config(model.config)).train()
+    return model.eval()
 
 
-def speed_up(model: GITForMultiHopQA) -> None:
-    """Take a RoBERTa's frozen layers from a cache that all runs share, which leaves the outputs as they were."""
+def pipeline_of(model: GITForMultiHopQA) -> Pipeline:
+    return pipeline("multi-hop-qa", model=model, processor=GITProcessor.from_config(model.config), device="cpu")
+
+
+def _recipe() -> dict[str, Any]:
+    return dict(yaml.safe_load((RECIPES / "git-claims-cpu.yaml").read_text(encoding="utf-8")))
+
+
+def sped_up(model: GITForMultiHopQA) -> GITForMultiHopQA:
+    """The same RoBERTa reader, but faster on a CPU in bfloat16, where plain attention takes half of SDPA's time."""
+    model.set_attn_implementation("eager")
+    for layer in model.git.backbone.encoder.layer:
+        layer.attention.self.register_forward_pre_hook(_cast_mask, with_kwargs=True)
+    if model.config.frozen_layers:
+        _share_frozen_layers(model, model.config.frozen_layers)
+    return model
+
+
+def _cast_mask(_: nn.Module, args: tuple[Tensor, ...], inputs: dict[str, Any]) -> tuple[object, dict[str, Any]]:
+    """A float32 mask would take the softmax out of bfloat16."""
+    if inputs["attention_mask"] is not None and torch.is_autocast_enabled("cpu"):
+        inputs["attention_mask"] = inputs["attention_mask"].bfloat16()
+    return args, inputs
+
+
+def _share_frozen_layers(model: GITForMultiHopQA, depth: int) -> None:
+    """Have the embeddings give the last frozen layer's states, from a cache that all runs share, and skip to there."""
     config = model.config
     backbone = model.git.backbone
-    depth = config.frozen_layers
-    if not depth:
-        return
     has_frozen_graph = any(layer < depth for layer in config.graph_layers(backbone.config.num_hidden_layers))
-    if has_frozen_graph or config.dropout != 0 or backbone.config.model_type != "roberta":
-        raise ValueError("frozen layers are shared only in a RoBERTa without dropout, and with no graph in them")
+    if has_frozen_graph or config.dropout != 0:
+        raise ValueError("frozen layers are shared only without dropout, and with no graph in them")
 
     def look_up(input_ids: Tensor, **_: object) -> Tensor:
         unpadded = [tuple(ids[ids != backbone.config.pad_token_id].tolist()) for ids in input_ids]
         states = [_frozen_states(config.backbone_name_or_path, depth, ids) for ids in unpadded]
-        return pad_sequence(states, batch_first=True).to(input_ids.device)
+        return pad_sequence(states, batch_first=True)
 
-    model.set_attn_implementation("eager")  # On a CPU in bfloat16, SDPA takes twice as long.
     backbone.embeddings.forward = look_up
     for layer in backbone.encoder.layer[:depth]:
         layer.forward = lambda hidden_states, *args, **kwargs: hidden_states
