@@ -126,6 +126,7 @@ def _row_from_version_1(row: Mapping[str, Any], method: str) -> dict[str, Any]:
         migrated["language"] = "en"  # The default. For a model of another language, the text is split again.
     elif method == "mage":
         migrated["answer_aliases"] = optional_list(row, "answer_aliases")
+        migrated["edge_finder"] = None
     elif method == "breakpoint":
         stories = [as_mapping(story, "stories") for story in optional_list(row, "stories")]
         migrated["stories"] = [{**story, "separators": None} for story in stories]

@@ -56,6 +56,8 @@ class MageConfig(ReaderConfig):
         query_feature: Tell each word whether it occurs in the query.
         linker: `"ranker"`, `"rules"`, `"exact"` (equal words) or `"none"`, for examples that bring no clusters.
         linker_digest: Names the weights of the ranker and its tagger, which are saved with the processor.
+        edge_finder: Your own function from a query and its passages to edges, which are added to those of the chains.
+            The config keeps its name and a digest of its code.
         max_tokens: The most tokens in an example.
         max_query_tokens: The most tokens in its query. Attention costs their number times that of all tokens.
         max_edges: The most edges in an example, and the most tokens in the mentions of its clusters.
@@ -70,7 +72,13 @@ class MageConfig(ReaderConfig):
     model_type = "edgewise-mage"
     method: ClassVar[str] = "mage"
     task: ClassVar[str] = "cloze"
-    structure_settings: ClassVar[tuple[str, ...]] = ("linker", "linker_digest", "max_tokens", "max_edges")
+    structure_settings: ClassVar[tuple[str, ...]] = (
+        "linker",
+        "linker_digest",
+        "edge_finder",
+        "max_tokens",
+        "max_edges",
+    )
 
     backbone_name_or_path: str | None = None
     backbone: dict[str, Any] | None = None
@@ -98,6 +106,7 @@ class MageConfig(ReaderConfig):
     query_feature: bool = True
     linker: Literal["ranker", "rules", "exact", "none"] = "ranker"
     linker_digest: str = SHIPPED_DIGEST
+    edge_finder: str | None = None
     max_tokens: int = 100_000
     max_query_tokens: int = 1_000
     max_edges: int = 1_000_000

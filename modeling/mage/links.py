@@ -1,11 +1,12 @@
 """A cloze example's coreference chains and edges: those that a linker finds, and those that the user brings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
+from ..common.edge_finders import call_edge_finder, function_name
 from ..common.errors import InputError
 from ..common.inputs import Edits, as_index, as_list, as_mapping, as_text, cannot_rebuild, optional_list, reading_column
 from ..common.parts import IS_INSTALLED, load_part
@@ -33,6 +34,8 @@ class Links:
         linker: What found the chains. None if the user brought them.
         linker_digest: That of the ranker's weights, if it was the ranker.
         chains: The mentions of each entity.
+        edge_finder: The user's function that has read the text, if any.
+        finder_edges: What it found.
         own_edges: The edges that the user brought, or added to a built row.
         removed_edges: The edges of the chains that the user took out of a built row.
     """
@@ -40,6 +43,8 @@ class Links:
     linker: str | None = None
     linker_digest: str | None = None
     chains: list[list[Span]] = field(default_factory=list)
+    edge_finder: str | None = None
+    finder_edges: list[Edge] = field(default_factory=list)
     own_edges: list[Edge] = field(default_factory=list)
     removed_edges: set[Edge] = field(default_factory=set)
 
@@ -49,27 +54,46 @@ class Links:
         if edits.touch("chains") and not edits.touch("edges"):
             return cls(chains=_stored_chains(row), own_edges=_stored_edges(row)[row["num_found_edges"] :])
         links = cls.as_stored(row)
+        if edits.touch("edges"):  # Their places no longer tell the finder's from the user's, so all are kept.
+            links = replace(links, finder_edges=[], own_edges=links.finder_edges + links.own_edges)
         if not edits.are_known:
             return links.with_chains(links.chains, _config_that_finds(links.chains, row["tokens"], config))
         return links.with_chains(links.chains) if edits.touch("chains") else links
 
     @classmethod
     def as_stored(cls, row: Mapping[str, Any]) -> Self:
-        """A built row's links. Its own edges are those after the chains' edges, and any that no chain gives."""
+        """A built row's links. Its own edges are those after the found ones, and any that nothing could have found."""
         chains = _stored_chains(row)
         edges = _stored_edges(row)
         num_found = as_index(row.get("num_found_edges", len(edges)), "num_found_edges")
         chain_edges = set(coreference_edges(chains))
-        own_edges = [edge for edge in edges[:num_found] if edge not in chain_edges] + edges[num_found:]
-        return cls(row.get("linker"), row.get("linker_digest"), chains, own_edges, chain_edges.difference(edges))
+        further_edges = [edge for edge in edges[:num_found] if edge not in chain_edges]
+        edge_finder = row.get("edge_finder")
+        return cls(
+            linker=row.get("linker"),
+            linker_digest=row.get("linker_digest"),
+            chains=chains,
+            edge_finder=edge_finder,
+            finder_edges=further_edges if edge_finder else [],
+            own_edges=edges[num_found:] if edge_finder else further_edges + edges[num_found:],
+            removed_edges=chain_edges.difference(edges),
+        )
 
     def with_chains(self, chains: list[list[Span]], found_by: MageConfig | None = None) -> Self:
         """These links with chains that a config's linker found, or else that the user brought."""
         linker, linker_digest = (None, None) if found_by is None else linker_columns(found_by)
         return replace(self, linker=linker, linker_digest=linker_digest, chains=chains)
 
+    def with_finder_edges(self, text: JoinedText, config: MageConfig) -> Self:
+        """These links with what the config's `edge_finder` finds in the text, in place of what any found before."""
+        edges = []
+        if config.edge_finder:
+            found = call_edge_finder(config.edge_finder, text.query.text, [passage.text for passage in text.passages])
+            edges = checked_edges(found, f"{function_name(config.edge_finder)}()", text, config)
+        return replace(self, edge_finder=config.edge_finder, finder_edges=edges)
+
     def without_chains(self) -> Self:
-        """Only the user's own edges, for a row that gets other chains."""
+        """Only the other edges, for a row that gets other chains."""
         if self.removed_edges:
             raise cannot_rebuild("it needs other chains than it has, and some of their edges were removed")
         return replace(self, chains=[])
@@ -78,17 +102,19 @@ class Links:
         """The same links where their tokens now stand."""
         try:
             chains = [sorted(_moved_span(span, new_positions) for span in chain) for chain in self.chains]
+            finder_edges = [_moved_edge(edge, new_positions) for edge in self.finder_edges]
             own_edges = [_moved_edge(edge, new_positions) for edge in self.own_edges]
             removed_edges = {_moved_edge(edge, new_positions) for edge in self.removed_edges}
         except KeyError:
             raise cannot_rebuild("its own clusters or edges lie in the part of the text that has changed") from None
-        return replace(self, chains=chains, own_edges=own_edges, removed_edges=removed_edges)
+        return replace(self, chains=chains, finder_edges=finder_edges, own_edges=own_edges, removed_edges=removed_edges)
 
     def as_columns(self) -> dict[str, Any]:
         """Equal edges count once, since a state is the sum over its edges. The user's own come last."""
         own_edges = dict.fromkeys(self.own_edges)
         left_out = self.removed_edges.union(own_edges)
-        found_edges = [edge for edge in coreference_edges(self.chains) if edge not in left_out]
+        all_found = dict.fromkeys(coreference_edges(self.chains) + self.finder_edges)
+        found_edges = [edge for edge in all_found if edge not in left_out]
         edges = [*found_edges, *own_edges]
         return {
             "chains": [list(map(list, chain)) for chain in self.chains],
@@ -100,6 +126,7 @@ class Links:
             "num_found_edges": len(found_edges),
             "linker": self.linker,
             "linker_digest": self.linker_digest,
+            "edge_finder": self.edge_finder,
         }
 
 
@@ -150,13 +177,12 @@ def given_chains(example: Mapping[str, Any], text: JoinedText, config: MageConfi
     return [list(chain) for chain in dict.fromkeys(chains)]
 
 
-def given_edges(example: Mapping[str, Any], text: JoinedText, config: MageConfig) -> list[Edge]:
-    """The example's `edges`, each between the last tokens of two spans of characters."""
-    given = optional_list(example, "edges")
+def checked_edges(given: Sequence[object], origin: str, text: JoinedText, config: MageConfig) -> list[Edge]:
+    """A user's edges, each between the last tokens of two spans of characters. Messages call them by `origin`."""
     config.check_limit("max_edges", len(given), "edges")
     edges = []
     for index, item in enumerate(given):
-        place = f"edges[{index}]"
+        place = f"{origin}[{index}]"
         edge = as_mapping(item, place)
         _, source_end = text.token_span(edge.get("source"), f"{place}.source")
         _, target_end = text.token_span(edge.get("target"), f"{place}.target")

@@ -1,6 +1,7 @@
 """From a cloze example's text to its tokens, coreference chains and edges."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, cast
 
@@ -27,7 +28,7 @@ from ..common.migrations import FORMAT_VERSION, migrate_row
 from ..text.words import PLACEHOLDER, fold
 from .answers.matches import find_matches
 from .configuration_mage import NO_ANSWER, MageConfig
-from .links import CLUSTER_FIELDS, Links, find_chains, given_chains, given_edges, has_clusters, linker_columns
+from .links import CLUSTER_FIELDS, Links, checked_edges, find_chains, given_chains, has_clusters, linker_columns
 from .tokens import JoinedText, answer_key
 from .types import ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS, SINGLE_WORD, ClozeExample
 
@@ -55,6 +56,7 @@ DATASET_COLUMNS: dict[str, ColumnType] = {
     "num_found_edges": "int32",
     "linker": "string",
     "linker_digest": "string",
+    "edge_finder": "string",
     "digests": dict.fromkeys(_PARTS, "string"),
 }
 
@@ -63,9 +65,9 @@ def add_structure(example: Mapping[str, Any], config: MageConfig) -> ClozeExampl
     """Check an example and find its structure, in which the answer plays no part.
 
     Args:
-        example: A raw example, or a built row. That is built again if it was edited, or had another linker.
-            An `answer` of "", or `is_impossible`, says that the passages hold no answer.
-        config: For the linker and the limits.
+        example: A raw example, or a built row. That is built again if it was edited, or had another linker or
+            edge finder. An `answer` of "", or `is_impossible`, says that the passages hold no answer.
+        config: For the linker, the edge finder and the limits.
 
     Example:
         >>> add_structure({"context": "Ana fell.", "query": "Is Ana hurt?"}, MageConfig())["edges"]
@@ -88,7 +90,8 @@ def with_digests(row: Mapping[str, Any]) -> dict[str, Any]:
 def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
     text = JoinedText(example, config)
     row = _text_columns(text, config)
-    links = Links(own_edges=given_edges(example, text, config))
+    links = Links(own_edges=checked_edges(optional_list(example, "edges"), "edges", text, config))
+    links = links.with_finder_edges(text, config)
     if has_clusters(example):
         links = links.with_chains(given_chains(example, text, config))
     else:
@@ -102,12 +105,13 @@ def _built(example: Mapping[str, Any], config: MageConfig) -> dict[str, Any]:
 
 
 def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
-    """A built row, with all that depends on an edited part or on another linker found again."""
+    """A built row, with all that depends on an edited part or on other settings found again."""
     edits = find_edits(row, _digests(row), settings=("linker", "num_found_edges"))
     if as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer"):
         return _up_to_date(row | {"answer": NO_ANSWER}, config)
     has_same_linker = row.get("linker") is None or (row["linker"], row.get("linker_digest")) == linker_columns(config)
-    if edits.is_intact and has_same_linker and not has_clusters(row):
+    has_same_finder = row.get("edge_finder") == config.edge_finder
+    if edits.is_intact and has_same_linker and has_same_finder and not has_clusters(row):
         return row
 
     with reading_column("tokens"):
@@ -121,7 +125,10 @@ def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
     if brings_clusters or needs_linking:
         links = links.without_chains()
     if has_new_tokens:
-        links = links.moved(_new_positions(row, columns))
+        links = replace(links, finder_edges=[]).moved(_new_positions(row, columns))
+    has_new_links = brings_clusters or needs_linking or links.edge_finder != config.edge_finder
+    if has_new_links or has_new_tokens or edits.touch("text"):
+        links = links.with_finder_edges(text, config)
     if brings_clusters:
         links = links.with_chains(given_chains(row, text, config))
     elif needs_linking:

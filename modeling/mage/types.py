@@ -29,6 +29,7 @@ class ClozeExample(TypedDict):
     chains: list[list[list[int]]]  # For each entity, the [start, end] of its mentions in tokens.
     edges: ClozeEdges
     linker: str | None  # What found the chains. None if the user brought them.
+    edge_finder: str | None  # The user's function that found further edges.
 
 
 class ClozeResult(TypedDict):
