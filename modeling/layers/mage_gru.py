@@ -104,8 +104,8 @@ class MageGru(nn.Module):
         edge_sizes: Width of each edge type's slice. With none, the layer is a GRU.
         bidirectional: Also read backward, with separate weights.
         state: `"sliced"` is MAGE. The paper's baselines send the whole state along each edge: `"shared"` keeps the
-            edge types apart in the gates, and `"untyped"` (DAG-RNN) sums all predecessors. Both put the
-            predecessors' mean in place of the last `g`, since their sum would overflow.
+            edge types apart in the gates, and `"untyped"` (DAG-RNN) gives the gates the sum of all predecessors. Both
+            put the predecessors' mean in place of the last `g`, since carrying their sum on overflows.
         scan: `"auto"` runs a compiled loop, Numba's on the CPU and Triton's on an NVIDIA GPU. `"portable"` always runs
             plain PyTorch, as do float64 and other devices.
         num_layers: Layers to stack, each reading the states of the one below along the same edges.

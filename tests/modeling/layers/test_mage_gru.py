@@ -76,6 +76,20 @@ def test_a_link_counts_once_however_it_is_given(state):
     assert torch.equal(layer(inputs, torch.tensor([repeated])), layer(inputs, torch.tensor([once])))
 
 
+@pytest.mark.parametrize("scan", SCANS)
+def test_with_open_gates_the_untyped_state_is_dag_rnn_which_sums_its_predecessors(scan):
+    layer = MageGru(4, 3, (1, 1), bidirectional=False, state="untyped", scan=scan)
+    layer.input_bias.data[:, :10] = 100  # The reset gate and the update gate.
+    inputs, predecessors = torch.randn(4, 4), [[], [0], [1, 0], [2, 0, 1]]
+    w, u = layer.input_weight[0, 10:], layer.memory_weight[0, 10:]
+    bias = layer.input_bias[0, 10:] + layer.candidate_bias[0]
+    states = []
+    for x, sources in zip(inputs, predecessors, strict=True):
+        states.append(torch.tanh(w @ x + u @ sum((states[source] for source in sources), torch.zeros(5)) + bias))
+    actual = layer(inputs[None], [[(0, 2, 0), (0, 3, 0), (1, 3, 1)]])
+    torch.testing.assert_close(actual[0], torch.stack(states), atol=1e-5, rtol=0)
+
+
 def test_edges_may_be_lists_of_any_length_or_an_array():
     layer, inputs = MageGru(4), torch.randn(3, 9, 4)
     padded = torch.tensor([[[0, 7, 0], [1, 2, 0]], [[-1] * 3] * 2, [[3, 5, 0], [-1] * 3]])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from edgewise.data_builders import generate_cloze_examples
+from edgewise.modeling import InputError, find_coreference
 from edgewise.modeling.text.linker import pronouns, tagger
 from edgewise.modeling.text.linker.legacy_rules import link_by_rules
 from edgewise.modeling.text.linker.ranker import load_linker
@@ -43,6 +44,15 @@ def test_mentions_share_a_chain_exactly_where_they_share_a_number(case):
     for (entity, head), (other_entity, other_head) in combinations(heads, 2):
         is_linked = head in chain_of and chain_of[head] == chain_of.get(other_head)
         assert is_linked == (entity == other_entity), (tokens[head], tokens[other_head])
+
+
+def test_chains_of_plain_text_are_its_characters_and_leave_out_single_mentions():
+    text = "  Zoë dropped\nthe old lamp in a barn.\r\n\r\nShe picked the lamp up."
+    chains = [[text[start:end] for start, end in chain] for chain in find_coreference(text)]
+    assert chains == [["Zoë", "She"], ["the old lamp", "the lamp"]]
+    assert find_coreference(" ") == []
+    with pytest.raises(InputError, match="must be text"):
+        find_coreference(["Ana", "left"])
 
 
 def test_mentions_are_whole_and_an_owner_is_one_of_its_own():
