@@ -1,5 +1,5 @@
 # GIT on a few thousand HotpotQA questions, on a CPU. Give the data with --train_file.
-# The reader was already tuned on SQuAD 2.0, and the selector on MS MARCO.
+# As in the paper, the reader was already tuned on SQuAD and has SAE's heads. The selector was tuned on MS MARCO.
 # Add --bf16 true if the processor has bfloat16 instructions (AMX or AVX512-BF16); without them it is far slower.
 method: git
 model_name_or_path: deepset/tinyroberta-squad2
@@ -9,6 +9,7 @@ config_overrides:
   selector_frozen_layers: 6
   frozen_layers: 0
   max_hops: 2
+  reader_heads: sae
   dropout: 0.0  # One epoch cannot overfit, and dropout turns off the CPU's fused attention.
 learning_rate: 5e-5
 head_learning_rate: 2e-3

@@ -1,4 +1,4 @@
-"""The CPU recipe on HotpotQA's distractor setting, with GIT and with no graph, beside a baseline of word overlap.
+"""Our own heads on HotpotQA's distractor setting, with GIT and with no graph, beside a baseline of word overlap.
 
 That baseline takes the two paragraphs that cover most of the question, cites their first sentences, and answers with
 the better one's title.
@@ -42,7 +42,7 @@ def main() -> None:
     for graph in args.graphs:
         folder = args.output_dir / f"hotpotqa-{args.questions}-{graph}"
         start = time.process_time()
-        trained(folder, "git-hotpotqa-cpu.yaml", *training_flags, "--config_overrides", f"graph={graph}")
+        trained(folder, "git-direct-heads-cpu.yaml", *training_flags, "--config_overrides", f"graph={graph}")
         seconds = round(time.process_time() - start)
         scores = evaluated(folder, dev_file.stem, dev_file, *precision)
         print_row({"graph": graph, "training_cpu_seconds": seconds, **scores})
