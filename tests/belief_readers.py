@@ -13,6 +13,7 @@ READERS = {
     "published": ("bert", {"head": "published"}),
     "published-sampled": ("modernbert", {"head": "published", "lookahead": True, "freeze_words": True, **SAMPLING}),
     "published-t5": ("t5", {"head": "published", "multi_pass": True, "constraint_loss_weight": 0.1}),
+    "published-causal": ("gpt2", {"head": "published", "sentence_positions": True}),
     "paper": ("deberta-v2", {"head": "paper", "belief_layers": 1}),
     "memory": ("roberta", {"head": "memory"}),
     "memory-frozen": ("bert", {"head": "memory", "frozen_layers": tiny.NUM_LAYERS, **SAMPLING}),

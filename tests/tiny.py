@@ -33,6 +33,7 @@ _SETTINGS = {
     "albert": {**_SIZES, "embedding_size": 16},
     "deberta-v2": {**_SIZES, "relative_attention": True, "pos_att_type": ["c2p", "p2c"], "pooler_hidden_size": 32},
     "modernbert": {**_SIZES, "local_attention": 8, "cls_token_id": 2, "sep_token_id": 3},
+    **{kind: {**_SIZES, "num_key_value_heads": 2, "head_dim": 8} for kind in ("llama", "mistral", "qwen2", "qwen3")},
     "t5": {"d_model": 32, "d_kv": 8, "d_ff": 32, "num_layers": 2, "num_heads": 4, "decoder_start_token_id": 0},
 }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal, Self
 
-from ..common.backbones import max_input_tokens
+from ..common.backbones import CAUSAL_LAYER_PATHS, max_input_tokens
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
 from .heads.registry import CONFLICT_HEAD, CONFLICT_INPUTS, HEADS, head_class
@@ -28,7 +28,7 @@ class BreakpointConfig(ReaderConfig):
     """Settings of `BreakpointForPropositionCls` and `BreakpointProcessor`.
 
     Args:
-        backbone_name_or_path: The pretrained T5 or encoder that the model started from.
+        backbone_name_or_path: The pretrained T5, encoder or causal language model that the model started from.
         backbone: That model's own settings. `from_backbone` fills this in.
         encoder_layers: Keep only this many of the encoder's layers.
         belief_layers: Read stories and propositions with only this many of them, leaving the rest to entailment.
@@ -49,7 +49,7 @@ class BreakpointConfig(ReaderConfig):
         change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
         head_size: Width of the head. The published and entailment heads have the encoder's.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
-            on them, and a story can be tracked as it arrives.
+            on them, and a story can be tracked as it arrives. A causal backbone refuses it.
         multi_pass: The baseline, which encodes the story again up to each breakpoint.
         sentence_positions: Start the positions again in each sentence, and let attention fall off with the distance in
             sentences. A tuned encoder then learns sooner what happened last. T5 keeps its own relative positions too.
@@ -183,7 +183,15 @@ class BreakpointConfig(ReaderConfig):
     @property
     def window_size(self) -> int:
         """The most tokens that the encoder takes at once. T5's positions are relative, so it adds no limit."""
-        return self.window if self.has_decoder else min(self.window, max_input_tokens(self.backbone or {}))
+        if self.has_decoder:
+            return self.window
+        # Sentence positions count from 1, and a causal model may have no opening token to stand at 0.
+        return min(self.window, max_input_tokens(self.backbone or {}) - (self.is_causal and self.sentence_positions))
+
+    @property
+    def is_causal(self) -> bool:
+        """Whether the backbone is a language model such as GPT-2, in which a token sees no later token."""
+        return (self.backbone or {}).get("model_type") in CAUSAL_LAYER_PATHS
 
     @property
     def has_decoder(self) -> bool:

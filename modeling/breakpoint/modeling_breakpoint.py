@@ -38,7 +38,7 @@ class BreakpointEncoder(MaskedEncoder):
     """Encodes sentences that each end in a breakpoint.
 
     In strict mode a token sees only its own sentence and earlier ones. The authors' encoder, which `lookahead` gives,
-    sees the whole window.
+    sees the whole window. In a causal language model a token sees only earlier tokens, as it was pretrained to.
 
     Attributes:
         breakpoint: The embedding of the marker, `[B]` in the paper.
@@ -49,9 +49,14 @@ class BreakpointEncoder(MaskedEncoder):
         self.is_strict = config.masks_later_sentences
         if self.is_strict and getattr(self.backbone.config, "conv_kernel_size", 0) > 0:
             raise InputError("this backbone's convolution sees the next sentence; set lookahead, or take another")
+        self.is_causal = config.is_causal
+        if self.is_causal and config.lookahead:
+            raise InputError("a causal backbone cannot look ahead; leave lookahead unset, or take an encoder")
         self.has_sentence_positions = config.sentence_positions
         if config.sentence_positions and self.backbone.config.model_type == "deberta-v2":
             raise InputError("DeBERTa's attention takes no bias; leave sentence_positions unset, or take another")
+        if self.is_causal:
+            self.backbone.config.use_cache = False  # A stream brings its own.
         self.breakpoint = nn.Embedding(1, self.backbone.get_input_embeddings().embedding_dim)
 
     def forward(
@@ -101,7 +106,10 @@ class BreakpointEncoder(MaskedEncoder):
         """[W, queries or 1, K]: what the tokens from `first_query` on see. In strict mode that is no later sentence."""
         key_segments = segment_ids[:, None, :]
         is_visible = key_segments != PADDING_SEGMENT
-        if self.is_strict:
+        if self.is_causal:
+            indices = torch.arange(segment_ids.shape[1], device=segment_ids.device)
+            is_visible = is_visible & (indices <= indices[first_query:, None])
+        elif self.is_strict:
             # Padding looks at the first sentence, since a token that saw nothing could come out as NaN.
             query_segments = segment_ids.masked_fill(segment_ids == PADDING_SEGMENT, 1)[:, first_query:, None]
             is_visible = is_visible & (key_segments <= query_segments)
@@ -130,8 +138,8 @@ class BreakpointEncoder(MaskedEncoder):
         return {"position_ids": offset + positions[:, first_query:]}
 
     def _masks_and_options(self, segment_ids: Tensor) -> tuple[MaskOverride, dict[str, Tensor | None]]:
-        if self.has_sentence_positions:
-            # A backbone's own masks would take the sentences for separate texts that were packed into one row.
+        if self.has_sentence_positions or self.is_causal:
+            # The whole mask is ours. The backbone's would take positions that start again for a new text.
             mask = self.attention_mask(segment_ids)
             return lambda _layer, _mask: (mask, {}), {"attention_mask": mask, **self.position_options(segment_ids)}
         token_mask = self.token_mask(segment_ids != PADDING_SEGMENT)
@@ -391,7 +399,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel, GenerationMixin):
 
     @classmethod
     def from_backbone(cls, name_or_path: str, config: BreakpointConfig | None = None, **settings: Any) -> Self:
-        """Start from a pretrained T5 or encoder.
+        """Start from a pretrained T5, encoder or causal language model.
 
         Args:
             name_or_path: The backbone's name on the Hub, or its folder.

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification
 
-from ...common.backbones import LAYER_PATHS, build_backbone, check_supported, copy_weights, freeze, load_pretrained
+from ...common.backbones import ALL_LAYER_PATHS, build_backbone, check_supported, copy_weights, freeze, load_pretrained
 from ...common.errors import InputError
 from ...layers.mask_hooks import EarlyExit, MaskOverride, allowed_pairs, as_mask, install_hooks, overriding_masks
 from ..configuration_breakpoint import BreakpointConfig
@@ -53,7 +53,7 @@ class Encoder(nn.Module):
         size: The width of its states.
     """
 
-    model_types: ClassVar[tuple[str, ...]] = (*LAYER_PATHS, "t5")
+    model_types: ClassVar[tuple[str, ...]] = tuple(ALL_LAYER_PATHS)
 
     def __init__(self, config: BreakpointConfig) -> None:
         super().__init__()
@@ -74,8 +74,8 @@ class Encoder(nn.Module):
         """The Auto class of transformers that builds the backbone, with the decoder or NLI head that it needs."""
         if "entailment" not in config.conflict_evidence:
             return AutoModelForSeq2SeqLM if config.has_decoder else AutoModel
-        if config.has_decoder:
-            raise InputError("conflict_evidence 'entailment' needs an encoder with an NLI head, not T5")
+        if config.has_decoder or config.is_causal:
+            raise InputError("conflict_evidence 'entailment' needs an encoder with an NLI head, not T5 or a decoder")
         return AutoModelForSequenceClassification
 
     def load_backbone(self, config: BreakpointConfig) -> None:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
-from ...common.backbones import get_layers
+from ...common.backbones import CAUSAL_LAYER_PATHS, get_layers
 from ...common.batches import move_to_device
 from ...common.errors import check_finite
 from ..encoding.backbone import WordStates, average_words
@@ -18,8 +18,8 @@ from ..encoding.windows import WindowPacker
 from ..heads.inputs import HeadInputs
 from ..modeling_breakpoint import BreakpointEncoder, BreakpointForPropositionCls
 
-# The architectures whose encoder layers take a cache of keys and values, as a decoder's do.
-CACHING_BACKBONES = ("bert", "electra", "roberta", "t5", "xlm-roberta")
+# The architectures whose layers take a cache of keys and values, as some encoders' do too.
+CACHING_BACKBONES = (*CAUSAL_LAYER_PATHS, "bert", "electra", "roberta", "t5", "xlm-roberta")
 
 
 class BeliefStream:
@@ -136,14 +136,14 @@ class StreamEncoder:
 
         segments = torch.tensor([segment_ids], device=self.device)
         mask = self.encoder.attention_mask(segments, num_cached)
-
-        def attend_to_cache(_layer: int, _mask: Tensor | None) -> tuple[Tensor | None, dict[str, Any]]:
-            return mask, {self._cache_argument: self._cache}
+        options: dict[str, Any] = self.encoder.position_options(segments, num_cached)
+        layer_options = {self._cache_argument: self._cache}
+        if self.encoder.is_causal:  # It hands the cache to its layers itself, where an encoder would drop it.
+            options |= {"attention_mask": mask, **layer_options}
+            layer_options = {}
 
         embeddings = self.encoder.embed(torch.tensor([input_ids[num_cached:]], device=self.device))
-        states = self.encoder.run_stack(
-            embeddings, attend_to_cache, **self.encoder.position_options(segments, num_cached)
-        )
+        states = self.encoder.run_stack(embeddings, lambda _layer, _mask: (mask, layer_options), **options)
         self._cached_ids = input_ids
         return states[0, start - num_cached :]
 

@@ -115,9 +115,21 @@ def test_sentence_positions_equal_the_bare_backbone_with_those_positions_and_tha
     torch.testing.assert_close(encoder(**windows).breakpoints, states[0, markers])
 
 
-def test_deberta_refuses_sentence_positions(backbone):
-    with pytest.raises(InputError, match="leave sentence_positions unset"):
-        belief_readers.reader("paper", backbone, sentence_positions=True)
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+@pytest.mark.parametrize("kind", ["gpt2", "llama"])
+def test_a_causal_backbone_reads_a_story_as_the_bare_language_model_does(kind, attention, backbone, tmp_path):
+    model, processor = tiny.reader("breakpoint", backbone(kind), head="published")
+    model.save_pretrained(tmp_path)
+    encoder = BreakpointForPropositionCls.from_pretrained(tmp_path, attn_implementation=attention).encoder
+    windows = processor([EXAMPLE, belief_readers.story("published", 1)])["stories"]
+    expected = marker_states(model, processor, EXAMPLE["story"])
+    torch.testing.assert_close(encoder(**windows).breakpoints, expected[[0, 1, 2, 3, 0]])
+
+
+@pytest.mark.parametrize(("kind", "setting"), [("deberta-v2", "sentence_positions"), ("gpt2", "lookahead")])
+def test_a_backbone_refuses_a_way_of_reading_that_it_lacks(kind, setting, backbone):
+    with pytest.raises(InputError, match=f"leave {setting} unset"):
+        tiny.reader("breakpoint", backbone(kind), **{setting: True})
 
 
 def test_training_tunes_the_encoder_and_can_spare_its_words(backbone):
