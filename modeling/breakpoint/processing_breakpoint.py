@@ -15,6 +15,7 @@ from ..common.batches import move_to_device
 from ..common.errors import InputError, check_finite
 from ..common.modeling import TRAINER_PADDING
 from ..common.parts import load_part
+from ..common.pipeline import CheckedExample
 from ..common.processing import Example, ReaderProcessor
 from .batch import BeliefBatch
 from .beliefs import belief_rows, with_doubt
@@ -162,7 +163,8 @@ class BreakpointProcessor(ReaderProcessor):
         with_labels: bool = False,
     ) -> tuple[Tensor, list[Any]]:
         """The mean loss and each example's result, from a pass for each group of like shape."""
-        built = [cast(StoryExample, add_structure(example, self.config)) for example in examples]
+        checked = [each if isinstance(each, CheckedExample) else add_structure(each, self.config) for each in examples]
+        built = cast(list[StoryExample], checked)
         loss = torch.zeros((), device=model.device)
         results: dict[int, StoryResult | PairResult] = {}
         for indices in groups_of_like_shape([self._padded_shape(example) for example in built]):

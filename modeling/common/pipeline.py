@@ -18,6 +18,10 @@ from .modeling import ReaderPreTrainedModel, evaluating
 Options = dict[str, Any]
 
 
+class CheckedExample(dict[str, Any]):
+    """An example that `add_structure` has just made, so that the processor need not check it again."""
+
+
 class ReaderPipeline(Pipeline):
     """Runs a reader on raw text: `preprocess` for each example, `_forward` for a batch, `postprocess` for each result.
 
@@ -102,7 +106,7 @@ class ReaderPipeline(Pipeline):
 
     def preprocess(self, example: Any) -> Any:
         """Check an example and find its structure."""
-        return self.processor.add_structure(example, self.model.config)
+        return CheckedExample(self.processor.add_structure(example, self.model.config))
 
     def forward(self, examples: Sequence[Any], **options: Any) -> Any:
         """The base class would walk every token and edge of the examples in search of tensors to move."""

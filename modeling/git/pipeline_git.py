@@ -2,12 +2,8 @@
 
 from typing import Any
 
-from ..common.pipeline import Options, ReaderPipeline
+from ..common.pipeline import CheckedExample, Options, ReaderPipeline
 from .graph.structure import add_structure
-
-
-class CheckedExample(dict[str, Any]):
-    """An example that `add_structure` has just made, so that the processor need not check it again."""
 
 
 class MultiHopPipeline(ReaderPipeline):

@@ -17,6 +17,7 @@ from ..common.errors import InputError
 from ..common.inputs import as_phrase, is_built, require
 from ..common.modeling import evaluating
 from ..common.parts import load_part
+from ..common.pipeline import CheckedExample
 from ..common.processing import ReaderProcessor
 from ..common.subwords import SpellingTokenizer
 from .answers.confidence import confidence_features, confidence_labels
@@ -26,7 +27,7 @@ from .graph.builders import with_sentence_graph
 from .graph.labels import supporting_paragraphs
 from .graph.structure import DATASET_COLUMNS, add_structure
 from .modeling_git import GITForMultiHopQA
-from .pipeline_git import CheckedExample, MultiHopPipeline
+from .pipeline_git import MultiHopPipeline
 from .reading.reader import Reader
 from .reading.training import blank_labels, is_labelled, labels_by_example, number_windows, reader_labels
 from .reading.windows import keep_outputs, make_windows, window_tensors

@@ -11,6 +11,7 @@ from transformers import pipeline
 
 from edgewise.modeling import InputError
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, TRUE, UNKNOWN
+from edgewise.modeling.common.backbones import CAUSAL_LAYER_PATHS
 
 RELEASED = Path(__file__).parents[2] / "released/v1"
 # With a sentence that has no content word, one that repeats a word, and names that come late.
@@ -24,6 +25,7 @@ STORY = [
     "Omar is above Ana.",
 ]
 PROPOSITIONS = ["Ana is above Omar", "Hugo is below Ana.", "Ines is above Zoe", "Omar is below Omar"]
+BACKBONES = [*tiny.ENCODERS, "t5", *CAUSAL_LAYER_PATHS]
 each_head = pytest.mark.parametrize("head", ["memory", "published", "paper", "relations"])
 
 
@@ -57,14 +59,14 @@ def count_encoded_tokens(track):
     return counts
 
 
-@pytest.mark.parametrize("kind", [*tiny.ENCODERS, "t5"])
+@pytest.mark.parametrize("kind", BACKBONES)
 def test_every_backbone_streams(kind, make_pipeline):
     track = make_pipeline(kind=kind)
     assert 1 < track({"story": STORY, "propositions": []})["windows"] < len(STORY) - 2
     tiny.assert_same(add_all(track.start(PROPOSITIONS), STORY), in_one_call(track))
 
 
-@pytest.mark.parametrize("kind", [kind for kind in [*tiny.ENCODERS, "t5"] if kind != "deberta-v2"])
+@pytest.mark.parametrize("kind", [kind for kind in BACKBONES if kind != "deberta-v2"])
 def test_sentence_positions_stream(kind, make_pipeline):
     track = make_pipeline("published", kind, sentence_positions=True)
     tiny.assert_same(add_all(track.start(PROPOSITIONS), STORY), in_one_call(track))
@@ -128,7 +130,9 @@ def test_released_checkpoints_stream_unless_they_look_ahead(folder):
     tiny.assert_same(add_all(track.start(propositions), STORY), in_one_call(track, STORY, propositions))
 
 
-@pytest.mark.parametrize(("head", "kind"), [("memory", "roberta"), ("paper", "t5")])
+@pytest.mark.parametrize(
+    ("head", "kind"), [("memory", "roberta"), ("paper", "t5"), ("published", "gpt2"), ("published", "llama")]
+)
 def test_each_token_is_encoded_once(head, kind, make_pipeline):
     track = make_pipeline(head, kind)
     counts = count_encoded_tokens(track)
@@ -247,3 +251,9 @@ def test_a_file_that_is_no_whole_tracker_is_refused(make_pipeline, tmp_path):
             track.restore(tmp_path / name)
     with pytest.raises(InputError, match="is a folder"):
         tracker.save(tmp_path)
+
+
+def test_a_call_checks_its_example_once(make_pipeline, monkeypatch):
+    track = make_pipeline()
+    monkeypatch.delattr("edgewise.modeling.breakpoint.processing_breakpoint.add_structure")
+    assert len(in_one_call(track)) == len(STORY)
