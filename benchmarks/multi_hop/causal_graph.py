@@ -1,12 +1,13 @@
-"""SmolLM2-135M on bAbI's task 16 (basic induction), tuned alike with and without `add_graph`.
+"""SmolLM2-135M on bAbI's task 2 (two supporting facts), tuned alike with and without `add_graph`.
 
-"What color is Greg?" takes three hops: from Greg to his kind, to another of that kind, to its colour. Each sentence and
-the question is a node, and two are joined if they share a content word. Only the top layers are tuned, so the states
-below them are computed once. The last 100 training questions are for validation.
+"Where is the milk?" takes two hops: from the milk to who had it, and from them to a place. Each sentence and the
+question is a node, and two are joined if they name the same person or thing. To fit a CPU, only the stories of up to 12
+sentences are used, and only the top layers are tuned, so the states below them are computed once.
 """
 
 import copy
-from collections import Counter
+import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations
@@ -21,15 +22,17 @@ from benchmarks.data_files import babi_files
 from benchmarks.papers.runner import Experiment, Measurement, Report, Results, Run, Setup, run_paper
 from benchmarks.papers.tables import gain_cell, markdown_table, mean_cell, reports
 from edgewise.modeling import GraphCollator, add_graph, text_graph
-from edgewise.modeling.text.words import FUNCTION_WORDS, folded_words
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TASK = 2
+MAX_SENTENCES = 12
 TUNED_LAYERS = 6  # Of 30.
-GRAPH = {"edge_types": ["shared-word"], "heads_per_type": 3, "git_layers": [0, 1, 2, 3, 4]}  # Among the tuned layers.
-EPOCHS = 2
+GRAPH_LAYERS = (0, 1, 2, 3, 4)  # Among the tuned ones.
+HEADS_PER_TYPE = 2
+NOUNS = {"same-person": r"^(?!Where)\w+", "same-thing": r"\bthe (\w+)"}  # A thing may be a place.
+EPOCHS = 5
 BATCH_SIZE = 16
 LEARNING_RATE = 3e-4
-NUM_VALIDATION = 100
 
 Batch = dict[str, Tensor]
 
@@ -41,26 +44,31 @@ class Question(NamedTuple):
 
 def read_questions(path: Path) -> list[Question]:
     questions = []
-    sentences: list[str] = []
+    story: list[str] = []
     for line in path.read_text(encoding="utf-8").splitlines():
-        text, *labels = line.partition(" ")[2].split("\t")
-        sentences.append(text.strip())
-        if labels:
-            questions.append(Question(sentences, labels[0]))
-            sentences = []
+        number, _, rest = line.partition(" ")
+        text, *labels = (field.strip() for field in rest.split("\t"))
+        story = [] if number == "1" else story
+        if not labels:
+            story.append(text)
+        elif len(story) <= MAX_SENTENCES:
+            questions.append(Question([*story, text], labels[0]))
     return questions
 
 
-def find_shared_words(question: str, paragraphs: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
-    words = [set(folded_words(paragraph["text"])) - FUNCTION_WORDS for paragraph in paragraphs]
-    for one, other in combinations(range(len(words)), 2):
-        if any(word.isalpha() for word in words[one] & words[other]):
-            yield {"source": {"paragraph": one}, "target": {"paragraph": other}, "type": "shared-word"}
+def find_shared_nouns(question: str, paragraphs: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
+    for edge_type, pattern in NOUNS.items():
+        nouns = [set(re.findall(pattern, paragraph["text"])) for paragraph in paragraphs]
+        for one, other in combinations(range(len(nouns)), 2):
+            if nouns[one] & nouns[other]:
+                yield {"source": {"paragraph": one}, "target": {"paragraph": other}, "type": edge_type}
 
 
-def commonest_colour(sentences: list[str]) -> str:
-    colours = [sentence.split()[-1] for sentence in sentences[:-1] if " is a " not in sentence]
-    return Counter(reversed(colours)).most_common(1)[0][0].rstrip(".")
+def last_place_of_holder(sentences: list[str], places: set[str]) -> str | None:
+    """The baseline: where the last person to handle the thing went last, whether or not they still have it."""
+    *story, question = (sentence.rstrip(".?").split() for sentence in sentences)
+    holder = next(words[0] for words in reversed(story) if question[-1] in words)
+    return next((words[-1] for words in reversed(story) if words[0] == holder and words[-1] in places), None)
 
 
 def report(is_right: Sequence[bool]) -> Report:
@@ -82,56 +90,61 @@ def halves() -> tuple[PreTrainedModel, PreTrainedModel]:
 
 @cache
 @torch.no_grad()
-def encoded(path: Path, bf16: bool) -> Batch:
-    """A file's questions as the upper half's inputs, padded on the left, with each answer's token as `labels`."""
+def encoded(path: Path, bf16: bool) -> list[tuple[list[int], Batch]]:
+    """A file's questions in batches of like length, each with its questions' numbers and the upper half's inputs.
+
+    An answer's label is its first token, which tells the places apart.
+    """
     tokenizer = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
-    settings = {"graph_builder": "none", "edge_finder": find_shared_words, "edge_types": GRAPH["edge_types"]}
+    settings = {"graph_builder": "none", "edge_finder": find_shared_nouns, "edge_types": list(NOUNS)}
     rows = []
     for sentences, answer in read_questions(path):
-        [label] = tokenizer.encode(f" {answer}")
-        rows.append({**text_graph(sentences, tokenizer, **settings), "labels": label})
-    batch = dict(GraphCollator(tokenizer)(rows))
+        rows.append({**text_graph(sentences, tokenizer, **settings), "labels": tokenizer.encode(f" {answer}")[0]})
     lower = halves()[0].to(torch.bfloat16 if bf16 else torch.float32)
-    parts = zip(batch.pop("input_ids").split(BATCH_SIZE), batch["attention_mask"].split(BATCH_SIZE), strict=True)
-    states = [lower(ids, mask, use_cache=False).last_hidden_state for ids, mask in parts]
-    return batch | {"inputs_embeds": torch.cat(states).float()}
-
-
-def answer_logits(model: PreTrainedModel, data: Batch, rows: Tensor, has_graph: bool, bf16: bool) -> Tensor:
-    names = ["inputs_embeds", "attention_mask", *(["node_mask", "edges"] if has_graph else [])]
-    with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-        logits: Tensor = model(**{name: data[name][rows] for name in names}, use_cache=False, logits_to_keep=1).logits
-    return logits[:, 0].float()
+    batches = []
+    for numbers in torch.tensor([row["input_ids"].numel() for row in rows]).argsort(stable=True).split(BATCH_SIZE):
+        batch = dict(GraphCollator(tokenizer)([rows[number] for number in numbers]))
+        states = lower(batch.pop("input_ids"), batch["attention_mask"], use_cache=False).last_hidden_state
+        batches.append((numbers.tolist(), batch | {"inputs_embeds": states.float()}))
+    return batches
 
 
 def tune_and_score(setup: Setup, has_graph: bool, folder: Path, seed: int) -> Measurement:
-    train, test = (encoded(path, setup.bf16) for path in babi_files(setup.data, 16))
-    model = add_graph(copy.deepcopy(halves()[1]), **GRAPH)  # type: ignore[arg-type]
-    logits_of = partial(answer_logits, model, has_graph=has_graph, bf16=setup.bf16)
-    num_train = len(train["labels"]) - NUM_VALIDATION
-    generator = torch.Generator().manual_seed(seed)
-    batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(num_train, generator=generator).split(BATCH_SIZE)]
+    """The seed orders the batches. Nothing else is random."""
+    train, test = (encoded(path, setup.bf16) for path in babi_files(setup.data, TASK))
+    model = add_graph(copy.deepcopy(halves()[1]), list(NOUNS), git_layers=GRAPH_LAYERS, heads_per_type=HEADS_PER_TYPE)
+    names = ["inputs_embeds", "attention_mask", *(["node_mask", "edges"] if has_graph else [])]
+
+    def logits_of(batch: Batch) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=setup.bf16):
+            logits: Tensor = model(**{name: batch[name] for name in names}, use_cache=False, logits_to_keep=1).logits
+        return logits[:, 0].float()
+
+    shuffler = random.Random(seed)
+    steps = [batch for _ in range(EPOCHS) for _, batch in shuffler.sample(train, len(train))]
     optimizer = torch.optim.AdamW(model.model.layers.parameters(), LEARNING_RATE, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, len(batches) // 10, len(batches))
-    for rows in batches:
-        nn.functional.cross_entropy(logits_of(train, rows), train["labels"][rows]).backward()  # type: ignore[no-untyped-call]
+    schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 10, len(steps))
+    losses = []
+    for batch in steps:
+        loss = nn.functional.cross_entropy(logits_of(batch), batch["labels"])
+        torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
+        losses.append(loss.item())
 
-    @torch.no_grad()
-    def score(data: Batch, first: int) -> Report:
-        parts = torch.arange(first, len(data["labels"])).split(2 * BATCH_SIZE)
-        answers = torch.cat([logits_of(data, rows).argmax(-1) for rows in parts])
-        return report(answers.eq(data["labels"][first:]).tolist())
-
-    return {"validation": score(train, num_train), "test": score(test, 0)}
+    is_right = {}
+    with torch.no_grad():
+        for numbers, batch in test:
+            is_right |= dict(zip(numbers, logits_of(batch).argmax(-1).eq(batch["labels"]).tolist(), strict=True))
+    return {"test": report([is_right[number] for number in sorted(is_right)]), "losses": losses}
 
 
 def score_baseline(setup: Setup, folder: Path, seed: int) -> Measurement:
-    questions = read_questions(babi_files(setup.data, 16)[1])
-    return {"test": report([commonest_colour(sentences) == answer for sentences, answer in questions])}
+    train, test = map(read_questions, babi_files(setup.data, TASK))
+    places = {question.answer for question in train}
+    return {"test": report([last_place_of_holder(sentences, places) == answer for sentences, answer in test])}
 
 
 def write(results: Results, folder: Path) -> str:
@@ -139,16 +152,16 @@ def write(results: Results, folder: Path) -> str:
     for name in results:
         gain = gain_cell(reports(results, name), reports(results, "no-graph"), "accuracy") if name != "no-graph" else ""
         rows.append([name, mean_cell(reports(results, name), "accuracy"), gain])
-    return markdown_table(["bAbI task 16", "Test accuracy", "Gain over no graph"], rows)
+    return markdown_table(["bAbI task 2", "Test accuracy", "Gain over no graph"], rows)
 
 
 def experiments(setup: Setup) -> list[Experiment]:
     runs = [
-        Run("commonest-colour", 0, partial(score_baseline, setup), is_random=False),
-        Run("no-graph", 1.5, partial(tune_and_score, setup, False)),
-        Run("graph", 1.5, partial(tune_and_score, setup, True)),
+        Run("last-place-of-holder", 0, partial(score_baseline, setup), is_random=False),
+        Run("no-graph", 2, partial(tune_and_score, setup, False)),
+        Run("graph", 2, partial(tune_and_score, setup, True)),
     ]
-    return [Experiment("induction", runs, write)]
+    return [Experiment("two-facts", runs, write)]
 
 
 def main() -> None:
