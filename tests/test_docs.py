@@ -32,6 +32,7 @@ CONTINUES = {"docs/hub.md": "docs/training.md"}
 
 # Once a page's snippets have run: expressions, with the values that they have whatever a model has learned.
 EXPECTED = {
+    "own-model.md": {"hasattr(model.config, 'edgewise_graph')": True, "cited[0]['edges'][-1]['type']": "cites"},
     "mage.md": {
         "tuple(states.shape)": (2, 9, 128),
         "states[1, 5:].abs().sum().item()": 0,
@@ -69,13 +70,14 @@ def parse_command(name, words):
 
 
 @pytest.fixture
-def stand_ins(checkpoint, masked_backbone, hub, unchecked, tmp_path, monkeypatch):
+def stand_ins(checkpoint, backbone, masked_backbone, hub, unchecked, tmp_path, monkeypatch):
     """A working folder in which every model and file that the manual names is a tiny one, and a Hub on loopback."""
     targets = {
         "out/git": checkpoint("git"),
         "out/beliefs": checkpoint("breakpoint"),
         "out/qa2": checkpoint("mage"),
         "FacebookAI/roberta-base": masked_backbone,
+        "HuggingFaceTB/SmolLM2-135M-Instruct": backbone("llama"),
         "ready_made/multi-hop-qa": checkpoint("git"),
         "ready_made/belief-tracking": checkpoint("breakpoint"),
         "ready_made/cloze": checkpoint("mage"),
