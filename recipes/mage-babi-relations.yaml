@@ -1,5 +1,5 @@
-# For stories that state relations, where neither the names nor the order of the sentences matter, such as bAbI's
-# positions (17) and paths (19). With both taken away, little is left to memorise. Give the task with --train_file.
+# Our own design for stories that state relations, where neither the names nor the order of the sentences matter, such as
+# bAbI's positions (17) and paths (19). With both taken away, little is left to memorise. Give the task with --train_file.
 method: mage
 config_overrides:
   num_hidden_layers: 3

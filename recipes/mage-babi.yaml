@@ -1,4 +1,4 @@
-# The Gated-Attention reader with MAGE-GRU on one bAbI task. Give the task with --train_file.
+# The paper's Gated-Attention reader with MAGE-GRU on one bAbI task. Give the task with --train_file.
 method: mage
 config_overrides:
   shuffle_sequences: true

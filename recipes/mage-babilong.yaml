@@ -1,5 +1,5 @@
-# bAbI stories scattered through prose, as in BABILong. Give the tasks with --train_file, and the prose with
-# --distractor_text. One model learns several tasks.
+# Our own design for bAbI stories scattered through prose, as in BABILong. Give the tasks with --train_file, and the
+# prose with --distractor_text. One model learns several tasks.
 method: mage
 config_overrides:
   num_hidden_layers: 3

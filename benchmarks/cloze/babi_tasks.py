@@ -1,7 +1,7 @@
-"""Test error on the bAbI tasks at 1,000 examples, for each recurrent cell.
+"""Test error on the bAbI tasks at 1,000 examples by our own recipes. `make paper-mage` has the paper's.
 
-Every task tries the same recipes in the same order, and then further seeds, for as long as its validation accuracy is
-short. The run that is best on validation is the only one scored on test.
+The query is always read last. Every task tries the same recipes in the same order, and then further seeds, for as long
+as its validation accuracy is short. The run that is best on validation is the only one scored on test.
 """
 
 import statistics
@@ -23,7 +23,8 @@ def best_run(data: Path, output_dir: Path, cell: str, task: int, seeds: int) -> 
     validation = {}
     for number, recipe in product(range(seeds), RECIPES):
         folder = output_dir / f"{recipe}-{task}-{cell}-{number}"
-        flags = ["--train_file", train_file, "--config_overrides", f"cell={cell}", "--seed", FIRST_SEED + number]
+        settings = f"cell={cell},shuffle_sequences=false"
+        flags = ["--train_file", train_file, "--config_overrides", settings, "--seed", FIRST_SEED + number]
         validation[folder] = trained(folder, f"{recipe}.yaml", *flags)
         if validation[folder]["accuracy"] >= SOLVED_ACCURACY:
             break
