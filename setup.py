@@ -31,6 +31,7 @@ setup(
         "accelerate>=1.7.0",  # Before it, a resumed epoch came in the order of the first.
         "backports.zstd>=1.0.0; python_version < '3.14'",
         "datasets>=4.0.0",
+        "docutils>=0.21.2",
         "evaluate>=0.4.6",
         "filelock>=3.13.1",
         "huggingface_hub>=1.10.0",
@@ -46,6 +47,7 @@ setup(
         "peft>=0.18.0",
         "py3langid>=0.4.0",
         "pyarrow>=18.1.0",
+        "pyromark>=0.10.3",
         "pyyaml>=6.0.1",
         "regex>=2025.10.22",
         "safetensors>=0.8.0",
@@ -55,11 +57,21 @@ setup(
         "torch>=2.11.0",
         "tqdm>=4.66.3",
         "transformers>=5.15.0",
+        "turbohtml>=1.17.5",
     ],
     extras_require={
         "spacy": ["spacy>=3.8.7"],
         "test": TEST_TOOLS,
-        "dev": [*TEST_TOOLS, "build", "mkdocs", "mkdocstrings-python", "mypy", "ruff", "types-PyYAML"],
+        "dev": [
+            *TEST_TOOLS,
+            "build",
+            "mkdocs",
+            "mkdocstrings-python",
+            "mypy",
+            "ruff",
+            "types-docutils",
+            "types-PyYAML",
+        ],
     },
     entry_points={"console_scripts": ["edgewise = edgewise.workflows.cli:main"]},
 )
