@@ -200,6 +200,12 @@ def plain(text: str) -> str:
     return " ".join(text.split())
 
 
+def masked_except(match: re.Match[str], *groups: str) -> str:
+    """A piece of markup with `MASK` in place of all but the first of these groups that it has."""
+    start, end = next((match.span(group) for group in groups if match[group]), (match.end(), match.end()))
+    return MASK * (start - match.start()) + match.string[start:end] + MASK * (match.end() - end)
+
+
 def ends_a_sentence(text: str) -> bool:
     longest_ending = 8  # A stop, and a few closing marks.
     return _STOP_AT_END.search(text.rstrip()[-longest_ending:]) is not None

@@ -57,7 +57,9 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
         return Document([], [str(error).removeprefix(name).lstrip(":, ")])
     except RecursionError:
         return Document([], ["it is nested too deeply"])
-    except Exception as error:  # Damage surfaces as whichever error a parser's code happens to meet.
+    except BaseException as error:  # Damage surfaces as whichever error a parser meets, or as a panic in Rust.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         return Document([], [f"it is damaged, or is not what its ending says ({type(error).__name__})"])
     if not passages:
         return Document([], file.omissions[:1] or ["it has no text"])

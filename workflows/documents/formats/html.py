@@ -1,0 +1,201 @@
+"""HTML, through turbohtml's HTML5 parser: the text that a browser would show, without the page's menus."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Document, Element, Text, parse
+
+from edgewise.data_builders import DataError
+from edgewise.data_builders.io.decoding import encoding_of
+
+from ..model import TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Kind, Row, Table, plain, superscript
+from .html_styles import apply_styles
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = frozenset(
+    """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
+    footer form header hgroup hr legend li main menu ol p pre section summary table td th tr ul""".split()
+).union(_HEADINGS)
+_SPACED = frozenset(["br", "button", "img", "input", "label", "textarea"])
+_TITLE_CLASS = "p.title:not(div *), p.MsoTitle"  # As Google Docs and Word export it.
+
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
+_EMPTY_IN_XHTML = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>\n]*/>")
+_UNCLOSED = ("eof-in-comment", "eof-in-tag")
+
+
+def read(file: DocumentFile) -> Iterator[Block | Table]:
+    page = _parse(file)
+    if page.select_one('meta[name="generator"][content="edgewise"]'):
+        raise DataError("it is an evidence page, which would repeat an earlier answer")
+    if any(error.code in _UNCLOSED for error in page.errors):
+        file.omissions.append("its end, which lies in a tag or a comment that is never closed")
+    title = page.select_one("head > title")
+    elements = page_elements(page)
+    first_heading = next((each for each in elements if isinstance(each, Block) and each.kind == "heading"), None)
+    if title and title.text.strip() and not (first_heading and first_heading.level <= TOP_LEVEL):
+        yield Block(plain(title.text), "heading", TOP_LEVEL, title.source_line)
+    yield from elements
+
+
+def _parse(file: DocumentFile) -> Document:
+    """A declared encoding holds, unless the page has since been saved as Unicode."""
+    in_xml = _XML_ENCODING.match(file.data)
+    page = parse(file.data, encoding=in_xml[1].decode() if in_xml else None)
+    is_declared = page.encoding_confidence == "certain" and not str(page.encoding).startswith("UTF")
+    if is_declared and encoding_of(file.data, [file.data], page.encoding) == page.encoding:
+        return page
+    return parse(_EMPTY_IN_XHTML.sub("", file.text()))
+
+
+def page_elements(page: Document, first_line: int = 1) -> list[Block | Table]:
+    """The blocks of a page, or of a piece of one. Each has its white space folded, as in a browser."""
+    reader = _Reader(apply_styles(page), set(page.select(_TITLE_CLASS)), first_line - 1)
+    for body in page.select("body"):
+        reader.visit(body)
+    return reader.elements
+
+
+class _Reader:
+    """Walks a page, and gathers its text into blocks."""
+
+    def __init__(self, bold: set[Element], titles: set[Element], line_offset: int) -> None:
+        self.elements: list[Block | Table] = []
+        self.bold, self.titles, self.line_offset = bold, titles, line_offset
+        self.kind: Kind = "paragraph"
+        self.level = 0
+        self.line = 1
+        self.in_one_piece = False  # In a heading or a cell, a block's tag is only a space.
+        self.in_bold = False
+        self._start_block()
+
+    def _start_block(self) -> None:
+        self.pieces: list[str] = []
+        self.links: list[str] = []
+        self.first_line = 0  # It is set by the first visible character.
+        self.is_bold = True
+        self.follows_break = False
+
+    def _end_block(self) -> None:
+        if self.in_one_piece:
+            self.pieces.append(" ")
+        elif self.first_line:
+            line = self.first_line + self.line_offset
+            text = "".join(self.pieces).strip() if self.kind == "code" else plain("".join(self.pieces))
+            self.elements.append(Block(text, self.kind, self.level, line, is_bold=self.is_bold, links=self.links or ()))
+            self._start_block()
+
+    def _add_text(self, text: str) -> None:
+        visible = text.lstrip()
+        if visible:
+            if self.follows_break and not visible[0].islower() and self.kind != "code":
+                self._end_block()
+            self.follows_break = False
+            self.is_bold = self.is_bold and self.in_bold
+            self.first_line = self.first_line or self.line + text.count("\n", 0, len(text) - len(visible))
+        self.pieces.append(text)
+        self.line += text.count("\n")
+
+    def visit(self, element: Element) -> None:
+        tag = element.tag
+        self.line = element.source_line or self.line
+        outer = self.kind, self.level, self.in_one_piece, self.in_bold
+        if tag in _BLOCKS:
+            self._end_block()
+            if not self.in_one_piece and self._read_as_table(element):
+                return
+            self._enter_block(element)
+        elif tag == "sup":
+            self._add_superscript(element)
+            return
+        elif tag == "a" and (target := element.attr("href")):
+            self.links.append(target)
+        elif tag in _SPACED:
+            self.pieces.append(" ")
+            self.follows_break = tag == "br"
+        self.in_bold = self.in_bold or element in self.bold
+
+        for child in element.children:
+            if isinstance(child, Text):
+                self._add_text(child.text)
+            elif isinstance(child, Element):
+                self.visit(child)
+
+        if tag in _BLOCKS:
+            self.in_one_piece = outer[2]
+            self._end_block()
+        self.kind, self.level, self.in_one_piece, self.in_bold = outer
+
+    def _enter_block(self, element: Element) -> None:
+        tag = element.tag
+        if self.in_one_piece:
+            if tag == "li" and self.first_line:
+                self.pieces = [re.sub(r"(?<=\w)\s*\Z", ", ", "".join(self.pieces).rstrip() + " ", count=1)]
+        elif tag in _HEADINGS or element in self.titles:
+            self.kind, self.level, self.in_one_piece = "heading", _HEADINGS.get(tag, TITLE_LEVEL), True
+        elif tag in ("li", "dt", "dd"):
+            self.kind, self.level = "item", self.level + 1 + (tag == "dd")
+        elif tag == "pre":
+            self.kind = "code"
+
+    def _add_superscript(self, element: Element) -> None:
+        if not element.select_one("a[href]") and not element.closest("a[href*='#']"):
+            self._add_text(superscript("".join(self.pieces[-3:]), element.text))
+
+    def _read_as_table(self, element: Element) -> bool:
+        """Tables of data are read so, and lists of short definitions. Other tables only lay out their content."""
+        if element.tag == "table" and element.attr("role") != "presentation" and not _lays_out_page(element):
+            rows = [self._row(row, _children(row, "td", "th")) for row in _table_rows(element)]
+            caption = " ".join(self._cell(each, []).text for each in _children(element, "caption"))
+            self.elements.append(Table(rows, caption))
+            return True
+        entries = _children(element, "dt", "dd") if element.tag == "dl" else []
+        is_paired = entries and [entry.tag for entry in entries] == ["dt", "dd"] * (len(entries) // 2)
+        if is_paired and not element.select_one("dd :is(p + *, dl, ul, ol, pre, table)"):
+            self.elements.append(Table([self._row(entries[n], entries[n : n + 2]) for n in range(0, len(entries), 2)]))
+            return True
+        return False
+
+    def _row(self, row: Element, cells: list[Element]) -> Row:
+        links: list[str] = []
+        line = (row.source_line or self.line) + self.line_offset
+        return Row([self._cell(cell, links) for cell in cells], line, links=links or ())
+
+    def _cell(self, element: Element, links: list[str]) -> Cell:
+        self._start_block()
+        self.in_one_piece = True
+        self.visit(element)
+        self.in_one_piece = False
+        parent = element.parent.parent if element.parent else None
+        is_header = (
+            element.tag in ("th", "dt") or self.is_bold or (isinstance(parent, Element) and parent.tag == "thead")
+        )
+        cell = Cell("".join(self.pieces), _span(element, "rowspan"), _span(element, "colspan"), is_header)
+        links += self.links
+        self._start_block()
+        return cell
+
+
+def _children(element: Element, *tags: str) -> list[Element]:
+    return [child for child in element.children if isinstance(child, Element) and child.tag in tags]
+
+
+def _table_rows(table: Element) -> list[Element]:
+    """A browser shows the head first and the foot last, wherever they stand."""
+    groups = [group for tag in ("thead", "tbody", "tfoot") for group in _children(table, tag)]
+    return [row for group in groups for row in _children(group, "tr")]
+
+
+def _lays_out_page(table: Element) -> bool:
+    rows = _table_rows(table)
+    if any(_children(row, "th") for row in rows[:2]) and any(_children(row, "td") for row in rows[:5]):
+        return False
+    is_one_column = all(len(_children(row, "td", "th")) <= 1 for row in rows)
+    return is_one_column or any(row.select_one("table, h1, h2, h3, h4, pre, p + p + p + p") for row in rows)
+
+
+def _span(cell: Element, name: str) -> int:
+    value = (cell.attr(name) or "").strip()[:5]
+    if not value.isdecimal():
+        return 1
+    return int(value) or (99_999 if name == "rowspan" else 1)  # No rows means all that are left.
