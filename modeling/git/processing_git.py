@@ -21,7 +21,7 @@ from ..common.pipeline import CheckedExample
 from ..common.processing import ReaderProcessor
 from ..common.subwords import SpellingTokenizer
 from .answers.confidence import confidence_features, confidence_labels
-from .answers.results import AnswerOptions, foreign_paragraphs, format_result
+from .answers.results import AnswerOptions, closest_passages, foreign_paragraphs, format_result
 from .configuration_git import COMPARISONS_PART, GITConfig
 from .graph.builders import with_sentence_graph
 from .graph.labels import supporting_paragraphs
@@ -45,7 +45,7 @@ class GITProcessor(ReaderProcessor):
     """Examples are `{"question": text, "context": paragraphs}`, with `answer` and `supporting_facts` for training.
 
     A paragraph is a string, a list of sentences, `{"title": ..., "text": either}` with any keys of the caller's, or a
-    document of LangChain or Haystack.
+    document of LangChain, Haystack or LlamaIndex.
 
     Args:
         config: The model's config.
@@ -108,8 +108,9 @@ class GITProcessor(ReaderProcessor):
             handle_impossible_answer: Answer "" where the context seems to hold no answer. False asks for a guess. By
                 default a model declines if it has learnt to, which its config's `can_abstain` says.
             top_k: Above 1, add up to `top_k - 1` `alternatives`.
-            retriever: `retriever(query, k)` returns paragraphs, and is called once a hop. The examples then need no
-                `context`, and each result has the `queries`, and the `context` that was gathered.
+            retriever: `retriever(query, k)` returns paragraphs, and is called once a hop. One of LangChain, Haystack or
+                LlamaIndex will do. The examples then need no `context`, and each result has the `queries`, the
+                `context` that was gathered, and the three `closest` paragraphs.
 
         Returns:
             For each example: `answer`, `score`, `supporting_facts`, the `paragraphs` that were used, and how long text
@@ -236,7 +237,8 @@ class GITProcessor(ReaderProcessor):
         selections = [self._in_known_languages(model, built, selection)]
         readings = self.read_paragraphs(model, [built], selections, options.top_k)
         [result] = self._results(model, [built], selections, readings, options)
-        return {**result, "context": search.items, "queries": queries}
+        closest = closest_passages(built, selections[0])
+        return {**result, "context": search.items, "queries": queries, "closest": closest}
 
     # Training, validation and calibration.
 

@@ -228,6 +228,14 @@ class SupportingFact(SentenceScore):
     metadata: NotRequired[dict[str, Any]]  # All of those keys, if one of them has the name of one of these.
 
 
+class ClosePassage(TypedDict):
+    """A retrieved paragraph that bears on the question. It also has the caller's own keys, as a cited sentence does."""
+
+    title: str | None
+    text: str
+    paragraph: int
+
+
 class ScoredAnswer(TypedDict):
     """It has a place where it is a slice of the text."""
 
@@ -254,3 +262,4 @@ class MultiHopResult(ScoredAnswer):
     skipped_for_language: NotRequired[list[int]]
     context: NotRequired[list[Any]]
     queries: NotRequired[list[str]]
+    closest: NotRequired[list[ClosePassage]]

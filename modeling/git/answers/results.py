@@ -12,6 +12,7 @@ from ..graph.paragraphs import metadata_of
 from ..types import (
     Answer,
     Assessment,
+    ClosePassage,
     Doubt,
     Example,
     MultiHopResult,
@@ -24,6 +25,7 @@ from ..types import (
 )
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_NUM_CLOSEST = 3
 _MIN_WORDS_TO_TELL = 5  # A shorter block, such as a heading, passes for any language.
 
 
@@ -82,6 +84,18 @@ def format_result(
     return result
 
 
+def closest_passages(example: Example, selection: Selection) -> list[ClosePassage]:
+    """What is most worth reading, with an answer or without: the chosen paragraphs, and then the most relevant."""
+    chosen = selection.best()
+    relevance = selection.relevance
+    passages = []
+    for index in sorted(relevance, key=lambda index: (index not in chosen, -relevance[index]))[:_NUM_CLOSEST]:
+        paragraph = example["context"][index]
+        passage = {"title": paragraph["title"], "text": paragraph["text"], "paragraph": index}
+        passages.append(cast(ClosePassage, _with_callers_keys(passage, paragraph)))
+    return passages
+
+
 def _cited_sentences(
     reading: Reading, support: Mapping[SentenceId, float], used: list[int], threshold: float
 ) -> list[SentenceId]:
@@ -123,11 +137,14 @@ def _fact(example: Example, sentence: SentenceId, score: float) -> SupportingFac
         "start": start - origin,
         "end": end - origin,
     }
+    return cast(SupportingFact, _with_callers_keys(fact, paragraph))
+
+
+def _with_callers_keys(ours: Mapping[str, object], paragraph: Paragraph) -> dict[str, object]:
     metadata = metadata_of(paragraph)
-    if metadata.keys() & fact.keys():  # Such as a retriever's own `score`.
-        fact["metadata"] = dict(metadata)
-    own_keys = {name: value for name, value in metadata.items() if name not in fact}
-    return cast(SupportingFact, {**fact, **own_keys})
+    if metadata.keys() & ours.keys():  # Such as a retriever's own `score`.
+        ours = {**ours, "metadata": metadata}
+    return {**ours, **{name: value for name, value in metadata.items() if name not in ours}}
 
 
 def _origin(paragraph: Paragraph, sentence: int) -> int:

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 from ...common.errors import InputError
@@ -12,8 +13,11 @@ from ...text.sentences import sentence_spans
 from ..configuration_git import GITConfig
 from ..types import Paragraph
 
-# Where LangChain's and Haystack's documents keep their text and their metadata.
-_DOCUMENT_LAYOUTS = (("page_content", "metadata"), ("content", "meta"))
+# Where LangChain's, Haystack's and LlamaIndex's documents keep their text, their metadata and their id.
+_DOCUMENT_LAYOUTS = (("page_content", "metadata", "id"), ("content", "meta", "id"), ("text", "metadata", "id_"))
+# Haystack's and LlamaIndex's dicts may have a `text` as ours do, and are known by one of these.
+_MARKS_OF_A_DUMP = frozenset({"sparse_embedding", "id_"})
+_UNCITED_FIELDS = ("embedding", "sparse_embedding", "blob", "relationships", "text_resource")
 _PARAGRAPH_FIELDS = ("title", "text", "sentences", "is_supporting")
 # The caller's keys that a built dataset keeps. Others could be large, or not meant to be shared with it.
 _ORIGIN_FIELDS = ("id", "source", "url", "page")
@@ -49,9 +53,12 @@ def read_context(context: Any, config: GITConfig) -> list[GivenParagraph]:
 
 
 def read_paragraph(item: Any, field: str) -> GivenParagraph:
-    """A string, a list of sentences, HotpotQA's [title, sentences], a dict, or a LangChain or Haystack document."""
+    """A string, a list of sentences, HotpotQA's [title, sentences], a dict, or another library's document."""
     is_sequence = isinstance(item, list | tuple)
-    if is_sequence and len(item) == 2 and isinstance(item[1], list | tuple):
+    is_pair = is_sequence and len(item) == 2
+    if is_pair and isinstance(item[1], Real) and _document_fields(item[0]):  # A document with its score.
+        return read_paragraph(item[0], field)
+    if is_pair and isinstance(item[1], list | tuple):
         fields: Mapping[str, Any] = {"title": item[0], "sentences": item[1]}
     elif is_sequence or isinstance(item, str):
         fields = {"text": item}
@@ -73,17 +80,21 @@ def read_paragraph(item: Any, field: str) -> GivenParagraph:
 
 def _document_fields(item: Any) -> dict[str, Any] | None:
     """A document of another library's, or the dict that it was dumped to, as a flat dict. None for anything else."""
-    if isinstance(item, Mapping) and ("text" in item or "sentences" in item):
+    is_dump = isinstance(item, Mapping)
+    if is_dump and item.get("class_name") == "NodeWithScore":
+        return _document_fields(item.get("node"))
+    if is_dump and ("text" in item or "sentences" in item) and not _MARKS_OF_A_DUMP.intersection(item):
         return None
-    for text_name, metadata_name in _DOCUMENT_LAYOUTS:
-        if isinstance(item, Mapping) and text_name in item:
-            attributes = dict(item)
-        elif hasattr(item, text_name):
-            attributes = {name: getattr(item, name, None) for name in (text_name, metadata_name, "id")}
+    for text_name, metadata_name, id_name in _DOCUMENT_LAYOUTS:
+        if is_dump and text_name in item:
+            attributes = {name: value for name, value in item.items() if name not in _UNCITED_FIELDS}
+        elif not is_dump and hasattr(item, text_name):
+            attributes = {name: getattr(item, name, None) for name in (text_name, metadata_name, id_name)}
         else:
             continue
         text = attributes.pop(text_name)
         metadata = as_mapping(attributes.pop(metadata_name, None) or {}, metadata_name)
+        attributes["id"] = attributes.pop(id_name, None)
         present = {name: value for name, value in attributes.items() if value is not None}
         return {**present, **metadata, "text": text, "sentences": None}
     return None

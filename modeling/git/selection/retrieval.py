@@ -1,6 +1,7 @@
 """Gather paragraphs hop by hop, from the caller's retriever or from a context that is too large to score whole."""
 
 import heapq
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,12 +15,17 @@ from ..graph.paragraphs import read_paragraph, sentences_of, split_paragraph
 from ..terms import ContextWords, terms_of, words_of
 from ..types import Example, Paragraph, Selection
 
-Retriever = Callable[[str, int], Iterable[Any]]
+# A function of a query and a count, or an object with one of `_SEARCH_METHODS`. No library's class is imported for it.
+Retriever = Callable[[str, int], Iterable[Any]] | object
 # From a query to the paragraphs that no earlier query has found.
 Search = Callable[[str], list[Paragraph]]
 # From an example, and the selection for its first paragraphs, to the selection for all of them.
 Select = Callable[[Example, Selection], Selection]
 
+# Those of the retrievers of LangChain, LlamaIndex and Haystack.
+_SEARCH_METHODS = ("invoke", "retrieve", "run")
+# What those take after the query, in place of a count.
+_NOT_A_COUNT = ("config", "filters")
 # The way to the next paragraph is nearly always in one of the sentences that best match the question.
 _SENTENCES_IN_QUERY = 3
 _MAX_NAMES_IN_QUERY = 12
@@ -74,14 +80,36 @@ def next_query(question: str, found: Sequence[Paragraph], config: GITConfig) -> 
     return " ".join([*still_asked, *(names or best_sentences[:1])])
 
 
+def _as_function(retriever: Retriever, count: int) -> Callable[[str], Any]:
+    """From a query to what the retriever finds. One that takes no count finds as many as it was set up to."""
+    candidates = [retriever, *(getattr(retriever, name, None) for name in _SEARCH_METHODS)]
+    function = next(filter(callable, candidates), None)
+    if function is None:
+        raise InputError(
+            "retriever must be a function of a query and a count, or a retriever of LangChain, Haystack or LlamaIndex; "
+            f"got {describe(retriever)}"
+        )
+    return (lambda query: function(query, count)) if _takes_a_count(function) else function
+
+
+def _takes_a_count(function: Callable[..., Any]) -> bool:
+    try:
+        arguments = inspect.signature(function).bind_partial("query", 1).arguments
+    except TypeError:
+        return False
+    except ValueError:  # A compiled function may have no signature.
+        return True
+    if "query_embedding" in arguments:
+        raise InputError("this retriever takes an embedding; give a function that embeds the query and calls it")
+    return arguments.keys().isdisjoint(_NOT_A_COUNT)
+
+
 class RetrieverSearch:
     """A `Search` over the caller's retriever. `items` has each paragraph as the retriever returned it."""
 
     def __init__(self, retriever: Retriever, given: object, config: GITConfig) -> None:
         """The paragraphs in `given` count as found by the first search."""
-        if not callable(retriever):
-            raise InputError(f"retriever must be a function of a query and a count; got {describe(retriever)}")
-        self.retriever = retriever
+        self.retrieve = _as_function(retriever, config.retrieval_size)
         self.config = config
         self.items: list[Any] = []
         self._given = [given] if isinstance(given, str) else as_list(given, "context")
@@ -90,7 +118,9 @@ class RetrieverSearch:
         self._num_characters = 0
 
     def __call__(self, query: str) -> list[Paragraph]:
-        returned = self.retriever(query, self.config.retrieval_size)
+        returned = self.retrieve(query)
+        if isinstance(returned, Mapping):  # Haystack's components name their outputs.
+            returned = returned.get("documents", returned)
         if returned is None:
             returned = []
         if isinstance(returned, str | bytes | Mapping) or not isinstance(returned, Iterable):
