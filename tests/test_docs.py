@@ -77,6 +77,7 @@ def stand_ins(checkpoint, backbone, masked_backbone, hub, unchecked, tmp_path, m
         "out/beliefs": checkpoint("breakpoint"),
         "out/qa2": checkpoint("mage"),
         "FacebookAI/roberta-base": masked_backbone,
+        "distilbert/distilgpt2": backbone("gpt2"),
         "HuggingFaceTB/SmolLM2-135M-Instruct": backbone("llama"),
         "ready_made/multi-hop-qa": checkpoint("git"),
         "ready_made/belief-tracking": checkpoint("breakpoint"),

@@ -8,7 +8,7 @@ from benchmarks.runs import evaluated, parser, print_row, trained
 
 NEW_NAMES = {"Mary": "Ngozi", "John": "Tadeusz", "Sandra": "Xiomara", "Daniel": "Kwabena"}
 RUNS = {
-    "mage-babi-2-mage-0": ["mage-babi.yaml"],
+    "mage": ["mage-babi.yaml"],
     "beliefs": ["breakpoint-memory-babi-cpu.yaml"],
 }
 
