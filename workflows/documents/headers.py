@@ -11,15 +11,17 @@ from .model import MAX_HEADING_LENGTH, Row, plain
 _MAX_COLSPAN = 100  # Pages write a huge one to mean "to the end".
 _MAX_HEADER_ROWS = 4
 _SAMPLE_ROWS = 30
+_MAX_REPEATED_LENGTH = 2 * MAX_HEADING_LENGTH  # Of a name or a merged cell, which stands again in each row.
 
 _SHAPE = re.compile(
     r"""(?P<blank> [-–—?.]* | n/?a | none | null | nan | unknown | tb[acd] )
-    | (?P<year> (?:1[5-9]|20)\d\d )
+    | (?P<year> (?:1[5-9]|20)\d\d (?:\s?[(*$€£].{0,5})? )
     | (?P<date> \d{4}[-/]\d\d(?:[-/]\d\d)?(?:[\sT][\d:.+Z]+)? | \d\d?[-/.]\d\d?[-/.]\d{2,4} )
-    | (?P<number> [^\w\s]{0,2}\s?\d[\d\s.,:'’/-]* (?:e[-+]?\d+)? \s?(?:[^\w\s]{1,2}|[a-z]{1,6})? )""",
+    | (?P<range> \d+ \s?[-–/]\s? \d+ )
+    | (?P<number> (?!\W*000) \W{0,4} \d[\d\s.,:'’/-]* (?:e[-+]?\d+)? (?:\W{1,3}|[a-z]{1,6})? )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMERIC = ("year", "date", "number")
+_NUMERIC = ("year", "date", "range", "number")
 
 
 @dataclass(slots=True)
@@ -82,7 +84,7 @@ def _place_cells(row: Row, number: int, from_above: dict[int, tuple[int, str, bo
         for _ in range(min(cell.colspan, _MAX_COLSPAN)):
             placed[column] = (text, cell.is_header)
             if cell.rowspan > 1:
-                from_above[column] = (number + cell.rowspan - 1, text[: 2 * MAX_HEADING_LENGTH], cell.is_header)
+                from_above[column] = (number + cell.rowspan - 1, text[:_MAX_REPEATED_LENGTH], cell.is_header)
             column += 1
 
     width = max((column + 1 for column, (text, _) in placed.items() if text), default=0)
@@ -135,57 +137,86 @@ def count_header_rows(grid: Sequence[GridRow]) -> int:
     if len(grid) < 2 or not _is_header(grid[0], grid[1:_SAMPLE_ROWS]):
         return 0
     count = 1
-    while count < min(_MAX_HEADER_ROWS, len(grid) - 1) and _names_subcolumns(grid[count], grid[count - 1]):
+    while count < min(_MAX_HEADER_ROWS, len(grid) - 1):
+        if not _extends_header(grid[count], grid[count - 1], grid[count + 1 : _SAMPLE_ROWS]):
+            break
         count += 1
     return count
 
 
 def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
-    if max(map(len, row.texts)) > MAX_HEADING_LENGTH:
-        return False
     if not row.texts[0] or (row.is_marked and not all(each.is_marked for each in below)):
         return True
-    labels_its_row = row.marks and not row.is_marked and any(each.marks == row.marks for each in below)
-    if labels_its_row or row.texts[0].endswith(":"):
+    has_labels = row.marks and not row.is_marked and any(each.marks == row.marks for each in below)
+    if has_labels or (row.texts[0].endswith(":") and below[0].texts[0].endswith(":")):
         return False
-    for column, shape in enumerate(map(_shape, row.texts)):
-        if shape in _NUMERIC and 2 * sum(_shape(each.at(column)) == shape for each in below) >= len(below):
-            return False
+    shapes = _column_shapes(below)
+    if _has_figures(row, shapes):
+        return False
     if len(row.texts) != 2 or len(below) == _SAMPLE_ROWS - 1:
         return True
     # A column holds one sort of thing, where the values of a form are of all sorts.
-    shapes = {_shape(each.at(1)) for each in below}
-    return _shape(row.texts[1]) in (None, "year") and not (None in shapes and shapes.intersection(_NUMERIC))
+    is_mixed = {None, "number"} <= {
+        "number" if _shape(each.at(1)) in _NUMERIC else _shape(each.at(1)) for each in below
+    }
+    return _shape(row.texts[1]) in (None, "year") and len(row.texts[1]) <= MAX_HEADING_LENGTH and not is_mixed
 
 
-def _names_subcolumns(row: GridRow, above: GridRow) -> bool:
-    """Whether the row divides a name above it, which is merged across columns or has blanks on its right."""
-    if row.num_filled == 1 or max(map(len, row.texts)) > MAX_HEADING_LENGTH:
+def _extends_header(row: GridRow, above: GridRow, below: Sequence[GridRow]) -> bool:
+    """Whether the row divides a name above it among several columns, or adds a year or a unit to those of figures."""
+    shapes = _column_shapes(below)
+    if (row.num_filled == 1 and row.texts[0]) or max(map(len, row.texts)) > MAX_HEADING_LENGTH:
         return False
-    names = _spread_right(above.texts, len(row.texts))
+    names = _spread(above, len(row.texts))
     is_divided = any(
         name and name == next_name and text and next_text and text != next_text
         for (name, next_name), (text, next_text) in zip(pairwise(names), pairwise(row.texts), strict=True)
     )
-    is_worded = not any(_shape(text) in ("number", "date") for text in row.texts)
+    if is_divided and row.is_marked:
+        return True
+    if _has_figures(row, shapes):
+        return False
+    shares_corner = row.texts[0] in ("", above.texts[0])
+    heads_figures = any(shape == "number" and _shape(row.at(n)) != "blank" for n, shape in enumerate(shapes) if n)
     has_repeats = len(set(row.texts)) < len(row.texts)
-    shares_corner = row.texts[0] in ("", above.texts[0]) or not above.texts[0]
-    return is_divided and (row.is_marked or (is_worded and (shares_corner or has_repeats)))
+    return (shares_corner and heads_figures) or (is_divided and (shares_corner or has_repeats or not above.texts[0]))
+
+
+def _column_shapes(rows: Sequence[GridRow]) -> list[str | None]:
+    """The commonest shape of each column's cells."""
+    shapes = []
+    for column in range(max(len(row.texts) for row in rows)):
+        counts = Counter(shape for row in rows if (shape := _shape(row.at(column))) != "blank")
+        shapes.append(counts.most_common(1)[0][0] if counts else None)
+    return shapes
+
+
+def _has_figures(row: GridRow, column_shapes: Sequence[str | None]) -> bool:
+    """Whether most of its cells above figures are figures of the same shape. A year above amounts is a name."""
+    pairs = zip(map(_shape, row.texts), column_shapes, strict=False)
+    are_alike = [shape == usual for shape, usual in pairs if usual in _NUMERIC and shape != "blank"]
+    return any(are_alike) and 2 * sum(are_alike) >= len(are_alike)
 
 
 def column_names(header: Sequence[GridRow]) -> list[str]:
     """Each column's names from the top down, as in "2024 Units"."""
     width = max((len(row.texts) for row in header), default=0)
-    layers = [_spread_right(row.texts, width) for row in header[:-1]]
-    layers += [[row.at(column) for column in range(width)] for row in header[-1:]]
-    return [" ".join(dict.fromkeys(filter(None, names))).rstrip(":") for names in zip(*layers, strict=True)]
+    layers = []
+    for row in header:
+        is_spread = row is not header[-1] or (row.num_filled == 1 and len(header) > 1)
+        layers.append(_spread(row, width) if is_spread else [row.at(column) for column in range(width)])
+    names = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*layers, strict=True)]
+    return [name[:_MAX_REPEATED_LENGTH].rstrip(":,") for name in names]
 
 
-def _spread_right(texts: Sequence[str], width: int) -> list[str]:
-    spread = [*texts, *[""] * width][:width]
+def _spread(row: GridRow, width: int) -> list[str]:
+    """Where cells cannot be merged, a name holds for the blanks on its right. A lone one is often centred."""
+    if row.num_filled == 1 and not row.texts[0] and row.texts.count(row.texts[-1]) == 1:
+        return ["", *[row.texts[-1]] * (width - 1)]
+    names = [row.at(column) for column in range(width)]
     for column in range(1, width):
-        spread[column] = spread[column] or spread[column - 1]
-    return spread
+        names[column] = names[column] or names[column - 1]
+    return names
 
 
 def _shape(text: str) -> str | None:

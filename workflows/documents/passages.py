@@ -30,6 +30,7 @@ _BLOCK_FIELDS = [field.name for field in fields(Block)]
 _HAS_WORD = re.compile(r"[^\W_]")
 _UP_TO_LAST_SENTENCE = re.compile(r".*[.!?]\s(?=[^a-z])")
 _QUALIFIER = re.compile(r"\s\([^()]*\)$")
+_CONTENTS_HEADINGS = ("table of contents", "on this page", "in this article")
 _SECTION_WORDS = frozenset(
     """about and awards background biography career conclusion contact description details early education family
     history introduction later legacy life notes overview personal plot reception references summary work works
@@ -170,6 +171,8 @@ def _looks_like_a_name(heading: str) -> bool:
 
 def _with_true_headings(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
+        if (block.kind == "heading" or block.is_bold) and block.plain_text.lower() in _CONTENTS_HEADINGS:
+            continue  # What follows the list of contents would stand under it.
         if block.kind == "heading" and len(block.text) > MAX_HEADING_LENGTH < len(block.plain_text):
             yield replace(block, kind="paragraph")
         elif block.is_bold and block.kind == "paragraph" and reads_like_heading(block.plain_text):

@@ -19,7 +19,8 @@ from .model import (
 )
 
 _CAPTION = re.compile(r"(?i:table|tab\.|tabelle|tableau|tabl?a|tabel+a)\s*(?:[A-Z]?[\d.-]*\d|[IVX]+)?\s*(?:[:.–—-]|$)")
-_PIECE_LENGTH = MAX_PASSAGE_LENGTH - 4 * MAX_HEADING_LENGTH  # It leaves room for names, and the row's first cell.
+_MAX_LEAD_IN_CAPTION = 80
+_PIECE_LENGTH = MAX_PASSAGE_LENGTH - 5 * MAX_HEADING_LENGTH - 10  # It leaves room for names, and the row's first cell.
 
 Field = tuple[str, str]  # A cell's name, which may be blank, and its text.
 
@@ -70,7 +71,7 @@ def _captioned(grid: list[GridRow], caption: str, above: Block | None, numbers: 
     elif above:
         yield above
         is_lead_in = above.kind == "paragraph" and above.text.rstrip("*_ ").endswith(":")
-        if grid and not caption and is_lead_in and len(above.plain_text) <= MAX_HEADING_LENGTH:
+        if grid and not caption and is_lead_in and len(above.plain_text) <= _MAX_LEAD_IN_CAPTION:
             caption = above.plain_text
     if not grid:
         return
@@ -103,7 +104,9 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
     has_groups = bool(rows) and rows[0].num_filled == 1
     while rows:
         row = rows.popleft()
-        stands_apart = row.num_filled == 1 and (len(row.texts) > 1 or row.is_marked or has_groups)
+        stands_apart = row.num_filled == 1 and (
+            len(row.texts) > 1 or row.is_marked or has_groups or row.texts[0][-1] == ":"
+        )
         if row.texts in header_texts:  # It is repeated on each page.
             continue
         if stands_apart and rows and _is_label(row):
@@ -111,6 +114,8 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
         else:
             is_note = row.num_filled == 1 and row.texts[0] and (stands_apart or row.follows_gap)
             yield from _row_blocks(row, [] if is_note else names, number)
+            if row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
+                yield Block("", "heading", CAPTION_LEVEL + 1, table=number)
 
 
 def _is_label(row: GridRow) -> bool:
@@ -120,7 +125,7 @@ def _is_label(row: GridRow) -> bool:
 
 
 def _label(row: GridRow, level: int) -> Block:
-    return Block(row.texts[0], "heading", level, row.source.line, row.source.place)
+    return Block(row.texts[0].rstrip(":"), "heading", level, row.source.line, row.source.place)
 
 
 def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Block]:

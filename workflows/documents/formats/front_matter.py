@@ -5,27 +5,26 @@ from collections.abc import Iterator
 
 import yaml
 
-from ..model import TITLE_LEVEL, Block
+from ..model import TITLE_LEVEL, Block, Cell, Row, Table
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n((?:.*\n){1,500}?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"""([\w-]+) *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 
 
-def read_front_matter(text: str) -> tuple[list[Block], int]:
-    """The title as a heading and each other field as an item, and where the text below them starts."""
+def read_front_matter(text: str) -> tuple[list[Block | Table], int]:
+    """The title as a heading and the other fields as a table, and where the text below them starts."""
     match = _FRONT_MATTER.match(text)
     if not match:
         return [], 0
     source = match[2]
-    blocks = []
+    titles, rows = [], []
     for name, value, start, end in _yaml_fields(source) or _line_fields(source):
-        block = Block(source[start:end].rstrip(), "item", 1, 2 + source.count("\n", 0, start))
+        line = 2 + source.count("\n", 0, start)
         if name.lower() == "title":
-            blocks.insert(0, Block(value, "heading", TITLE_LEVEL, block.line))
+            titles.append(Block(value, "heading", TITLE_LEVEL, line))
         elif value:
-            block.reworded = f"{name}: {value}" if name else None
-            blocks.append(block)
-    return blocks, match.end() if blocks else 0
+            rows.append(Row([Cell(f"{name}:", is_header=True), Cell(value)], line, text=source[start:end].rstrip()))
+    return ([*titles, Table(rows)], match.end()) if titles or rows else ([], 0)
 
 
 def _yaml_fields(source: str) -> list[tuple[str, str, int, int]]:
@@ -48,6 +47,8 @@ def _yaml_fields(source: str) -> list[tuple[str, str, int, int]]:
 def _line_fields(source: str) -> Iterator[tuple[str, str, int, int]]:
     """For TOML, and for YAML with a fault such as an unquoted colon. Prose between two rules has no fields."""
     if _FIELD.match(source):
+        name = ""
         for line in re.finditer(".+", source):
             field = _FIELD.match(line[0].strip())
-            yield (field[1], field[2], *line.span()) if field else ("", line[0], *line.span())
+            name, value = field.groups() if field else (name, line[0].strip(" -"))
+            yield name, value, *line.span()

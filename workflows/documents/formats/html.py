@@ -32,8 +32,8 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
         file.omissions.append("its end, which lies in a tag or a comment that is never closed")
     title = page.select_one("head > title")
     elements = page_elements(page)
-    first_heading = next((each for each in elements if isinstance(each, Block) and each.kind == "heading"), None)
-    if title and title.text.strip() and not (first_heading and first_heading.level <= TOP_LEVEL):
+    first = elements[0] if elements and isinstance(elements[0], Block) else Block("")
+    if title and title.text.strip() and not (first.kind == "heading" and first.level <= TOP_LEVEL):
         yield Block(plain(title.text), "heading", TOP_LEVEL, title.source_line)
     yield from elements
 
@@ -67,18 +67,21 @@ class _Reader:
         self.line = 1
         self.in_one_piece = False  # In a heading or a cell, a block's tag is only a space.
         self.in_bold = False
+        self.in_jump = False  # In a link to a place on the same page.
         self._start_block()
 
     def _start_block(self) -> None:
         self.pieces: list[str] = []
         self.links: list[str] = []
         self.first_line = 0  # It is set by the first visible character.
-        self.is_bold = True
+        self.is_bold = self.is_jump = True
         self.follows_break = False
 
     def _end_block(self) -> None:
         if self.in_one_piece:
             self.pieces.append(" ")
+        elif self.is_jump and self.kind == "item":  # An entry of a table of contents.
+            self._start_block()
         elif self.first_line:
             line = self.first_line + self.line_offset
             text = "".join(self.pieces).strip() if self.kind == "code" else plain("".join(self.pieces))
@@ -92,6 +95,7 @@ class _Reader:
                 self._end_block()
             self.follows_break = False
             self.is_bold = self.is_bold and self.in_bold
+            self.is_jump = self.is_jump and self.in_jump
             self.first_line = self.first_line or self.line + text.count("\n", 0, len(text) - len(visible))
         self.pieces.append(text)
         self.line += text.count("\n")
@@ -99,7 +103,7 @@ class _Reader:
     def visit(self, element: Element) -> None:
         tag = element.tag
         self.line = element.source_line or self.line
-        outer = self.kind, self.level, self.in_one_piece, self.in_bold
+        outer = self.kind, self.level, self.in_one_piece, self.in_bold, self.in_jump
         if tag in _BLOCKS:
             self._end_block()
             if not self.in_one_piece and self._read_as_table(element):
@@ -110,6 +114,7 @@ class _Reader:
             return
         elif tag == "a" and (target := element.attr("href")):
             self.links.append(target)
+            self.in_jump = target.startswith("#") and len(target) > 1
         elif tag in _SPACED:
             self.pieces.append(" ")
             self.follows_break = tag == "br"
@@ -124,7 +129,7 @@ class _Reader:
         if tag in _BLOCKS:
             self.in_one_piece = outer[2]
             self._end_block()
-        self.kind, self.level, self.in_one_piece, self.in_bold = outer
+        self.kind, self.level, self.in_one_piece, self.in_bold, self.in_jump = outer
 
     def _enter_block(self, element: Element) -> None:
         tag = element.tag

@@ -15,6 +15,7 @@ _HIDDEN = "[hidden], .hidden:not([class*=':']), .d-none:not([class*='-block'], [
 _FOLDED = """body, html, [hidden=until-found], [role=tabpanel], [role=region], dt + dd,
     :is(button, [onclick], [aria-expanded]) + *, [class*=accordion], [class*=answer], [class*=collaps], [class*=faq],
     [class*=faq] > *, [class*=tab-pane]"""
+_PERMALINK_MARKS = " \n#¶§🔗↩↑\ufe0e"
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
 
 _DECLARATION = re.compile(r"(?<![\w-])(display|visibility|text-decoration(?:-line)?|font-weight)\s*:\s*([^;!]*)")
@@ -39,6 +40,7 @@ def apply_styles(page: Document) -> set[Element]:
             affected, holds = hidden, value in ("none", "hidden")
         (affected.update if holds else affected.difference_update)(elements)
 
+    struck.update(link for link in page.select("a[href^='#']") if not link.text.strip(_PERMALINK_MARKS))
     for element in struck.union(hidden - _folded(page, hidden) if hidden else ()):
         if element.tag in ("td", "th"):  # It keeps its column.
             element.clear()

@@ -23,12 +23,14 @@ _COMMENT = re.compile(r"(?P<code>```(?s:.*?)(?:```|\Z)|`[^`\n]*`)|(?<![\w%])%%(?
 # Obsidian's highlights, call-outs and block ids, a heading's id, and the opening lines of admonitions.
 _EXTENSIONS = re.compile(
     r"""(?<![\w=])==(?P<shown>[^\s=](?:[^=\n]*[^\s=])?)== | \A\[![\w-]+\][+-]? | \s\^[a-zA-Z\d-]{4,}\Z | \{\#[\w-]+\}\Z
-    | \A(?:!!!|\?\?\?\+?)\ \w+ | ^:::\w* | \Aimport\ .*\ from\ ['"](?s:.*)""",
+    | \A(?:!!!|\?\?\?\+?)\ \w+ | ^:::\w* | \{[\w:-]+\}(?=\0) | \Aimport\ .*\ from\ ['"](?s:.*)""",
     re.VERBOSE | re.MULTILINE,
 )
+_TEMPLATED_TARGET = re.compile(r"\]\(\{[{%][^\n)]{1,300}\)")  # As Jekyll and Hugo write one.
+_CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]+\)")
 _RAW_ENDS = {"<!--": "-->", **{f"<{tag}": f"</{tag}>" for tag in ("pre", "script", "style", "textarea")}}
 _ESCAPED_BRACKET = "\ue000"  # It hides from the parser a "<" that would open a block which never ends.
-_FILLER = "\x01"  # It stands for what the parser is not to see, since the parser replaces `MASK`.
+_FILLER = "\ue001"  # It stands for what the parser is not to see, since the parser replaces `MASK`.
 _TAG = re.compile(r"\s*<(/?)([a-zA-Z][\w-]*)")
 
 Event = tuple[str, str, Any, int, int]  # "Start", "End" or "", the name, its details, and the span of bytes.
@@ -36,14 +38,14 @@ Event = tuple[str, str, Any, int, int]  # "Start", "End" or "", the name, its de
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
     text = file.text()
-    blocks, body_start = read_front_matter(text)
-    yield from blocks
+    elements, body_start = read_front_matter(text)
+    yield from elements
     yield from _Reader(text[body_start:], 1 + text.count("\n", 0, body_start)).elements()
 
 
 def _prepared(text: str) -> str:
     """The text at the same length, without comments, and without the openings that would swallow the rest of it."""
-    text = text.replace(MASK, _FILLER)
+    text = _TEMPLATED_TARGET.sub(lambda match: match[0].replace(" ", "_"), text.replace(MASK, _FILLER))
     if "%%" in text:
         text = _COMMENT.sub(lambda match: match["code"] or re.sub(".", _FILLER, match[0]), text)
     for opening, closing in _RAW_ENDS.items():
@@ -197,6 +199,8 @@ class _Reader:
 
     def _blocks(self, inline: _Inline, kind: Kind, level: int) -> Iterator[Block]:
         source = self._source(inline.start, inline.end)
+        if kind == "item" and _CONTENTS_ENTRY.fullmatch(source):
+            return
         masked = inline.masked()
         line = self.line
         starts = inline.entry_starts(masked) if kind != "heading" else []

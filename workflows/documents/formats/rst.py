@@ -4,7 +4,7 @@ import copy
 import re
 import textwrap
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from docutils import frontend, nodes, utils
@@ -19,6 +19,7 @@ _SETTINGS.file_insertion_enabled = _SETTINGS.raw_enabled = False
 _SETTINGS.syntax_highlight = "none"
 _SETTINGS.line_length_limit = 2**31
 
+_LINES_TO_SEARCH = 200
 _UNSEEN = (nodes.Invisible, nodes.image, nodes.label, nodes.raw)
 _DIRECTIVE = re.compile(r"\.\. +([\w:.+-]+?) ?::(.*)((?:\n +:[\w-]+:(?: .*)?)*)\n?((?s:.*))")
 _CODE_DIRECTIVES = frozenset("code code-block doctest ipython sourcecode testcode testoutput".split())
@@ -38,6 +39,9 @@ class _NoInlineMarkup(Inliner):
 
     def init_customizations(self, settings: object) -> None:
         """There are no patterns to compile."""
+
+    def adjust_uri(self, uri: str) -> str:
+        return uri
 
     def parse(self, text: str, *_: Any, **__: Any) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         return [nodes.Text(text)], []
@@ -67,6 +71,8 @@ class _Reader:
         for node in parent.children:
             if not isinstance(node, nodes.Element) or isinstance(node, _UNSEEN):
                 continue
+            if "contents" in node["classes"]:
+                continue
             if isinstance(node, nodes.system_message):
                 yield from self._unparsed(node, lines_above, depth)
             elif isinstance(node, nodes.table):
@@ -88,7 +94,8 @@ class _Reader:
         """The file's own characters for some text, and their line, which docutils gives only roughly."""
         lines = [line.strip() for line in text.strip().split("\n")]
         near = near_line + lines_above if near_line else self.line
-        for line in sorted(range(near - len(lines) - 3, near + 8), key=lambda line: abs(line - near)):
+        nearest = sorted(range(near - len(lines) - 3, near + 8), key=lambda line: abs(line - near))
+        for line in chain(nearest, range(self.line, self.line + _LINES_TO_SEARCH)):
             if 0 < line <= len(self.line_starts) - len(lines):
                 starts = self.line_starts[line - 1 : line + len(lines)]
                 first = self.text.find(lines[0], starts[0], starts[1])
