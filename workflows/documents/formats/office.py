@@ -1,0 +1,66 @@
+"""What Word, Excel and PowerPoint files share: a ZIP archive of XML parts, and text in runs of one style."""
+
+import io
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+from xml.etree.ElementTree import fromstring
+from zipfile import BadZipFile, ZipFile
+
+from edgewise.data_builders import DataError
+
+from ..model import superscript
+
+MAX_UNPACKED_BYTES = 250_000_000
+_PLACES_TO_NAME = 10
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # How both encrypted files and those of Office 97 to 2003 start.
+
+
+class Run(NamedTuple):
+    text: str
+    is_raised: bool = False
+    is_bold: bool = False
+
+
+def checked_archive(data: bytes) -> io.BytesIO:
+    """The file, once it is known to be whole and safe to unpack."""
+    if data.startswith(_COMPOUND_FILE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise DataError("it is encrypted; save a copy without the password")
+        raise DataError("it has the format of Office 97 to 2003; save it in today's")
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise DataError(f"it unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB")
+            if damaged := archive.testzip():  # It also finds a part that is larger than it claims.
+                raise DataError(f"its part {damaged} is damaged")
+            if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
+                raise DataError('it has the format "Strict Open XML"; save it in the ordinary one')
+    except (BadZipFile, KeyError):
+        raise DataError("it is damaged, or is no Office file") from None
+    return io.BytesIO(data)
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    """With raised text as it reads: a power, or nothing if it marks a note."""
+    text = ""
+    for is_raised, group in groupby(runs, attrgetter("is_raised")):
+        part = "".join(run.text for run in group)
+        text += superscript(text, part) + " " * part.endswith(" ") if is_raised else part
+    return text.strip()
+
+
+def is_bold(runs: Iterable[Run]) -> bool:
+    return {run.is_bold for run in runs if run.text.strip()} == {True}
+
+
+def diagram_texts(data: bytes) -> list[str]:
+    """The texts in the data part of a SmartArt diagram."""
+    paragraphs = fromstring(data).iterfind(".//{*}pt/{*}t/{*}p")
+    return list(filter(None, ("".join(paragraph.itertext()).strip() for paragraph in paragraphs)))
+
+
+def some(places: Sequence[object]) -> str:
+    """The first few of many pages, slides or cells."""
+    return ", ".join(map(str, places[:_PLACES_TO_NAME])) + ", ..." * (len(places) > _PLACES_TO_NAME)

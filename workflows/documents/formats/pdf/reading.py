@@ -1,0 +1,168 @@
+"""From a PDF's pages to one run of blocks, in which a paragraph goes on across columns and pages."""
+
+import gc
+import os
+import pickle
+import sys
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from functools import reduce
+from pathlib import Path
+
+from liteparse import ParsedPage
+from pypdfium2 import PdfDocument
+
+from edgewise.data_builders import DataError
+
+from ...model import TOP_LEVEL, Block, Row, Table, ends_a_sentence
+from ..office import some
+from .forms import with_fields
+from .hyphens import WORD, join_lines
+from .layout import PageTable, Paragraph, lay_out, table_items, usual_size
+from .margins import margin_lines, running_words
+from .parsing import parse_in_batches
+from .tables import ruled_tables, rules_of
+from .words import Word, shown_words
+
+_SCAN = "pages with no text to extract, which need OCR"
+_TURNED = "text that lies at an angle to the rest, on pages"
+_STAMP_WORDS = 25  # A scan may bear a few words of text, such as a stamp.
+_WRAPPED_LENGTH = 30
+
+
+def serve() -> None:
+    """The worker's loop. It answers each path on its input with the result of `read_path`, or with the error."""
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Nothing that a library prints may reach the answers.
+    gc.set_threshold(100_000)  # A batch's words are many small objects with no cycles among them.
+    while True:
+        path = pickle.load(sys.stdin.buffer)
+        try:
+            output.write(pickle.dumps(read_path(path)))
+        except Exception as error:
+            output.write(pickle.dumps(error))
+        output.flush()
+
+
+def read_path(path: Path) -> tuple[list[Block | Table], list[str]]:
+    """The blocks and tables, and what was left out."""
+    parts: list[Paragraph | PageTable] = []
+    unread: dict[str, list[int]] = defaultdict(list)
+    for result, document in parse_in_batches(path):
+        parts += _parts_of(result.pages, document, unread)
+        unread["damaged pages"] += [error.page_num for error in result.page_errors]
+    if not parts and unread[_SCAN]:
+        raise DataError("it has no text that can be extracted; a scan needs OCR first")
+
+    paragraphs = [part for part in parts if isinstance(part, Paragraph)]
+    spellings = {word for part in paragraphs for word in WORD.findall(" ".join(part.lines).lower())}
+    sizes = sorted({round(part.size) for part in paragraphs if part.kind == "heading"}, reverse=True)
+    elements = [
+        Table(list(_rows(each, spellings))) if isinstance(each, PageTable) else _block(each, sizes, spellings)
+        for each in _joined(parts)
+    ]
+    return elements, [f"{cause}: {some(pages)}" for cause, pages in unread.items() if pages]
+
+
+def _parts_of(
+    pages: list[ParsedPage], document: PdfDocument, unread: dict[str, list[int]]
+) -> Iterator[Paragraph | PageTable]:
+    """The pages' paragraphs and tables. `unread` gains the numbers of pages that are not read whole, by cause."""
+    words, ruled = [], []
+    in_tables: set[Word] = set()
+    for page in pages:
+        rules = rules_of(page)
+        shown = with_fields(shown_words(page, rules, document), page)
+        if _is_scan(page, shown):
+            unread[_SCAN].append(page.page_num)
+            shown = [] if page.complexity and page.complexity.is_garbled else shown
+        ruled.append(list(ruled_tables(rules, shown)))
+        taken = {word for inside, _ in ruled[-1] for word in inside}
+        items = table_items(page)
+        in_tables.update(word for word in shown if word.item in items)
+        if any(word.is_turned and word not in taken and word.item not in items for word in shown):
+            unread[_TURNED].append(page.page_num)
+        words.append([word for word in shown if word not in taken and (word.item in items or not word.is_turned)])
+
+    everything = [word for each in words for word in each]
+    prose = [word for word in everything if word not in in_tables]
+    body_size = usual_size(prose if len(prose) > _STAMP_WORDS else everything) or 1.0
+    margins = [margin_lines(each, page.height, in_tables, body_size) for page, each in zip(pages, words, strict=True)]
+    running = running_words(margins)
+    for page, each, tables in zip(pages, words, ruled, strict=True):
+        yield from lay_out(page, [word for word in each if word not in running], tables, body_size)
+
+
+def _is_scan(page: ParsedPage, words: Sequence[Word]) -> bool:
+    """Whether the page shows text as a picture, as outlines, or in a font that does not say what its letters are."""
+    stats = page.complexity
+    if stats is None or stats.is_garbled:
+        return True
+    if not words:
+        return bool(stats.full_page_image or stats.image_block_count or "vector-text" in stats.reasons)
+    return len(words) < _STAMP_WORDS and (stats.full_page_image or stats.image_coverage > 0.5)
+
+
+def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | PageTable]:
+    """With the pieces of each paragraph together. Footnotes, and a table at a page's turn, may lie between them."""
+    joined: list[list[Paragraph] | PageTable] = []
+    open_pieces: list[list[Paragraph]] = []  # The last paragraph, and the last that is not in small type.
+    for part in parts:
+        if isinstance(part, PageTable):
+            joined.append(part)
+            open_pieces = [pieces for pieces in open_pieces if pieces[-1].is_full]
+        elif pieces := next(
+            (pieces for pieces in open_pieces if _goes_on(pieces[-1], part, pieces is joined[-1])), None
+        ):
+            pieces.append(part)
+        else:
+            joined.append(pieces := [part])
+            is_aside = part.is_small and part.kind != "heading"
+            open_pieces = [pieces, *open_pieces[-1:]] if is_aside else [pieces]
+    return joined
+
+
+def _goes_on(above: Paragraph, below: Paragraph, is_adjacent: bool) -> bool:
+    end = above.lines[-1]
+    if above.kind not in ("paragraph", "item") or below.kind != "paragraph" or below.page > above.page + 1:
+        return False
+    if abs(above.size - below.size) > 0.5 or ends_a_sentence(end) or end.endswith(":"):
+        return False
+    if below.lines[0][:1].islower():
+        return True
+    has_turned = below.page > above.page or below.top < above.bottom
+    if above.is_bold != below.is_bold:
+        return False
+    if has_turned:
+        return len(end) >= _WRAPPED_LENGTH or (len(above.lines) > 1 and end.rpartition(" ")[2].islower())
+    return (
+        is_adjacent
+        and above.is_full
+        and below.top - above.bottom < 2.5 * above.size
+        and ": " not in below.lines[0][:30]
+    )
+
+
+def _block(pieces: list[Paragraph], heading_sizes: list[int], spellings: Container[str]) -> Block:
+    first = pieces[0]
+    block = Block("", first.kind, int(first.kind == "item"), place={"page": first.page}, is_bold=first.is_bold)
+    if first.kind == "heading":
+        block.level = TOP_LEVEL + heading_sizes.index(round(first.size))
+    page = first.page
+    for piece in pieces:
+        text = "\n".join(piece.lines) if piece.kind == "code" else _text(piece.lines, spellings)
+        block.text = join_lines(block.text, text, spellings)
+        if piece.page != page:
+            page = piece.page
+            block.later_places = [*block.later_places, (len(block.text) - len(text), {"page": page})]
+    return block
+
+
+def _rows(table: PageTable, spellings: Container[str]) -> Iterator[Row]:
+    for cells in table.cells:
+        joined = [cell._replace(text=_text(cell.text.split("\n"), spellings)) for cell in cells]
+        yield Row(joined, place={"page": table.page})
+
+
+def _text(lines: Sequence[str], spellings: Container[str]) -> str:
+    return reduce(lambda text, line: join_lines(text, line, spellings), lines)

@@ -1,0 +1,176 @@
+"""A page's tables. liteparse knows no merged cells and often joins ruled rows, so a drawn grid is read by its rules."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, product
+
+from liteparse import LayoutBlock, ParsedPage
+
+from ...model import Cell
+from .words import THIN, Box, Line, Word, box_of, lines_of, phrases_of, text_of
+
+Cells = list[list[Cell]]  # By row. The lines of a cell's text are not yet joined.
+
+_MAX_RULES = 1000  # A page with more is a drawing.
+_NUMBER = re.compile(r"[^\w]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
+
+
+def rules_of(page: ParsedPage) -> list[Box]:
+    """The horizontal and the vertical lines, with no thickness, and each whole however many pieces drew it."""
+    graphics = page.vector_graphics
+    if graphics is None:
+        return []
+    boxes = [(min(r.x1, r.x2), min(r.y1, r.y2), abs(r.x2 - r.x1), abs(r.y2 - r.y1)) for r in graphics.lines if r.stroke]
+    boxes += [shape.bbox for shape in graphics.shapes if min(shape.bbox[2:]) <= THIN and not shape.has_curve]
+    across = _joined((y + height / 2, x, x + width) for x, y, width, height in boxes if width > height)
+    down = _joined((x + width / 2, y, y + height) for x, y, width, height in boxes if width <= height)
+    rules = [(left, y, right, y) for y, left, right in across] + [(x, top, x, bottom) for x, top, bottom in down]
+    return rules if len(rules) <= _MAX_RULES else []
+
+
+def _joined(pieces: Iterable[tuple[float, float, float]]) -> Iterator[tuple[float, float, float]]:
+    """Each piece of a line is its position, its start and its end."""
+    by_position: dict[float, list[tuple[float, float]]] = defaultdict(list)
+    anchor = float("-inf")
+    for position, start, end in sorted(pieces):
+        anchor = position if position > anchor + THIN else anchor
+        by_position[anchor].append((start, end))
+    for position, spans in by_position.items():
+        start, end = min(spans)
+        for next_start, next_end in [*sorted(spans), (float("inf"), 0.0)]:
+            if next_start > end + THIN:
+                if end - start > THIN:
+                    yield position, start, end
+                start = next_start
+            end = max(end, next_end)
+
+
+def ruled_tables(rules: Sequence[Box], words: Sequence[Word]) -> Iterator[tuple[list[Word], Cells]]:
+    """The words and the cells of each grid that holds a table, and not a chart or a frame."""
+    for grid in _grids(rules):
+        xs = _edges([rule[0] for rule in grid if rule[0] == rule[2]], [x for rule in grid for x in rule[::2]])
+        ys = _edges([rule[1] for rule in grid if rule[1] == rule[3]], [y for rule in grid for y in rule[1::2]])
+        inside = [word for word in words if word.lies_in((xs[0], ys[0], xs[-1], ys[-1]))]
+        if len(xs) < 3 or len(ys) < 3 or not inside:
+            continue
+        owners = _owners(grid, xs, ys)
+        contents: dict[tuple[int, int], list[Word]] = {owner: [] for owner in owners.values()}
+        for word in inside:
+            row, column = bisect(ys[1:-1], word.middle), bisect(xs[1:-1], (word.left + word.right) / 2)
+            contents[owners[row, column]].append(word)
+        lines = {owner: lines_of(content) for owner, content in contents.items()}
+        if _holds_table(list(lines.values())):
+            yield inside, list(_ruled_rows(owners, lines, len(ys) - 1))
+
+
+def _grids(rules: Sequence[Box]) -> list[list[Box]]:
+    """The groups of rules that touch."""
+    grids: list[list[Box]] = []
+    across = [rule for rule in rules if rule[1] == rule[3]]
+    for rule in rules:
+        x, top, right, bottom = rule
+        if x == right:
+            met = {
+                each for each in across if top - THIN < each[1] < bottom + THIN and each[0] - THIN < x < each[2] + THIN
+            }
+            joined = [each for grid in grids if met.intersection(grid) for each in grid]
+            grids = [*(grid for grid in grids if not met.intersection(grid)), [*{rule, *met, *joined}]]
+    return [grid for grid in grids if len(grid) > 2]
+
+
+def _edges(positions: list[float], ends: list[float]) -> list[float]:
+    """Where rules stand, and where the others end if the grid has no frame."""
+    outer = [end for end in (min(ends), max(ends)) if all(abs(end - position) > 2 * THIN for position in positions)]
+    return sorted({*positions, *outer})
+
+
+def _owners(grid: list[Box], xs: list[float], ys: list[float]) -> dict[tuple[int, int], tuple[int, int]]:
+    """For each row and column, those at which its cell starts. Where no rule parts two positions, they are one cell."""
+    walls, floors = set(), set()
+    rows, columns = ([(start + end) / 2 for start, end in pairwise(edges)] for edges in (ys, xs))
+    for left, top, right, bottom in grid:
+        if left == right:
+            walls.update(product(range(bisect(rows, top), bisect(rows, bottom)), [xs.index(left)]))
+        else:
+            floors.update(product([ys.index(top)], range(bisect(columns, left), bisect(columns, right))))
+    owners: dict[tuple[int, int], tuple[int, int]] = {}
+    for start in product(range(len(rows)), range(len(columns))):
+        if start in owners:
+            continue
+        row, column = start
+        ends = (end for end in range(column + 1, len(columns)) if (row, end) in walls or (row, end) in owners)
+        span = range(column, next(ends, len(columns)))
+        ends = (end for end in range(row + 1, len(rows)) if any((end, each) in floors for each in span))
+        owners.update(dict.fromkeys(product(range(row, next(ends, len(rows))), span), start))
+    return owners
+
+
+def _holds_table(cells: Sequence[list[Line]]) -> bool:
+    """A chart's grid is mostly empty, and a table with few of its columns ruled has gaps within its cells."""
+    filled = [cell for cell in cells if cell]
+    lines = [line for cell in filled for line in cell]
+    with_gaps = sum(sum(any(map(str.isdigit, part[0].text)) for part in phrases_of(line, 1)) > 1 for line in lines)
+    return len(filled) >= max(3, len(cells) / 4) and with_gaps < len(lines) / 6
+
+
+def _ruled_rows(
+    owners: Mapping[tuple[int, int], tuple[int, int]], lines: Mapping[tuple[int, int], list[Line]], num_rows: int
+) -> Cells:
+    ends = {owner: position for position, owner in sorted(owners.items())}
+    rows: Cells = []
+    for row in range(num_rows):
+        starts = [start for start in lines if start[0] == row]
+        spans = [(ends[start][0] - row + 1, ends[start][1] - start[1] + 1) for start in starts]
+        contents = [lines[start] for start in starts]
+        is_merged = any(start[0] <= row <= end[0] and start[0] < end[0] for start, end in ends.items())
+        for parts in [contents] if is_merged else _unruled_rows(contents):
+            rows.append([_cell(part, *span) for part, span in zip(parts, spans, strict=True)])
+    return rows
+
+
+def _unruled_rows(cells: list[list[Line]]) -> list[list[list[Line]]]:
+    """Several rows may stand between two rules. A cell then holds a stack of numbers, each level with its name."""
+    stacks = [cell for cell in cells[1:] if len(cell) > 1 and all(_NUMBER.fullmatch(text_of(line)) for line in cell)]
+    heights = {len(cell) for cell in cells if cell}
+    if not stacks and len(heights) == 1 and min(heights) > 3:
+        stacks = [cell for cell in cells if cell and not any(line[0].text[0].islower() for line in cell)][1:]
+    tops = [line[0].top for line in max(stacks, key=len, default=[])]
+    if not tops or len(cells[0]) < len(tops):
+        return [cells]
+    rows: list[list[list[Line]]] = [[[] for _ in cells] for _ in tops]
+    for column, cell in enumerate(cells):
+        for line in cell:
+            rows[bisect(tops[1:], line[0].middle)][column].append(line)
+    return rows
+
+
+def laid_out_table(block: LayoutBlock, words: Sequence[Word]) -> Cells:
+    """A table without a grid, in the rows and columns that liteparse found."""
+    rows: Cells = []
+    for row in [block.header or [], *(block.rows or [])]:
+        boxes = [cell.bbox and box_of(cell.bbox) for cell in row]
+        top, bottom = min((box[1] for box in boxes if box), default=0), max((box[3] for box in boxes if box), default=0)
+        near = [word for word in words if word.bottom > top and word.top < bottom]
+        rows.append([])
+        for cell, box in zip(row, boxes, strict=True):
+            is_own = box and boxes.count(box) == 1
+            rows[-1].append(_cell(lines_of(word for word in near if word.lies_in(box))) if is_own else Cell(cell.text))
+    return rows
+
+
+def aligned_table(lines: Sequence[Line]) -> Cells | None:
+    """Lines that each have wide gaps at the same places, as an invoice's sums do. liteparse takes them for prose."""
+    rows = [phrases_of(line, 2) for line in lines]
+    if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2 or len(rows) < 2:
+        return None
+    for column, next_column in pairwise(zip(*rows, strict=True)):
+        if max(phrase[-1].right for phrase in column) > min(phrase[0].left for phrase in next_column):
+            return None
+    return [[_cell([phrase]) for phrase in row] for row in rows]
+
+
+def _cell(lines: Sequence[Line], rowspan: int = 1, colspan: int = 1) -> Cell:
+    is_bold = bool(lines) and all(word.is_bold for line in lines for word in line)
+    return Cell("\n".join(map(text_of, lines)), rowspan, colspan, is_bold)
