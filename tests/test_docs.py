@@ -32,7 +32,13 @@ CONTINUES = {"docs/hub.md": "docs/training.md"}
 
 # Once a page's snippets have run: expressions, with the values that they have whatever a model has learned.
 EXPECTED = {
-    "own-model.md": {"hasattr(model.config, 'edgewise_graph')": True, "cited[0]['edges'][-1]['type']": "cites"},
+    "own-model.md": {
+        "hasattr(model.config, 'edgewise_graph')": True,
+        "cited[0]['edges'][-1]['type']": "cites",
+        "[subwords.decode(batch.input_ids[0, edge[1]]).strip() for edge in links[0]]": ["She", "it"],
+        "links[1]": [],
+        "tag_logits.shape == (*batch.input_ids.shape, 5)": True,
+    },
     "mage.md": {
         "tuple(states.shape)": (2, 9, 128),
         "states[1, 5:].abs().sum().item()": 0,
