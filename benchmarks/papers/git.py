@@ -14,10 +14,11 @@ from statistics import mean
 
 import torch
 from datasets import Dataset
+from torch import Tensor, nn
 from transformers import pipeline, set_seed
 
 from benchmarks.papers import git_probes as probes
-from benchmarks.papers.git_training import pipeline_of, sped_up, train_reader
+from benchmarks.papers.git_training import new_reader, pipeline_of, sped_up, train_reader
 from benchmarks.papers.runner import Experiment, Measurement, Report, Results, Run, Setup, run_paper
 from benchmarks.papers.tables import gain_cell, line_plot, markdown_table, mean_cell, reports, values
 from edgewise.data_builders import build_dataset
@@ -98,7 +99,8 @@ def experiments(setup: Setup) -> list[Experiment]:
         return [by_size, *(_paper_table(setup, name) for name in PAPER_TABLES)]
     by_size = _sizes(CPU_SIZES, partial(_cpu_run, setup))
     variants = [_variant(setup, name) for name in VARIANTS]
-    return [by_size, _attention(setup), _damaged_graphs(setup), _selected_paragraphs(setup), *variants]
+    of_trained = [_attention(setup), _damaged_graphs(setup), _selected_paragraphs(setup)]
+    return [by_size, _untrained(setup), *of_trained, *variants]
 
 
 def _name(questions: int, settings: Settings) -> str:
@@ -169,7 +171,8 @@ def _full_run(setup: Setup, questions: int, settings: Settings) -> Run:
         data = {"dataset_name": "hotpotqa/hotpot_qa", "dataset_config_name": "distractor", "split": "validation"}
         return {"test": evaluate(model, per_example=True, bf16=setup.bf16, **data)}
 
-    return Run(_name(questions, settings), None, measure)
+    minutes = 5 + questions / 800  # A guess: three epochs at 40 questions a second.
+    return Run(_name(questions, settings), minutes, measure)
 
 
 def _paper_table(setup: Setup, name: str) -> Experiment:
@@ -228,6 +231,28 @@ def _probe(setup: Setup, graph: str, name: str, minutes: float, measure: Callabl
 
 def _largest(setup: Setup, graph: str) -> Run:
     return _cpu_run(setup, max(CPU_SIZES), {"graph": graph})
+
+
+def _untrained(setup: Setup) -> Experiment:
+    """The baseline: the SQuAD-tuned encoder's span, citing its sentence and each paragraph's first."""
+
+    def answer_with_span(_model: nn.Module, _inputs: object, outputs: Mapping[str, Tensor]) -> None:
+        outputs["type_logits"][:, 0] = 100
+
+    def measure(_folder: Path, _seed: int) -> Measurement:
+        model = new_reader({"graph": "none"})
+        model.register_forward_hook(answer_with_span)
+        rows = _rows(setup.data, "dev")
+        with torch.autocast("cpu", enabled=setup.bf16):
+            results = list(pipeline_of(model)(rows))
+        for result, row in zip(results, rows, strict=True):
+            cited = {(result["paragraph"], result["sent_id"]), *((index, 0) for index in result["paragraphs"])}
+            result["supporting_facts"] = [(row["context"][index]["title"], number) for index, number in cited]
+        return {"test": evaluate(results, rows, method="git", per_example=True)}
+
+    runs = {"Untrained": Run("untrained", 0.2, measure, is_random=False)}
+    runs |= {f"No graph, {size} questions": _cpu_run(setup, size, {"graph": "none"}) for size in CPU_SIZES}
+    return _comparison("untrained", "What training adds", runs)
 
 
 def _attention(setup: Setup) -> Experiment:
@@ -307,5 +332,9 @@ def _variant(setup: Setup, name: str) -> Experiment:
     return _comparison(name, f"{title}, {VARIANT_SIZE} questions", runs)
 
 
-if __name__ == "__main__":
+def main() -> None:
     run_paper("git", __doc__, experiments)
+
+
+if __name__ == "__main__":
+    main()

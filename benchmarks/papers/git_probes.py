@@ -62,7 +62,8 @@ def typed_attention(model: GITForMultiHopQA, rows: Dataset) -> dict[str, dict[st
         rows: Built, labelled questions.
     """
     config = model.config.updated(graph="git")
-    layers = config.graph_layers(model.git.backbone.config.num_hidden_layers)
+    depth = model.git.backbone.config.num_hidden_layers
+    layers = [layer - depth for layer in config.graph_layers(depth)]  # From the top: skipped layers give no attention.
     processor = GITProcessor.from_config(config)
     measures: dict[str, dict[str, list[Tensor]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:

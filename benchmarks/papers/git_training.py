@@ -72,9 +72,13 @@ def _share_frozen_layers(model: GITForMultiHopQA, depth: int) -> None:
     if has_frozen_graph or config.dropout != 0:
         raise ValueError("frozen layers are shared only without dropout, and with no graph in them")
 
-    def look_up(input_ids: Tensor, **_: object) -> Tensor:
-        unpadded = [tuple(ids[ids != backbone.config.pad_token_id].tolist()) for ids in input_ids]
-        states = [_frozen_states(config.backbone_name_or_path, depth, ids) for ids in unpadded]
+    def look_up(input_ids: Tensor, token_type_ids: Tensor | None = None, **_: object) -> Tensor:
+        type_ids = torch.zeros_like(input_ids) if token_type_ids is None else token_type_ids
+        states = []
+        for ids, types in zip(input_ids, type_ids, strict=True):
+            is_token = ids != backbone.config.pad_token_id
+            unpadded = (tuple(each[is_token].tolist()) for each in (ids, types))
+            states.append(_frozen_states(config.backbone_name_or_path, depth, *unpadded))
         return pad_sequence(states, batch_first=True)
 
     backbone.embeddings.forward = look_up
@@ -84,9 +88,10 @@ def _share_frozen_layers(model: GITForMultiHopQA, depth: int) -> None:
 
 @cache
 @torch.no_grad()
-def _frozen_states(backbone_name: str, depth: int, ids: tuple[int, ...]) -> Tensor:
+def _frozen_states(backbone_name: str, depth: int, ids: tuple[int, ...], type_ids: tuple[int, ...]) -> Tensor:
     """[tokens, size]."""
-    states: Tensor = _lowest_layers(backbone_name, depth)(torch.tensor([ids])).last_hidden_state[0]
+    outputs = _lowest_layers(backbone_name, depth)(torch.tensor([ids]), token_type_ids=torch.tensor([type_ids]))
+    states: Tensor = outputs.last_hidden_state[0]
     return states
 
 
