@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from edgewise.data_builders import DataError
+
 from .model import MAX_HEADING_LENGTH, Row, plain
 
+MAX_TABLE_ROWS = 2**20  # As in Excel. A table is held in memory, at about a kilobyte a row.
 _MAX_COLSPAN = 100  # Pages write a huge one to mean "to the end".
 _MAX_HEADER_ROWS = 4
 _SAMPLE_ROWS = 30
@@ -56,6 +59,8 @@ def grid_of(rows: Iterable[Row]) -> list[GridRow]:
     from_above: dict[int, tuple[int, str, bool]] = {}  # By column: the cell's last row, its text and its mark.
     follows_gap = False
     for number, row in enumerate(rows):
+        if number >= MAX_TABLE_ROWS:
+            raise DataError(f"it has a table of over {MAX_TABLE_ROWS:,} rows; split it")
         from_above = {column: cell for column, cell in from_above.items() if cell[0] >= number}
         grid_row = _place_cells(row, number, from_above)
         if grid_row.num_filled:
@@ -63,10 +68,10 @@ def grid_of(rows: Iterable[Row]) -> list[GridRow]:
             grid.append(grid_row)
         follows_gap = not grid_row.num_filled
 
-    while grid and not any(row.texts[0] for row in grid):
-        for grid_row in grid:
-            del grid_row.texts[0]
-            grid_row.marks = tuple(column - 1 for column in grid_row.marks)
+    margin = min((next(column for column, text in enumerate(row.texts) if text) for row in grid), default=0)
+    for grid_row in grid if margin else ():
+        del grid_row.texts[:margin]
+        grid_row.marks = tuple(column - margin for column in grid_row.marks)
     return grid
 
 
@@ -83,7 +88,7 @@ def _place_cells(row: Row, number: int, from_above: dict[int, tuple[int, str, bo
             column += 1
         for _ in range(min(cell.colspan, _MAX_COLSPAN)):
             placed[column] = (text, cell.is_header)
-            if cell.rowspan > 1:
+            if cell.rowspan > 1 and column < _MAX_COLSPAN:
                 from_above[column] = (number + cell.rowspan - 1, text[:_MAX_REPEATED_LENGTH], cell.is_header)
             column += 1
 

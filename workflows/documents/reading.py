@@ -1,5 +1,8 @@
 """Read one file of any supported format into passages."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -52,7 +55,8 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
     file = DocumentFile(name, path.read_bytes(), encoding)
     read = import_module(f".formats.{FORMATS[ending_of(path.name)]}", __package__).read
     try:
-        passages = list(make_passages(read(file), PurePath(name).stem))
+        with _paused_collector():
+            passages = list(make_passages(read(file), PurePath(name).stem))
     except DataError as error:
         return Document([], [str(error).removeprefix(name).lstrip(":, ")])
     except RecursionError:
@@ -67,3 +71,15 @@ def read_document(path: Path, name: str, encoding: str | None = None) -> Documen
     if len(file.omissions) > _OMISSIONS_TO_NAME:
         omissions.append(f"{len(file.omissions) - _OMISSIONS_TO_NAME:,} more parts that cannot be read")
     return Document(passages, omissions)
+
+
+@contextmanager
+def _paused_collector() -> Iterator[None]:
+    """Python would search a large file's passages for cycles again and again, and they have none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

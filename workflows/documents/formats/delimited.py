@@ -4,8 +4,10 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
+from edgewise.data_builders import DataError
+
+from ..headers import MAX_TABLE_ROWS
 from ..model import Cell, DocumentFile, Row, Table
 
 _SEPARATORS = "\t;,|"  # Where two fit, the later is more likely to be part of the cells.
@@ -15,6 +17,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?$', re.IGNORECASE)
 
 def read(file: DocumentFile) -> Iterator[Table]:
     lines = file.text().split("\n")
+    if len(lines) > MAX_TABLE_ROWS:
+        raise DataError(f"it has over {MAX_TABLE_ROWS:,} lines; split it")
     csv.field_size_limit(max(csv.field_size_limit(), min(len(file.data), 2**31 - 1)))
     hint = _EXCEL_HINT.match(lines[0])
     if hint:
@@ -33,12 +37,15 @@ def _fit(lines: Sequence[str], separator: str) -> int:
 def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
     """A row whose quotation marks do not pair up is one line, and they are part of its text."""
     start = 0
+    max_lines = len(lines)
     while start < len(lines):
         texts, end = lines[start].split(separator) if lines[start].strip() else [], start + 1
         if '"' in lines[start]:
-            rest = (lines[number].rstrip(" ") + "\n" for number in range(start, len(lines)))
+            rest = (lines[number].rstrip(" ") + "\n" for number in range(start, min(start + max_lines, len(lines))))
             reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
-            with suppress(csv.Error):
+            try:
                 texts, end = next(reader), start + reader.line_num
+            except csv.Error:
+                max_lines = _SAMPLE_LINES  # Or each such row might be read to the file's end.
         yield Row([Cell(text) for text in texts], start + 1, text="\n".join(lines[start:end]))
         start = end

@@ -135,7 +135,10 @@ class _Reader:
         tag = element.tag
         if self.in_one_piece:
             if tag == "li" and self.first_line:
-                self.pieces = [re.sub(r"(?<=\w)\s*\Z", ", ", "".join(self.pieces).rstrip() + " ", count=1)]
+                while not self.pieces[-1].strip():
+                    self.pieces.pop()
+                last = self.pieces.pop().rstrip()
+                self.pieces.append(f"{last}, " if last[-1].isalnum() else f"{last} ")
         elif tag in _HEADINGS or element in self.titles:
             self.kind, self.level, self.in_one_piece = "heading", _HEADINGS.get(tag, TITLE_LEVEL), True
         elif tag in ("li", "dt", "dd"):

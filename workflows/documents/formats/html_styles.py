@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from turbohtml import Document, Element
 
@@ -82,5 +83,5 @@ def _folded(page: Document, hidden: set[Element]) -> set[Element]:
 
 
 def _follows_question(element: Element) -> bool:
-    above = next((sibling for sibling in element.previous_siblings if sibling.text.strip()), None)
+    above = next((sibling for sibling in islice(element.previous_siblings, 3) if sibling.text.strip()), None)
     return isinstance(above, Element) and above.text.rstrip().endswith("?")

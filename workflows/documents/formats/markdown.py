@@ -159,6 +159,7 @@ class _Reader:
         self.events = _events(prepared)
         self.byte = self.character = 0
         self.line = first_line
+        self.never_closed: set[str] = set()
 
     def elements(self) -> Iterator[Block | Table]:
         inline = None
@@ -249,7 +250,10 @@ class _Reader:
         html = self.data[start:end].decode()
         tag = _TAG.match(html)
         name = "table" if html.count("<table") > html.count("</table") else tag[2] if tag and _hides_text(html) else ""
-        closing = self.data.find(f"</{name}>".encode(), end, end + 1_000_000) if name else -1
-        if closing < 0 or (name != "table" and f"</{name}>" in html):
+        if not name or name in self.never_closed or (name != "table" and f"</{name}>" in html):
+            return html, start
+        closing = self.data.find(f"</{name}>".encode(), end)
+        if closing < 0:
+            self.never_closed.add(name)
             return html, start
         return pyromark.html(self.data[start:closing].decode(), options=_OPTIONS), closing

@@ -8,11 +8,11 @@ from ..model import TITLE_LEVEL, Block, DocumentFile, Table, masked_except
 from .plain_text import paragraph_elements, paragraphs
 
 _STRUCTURE = re.compile(
-    r"""^(?: (?P<stars>\*+)[ ]+ (?:\[\#\w\][ ]+)? (?P<heading>.*?) (?P<tags>[ \t]:[\w@:]+:)? [ \t]*$
+    r"""^(?: (?P<stars>\*+)[ ]+ (?:\[\#\w\][ ]+)? (?P<heading>.*?) (?:[ \t]:[\w@:]+:[ \t]*)? $
     | [ \t]* (?: \#\+ (?P<key>title|caption|author|date): [ \t]* (?P<value>.*)
                | \#\+begin_(?P<block>src|example|comment|export).*\n
                  (?P<body>(?:(?![ \t]*\#\+begin_).*\n)*?) [ \t]*\#\+end_.*
-               | :(?:properties|logbook):.*\n (?:[ \t]*[-:c].*\n)*? [ \t]*:end:
+               | :(?:properties|logbook):.*\n (?:[ \t]*[-:c].*\n){0,200}? [ \t]*:end:
                | \#(?:[+ ].*)?$ | :\w+:$ ))""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
@@ -50,7 +50,7 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 def _structure_blocks(match: re.Match[str], line: int) -> Iterator[Block]:
     key = (match["key"] or "").lower()
     if match["stars"]:
-        yield _without_markup(Block(match["heading"], "heading", len(match["stars"]), line))
+        yield _without_markup(Block(match["heading"].rstrip(), "heading", len(match["stars"]), line))
     elif key == "title":
         yield Block(match["value"], "heading", TITLE_LEVEL, line)
     elif key in ("author", "date") and match["value"]:
