@@ -96,7 +96,7 @@ def encoded(path: Path, bf16: bool) -> list[tuple[list[int], Batch]]:
     An answer's label is its first token, which tells the places apart.
     """
     tokenizer = AutoTokenizer.from_pretrained(MODEL, padding_side="left")
-    settings = {"graph_builder": "none", "edge_finder": find_shared_nouns, "edge_types": list(NOUNS)}
+    settings: dict[str, Any] = {"graph_builder": "none", "edge_finder": find_shared_nouns, "edge_types": list(NOUNS)}
     rows = []
     for sentences, answer in read_questions(path):
         rows.append({**text_graph(sentences, tokenizer, **settings), "labels": tokenizer.encode(f" {answer}")[0]})
@@ -134,7 +134,7 @@ def tune_and_score(setup: Setup, has_graph: bool, folder: Path, seed: int) -> Me
         optimizer.zero_grad()
         losses.append(loss.item())
 
-    is_right = {}
+    is_right: dict[int, bool] = {}
     with torch.no_grad():
         for numbers, batch in test:
             is_right |= dict(zip(numbers, logits_of(batch).argmax(-1).eq(batch["labels"]).tolist(), strict=True))

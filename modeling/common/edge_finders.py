@@ -78,6 +78,16 @@ def call_edge_finder(name: str, question: str, context: object) -> list[Any]:
     return list(edges)
 
 
+def check_has_edge_finder(name: str | None, config_name: str | None, owner: str) -> None:
+    """Refuse a model's config without an edge finder, where it would drop the edges of one that `owner` has."""
+    if name is not None and config_name is None:
+        function = function_name(name)
+        raise InputError(
+            f"{owner} has edges from {function}, which the model's config lacks and would drop: "
+            f"give it edge_finder={function} too"
+        )
+
+
 def function_name(name: str) -> str:
     """A stored name without its digest."""
     return name.partition("@")[0]
@@ -154,8 +164,8 @@ def _describe_code(value: Any, names: Sequence[object], seen: dict[int, object],
     if id(value) in seen or not _is_own(value, home):
         return None
     if isinstance(value, ModuleType):
-        members = sorted(vars(value).items())
-        return inner([member for name, member in members if name in names and not inspect.ismodule(member)])
+        in_order = sorted(vars(value).items())
+        return inner([member for name, member in in_order if name in names and not inspect.ismodule(member)])
     seen[id(value)] = value
     if isinstance(value, FunctionType):
         steps = [step for code in _nested_code(value.__code__) for step in dis.get_instructions(code)]
@@ -195,6 +205,7 @@ def _source_of(function: FunctionType) -> object:
         return ast.unparse(definition)
     described = []
     for code in _nested_code(function.__code__):
-        constants = [constant for constant in code.co_consts if not isinstance(constant, CodeType)]
-        described.append((code.co_code.hex(), code.co_names, _describe_code(constants, (), {}, "")))
+        constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
+        constants = [sorted(map(repr, each)) if isinstance(each, frozenset) else repr(each) for each in constants]
+        described.append((code.co_code.hex(), code.co_names, constants))
     return described

@@ -158,33 +158,18 @@ class ReaderPreTrainedModel(PreTrainedModel):
         if pretrained_model_name_or_path is None:
             return super().from_pretrained(None, *args, **kwargs)
         checkpoint = resolve_checkpoint(pretrained_model_name_or_path)
-
-        config = kwargs.get("config")
-        saved_names = getattr(config, "architectures", None) or [cls.__name__]
-        if is_called_by_auto_class(kwargs) and cls.__name__ not in saved_names:
-            reference = getattr(config, "auto_map", {}).get("AutoModel")
-            subclass = saved_subclass(ReaderPreTrainedModel, saved_names[0], reference, checkpoint, kwargs)
+        if subclass := cls._saved_subclass(checkpoint, kwargs):
             return subclass.from_pretrained(checkpoint, *args, **kwargs)
 
         wants_report = kwargs.pop("output_loading_info", False)
         adapter = requested_adapter(checkpoint, kwargs)
-        base: str | None = checkpoint
-        if is_adapter_alone(checkpoint):
-            base = base_of_adapter(checkpoint)
-            if config is None and Path(checkpoint, CONFIG_NAME).is_file():
-                config = kwargs["config"] = cls.config_class.from_pretrained(checkpoint)
-        if base in (None, getattr(config, "backbone_name_or_path", None)) and adapter is not None:
-            model, report = cls._from_adapter_of_new_model(checkpoint, config)
-        else:
-            model, report = cls._from_checkpoint(resolve_checkpoint(str(base)), adapter, *args, **kwargs)
-
+        load = cls._from_checkpoint if adapter is None else cls._from_adapter
+        model, report = load(checkpoint, adapter, *args, **kwargs)
         load_edge_finder(getattr(model.config, "edge_finder", None), checkpoint, kwargs)
         if "disk" in getattr(model, "hf_device_map", {}).values():
             raise InputError(f"{checkpoint}: a reader cannot run with weights offloaded to disk; raise max_memory")
         if adapter is None:
             model.apply_freezing()  # Loading makes every weight trainable.
-        elif getattr(model.config, "calibrated", False):
-            model.config.calibrated = False  # The score was fitted to the answers without the adapter.
         if wants_report:
             return model, report
 
@@ -192,6 +177,33 @@ class ReaderPreTrainedModel(PreTrainedModel):
         if unfit_names and _is_as_saved(model, checkpoint, kwargs):
             raise InputError(f"{checkpoint}: the weights do not fit the config, starting with {min(unfit_names)}")
         return model
+
+    @classmethod
+    def _saved_subclass(cls, checkpoint: str, options: Mapping[str, Any]) -> type[Self] | None:
+        """The class that a checkpoint was saved from, where an Auto class has chosen this one in its place."""
+        config = options.get("config")
+        saved_names = getattr(config, "architectures", None) or [cls.__name__]
+        if not is_called_by_auto_class(options) or cls.__name__ in saved_names:
+            return None
+        reference = getattr(config, "auto_map", {}).get("AutoModel")
+        subclass: type[Self] = saved_subclass(ReaderPreTrainedModel, saved_names[0], reference, checkpoint, options)
+        return subclass
+
+    @classmethod
+    def _from_adapter(cls, checkpoint: str, adapter: str | None, *args: Any, **kwargs: Any) -> tuple[Self, Report]:
+        """Its base is the checkpoint itself, another that the adapter names, or a new model that was never saved."""
+        base: str | None = checkpoint
+        if is_adapter_alone(checkpoint):
+            base = base_of_adapter(checkpoint)
+            if kwargs.get("config") is None and Path(checkpoint, CONFIG_NAME).is_file():
+                kwargs["config"] = cls.config_class.from_pretrained(checkpoint)
+        if base is None or base == getattr(kwargs.get("config"), "backbone_name_or_path", None):
+            model, report = cls._from_adapter_of_new_model(checkpoint, kwargs.get("config"))
+        else:
+            model, report = cls._from_checkpoint(resolve_checkpoint(base), adapter, *args, **kwargs)
+        if getattr(model.config, "calibrated", False):
+            model.config.calibrated = False  # The score was fitted to the answers without the adapter.
+        return model, report
 
     @classmethod
     def _from_checkpoint(cls, checkpoint: str, adapter: str | None, *args: Any, **kwargs: Any) -> tuple[Self, Report]:

@@ -28,7 +28,7 @@ from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint
 from .checkpoints.vocabularies import check_saved_tokenizer, check_tokenizer_size, vocabulary_digest
 from .configuration import ReaderConfig
-from .edge_finders import load_edge_finder
+from .edge_finders import check_has_edge_finder, load_edge_finder
 from .errors import InputError, naming_example, run_and_name_faulty_example
 from .pipeline import ReaderPipeline
 
@@ -171,7 +171,9 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
         return other
 
     def check_fits(self, config: ReaderConfig) -> None:
-        """Refuse a model's config if this processor's tokenizers cannot be that model's."""
+        """Refuse a model's config if this processor's tokenizers, or its edge finder, cannot be that model's."""
+        own_finder, models_finder = (getattr(each, "edge_finder", None) for each in (self.config, config))
+        check_has_edge_finder(own_finder, models_finder, "the processor")
         for name in self.get_attributes():
             check_tokenizer_size(name, getattr(self, name), config)
 

@@ -17,7 +17,7 @@ from transformers import AttentionInterface, AttentionMaskInterface, Cache, PreT
 
 from ..common.backbones import ALL_LAYER_PATHS, check_supported
 from ..common.errors import InputError
-from ..layers.graph_attention import GraphInputs, GraphLayout, following_graph
+from ..layers.graph_attention import GraphInputs, following_graph
 from ..layers.mask_hooks import (
     GRAPH_ATTENTION,
     check_takes_pair_masks,
@@ -27,7 +27,7 @@ from ..layers.mask_hooks import (
     sdpa_mask,
 )
 from .configuration_git import GITConfig
-from .graph.edge_types import SAE_EDGE_TYPES, SELF_LOOP
+from .graph.edge_types import SELF_LOOP
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -46,7 +46,7 @@ def add_graph(
     edge_types: Sequence[str] | None = None,
     edge_heads: Sequence[int] | None = None,
     git_layers: Sequence[int] | None = None,
-    heads_per_type: int = 1,
+    heads_per_type: int | None = None,
 ) -> Model:
     """Let some attention heads of a transformers model follow a typed graph. No parameter is added.
 
@@ -55,12 +55,12 @@ def add_graph(
     the end of `node_mask`, such as generated ones, are in no node. In a T5 the graph is the encoder's.
 
     Args:
-        model: With any head, and with or without PEFT. It is changed in place.
-        edge_types: The names of the types that `edges` numbers. By default those that the model already has, or else
-            the three that `text_graph` finds.
+        model: With any head, and with or without PEFT. It is changed in place. One that has a graph already keeps
+            the settings that are not given.
+        edge_types: The names of the types that `edges` numbers. By default the three that `text_graph` finds.
         edge_heads: The attention heads of the first type, then those of the next. By default the first heads.
         git_layers: The layers that have the graph, from 0. By default up to three, ending just before the last.
-        heads_per_type: How many heads follow each type.
+        heads_per_type: How many heads follow each type. By default one.
 
     Returns:
         The same model.
@@ -71,17 +71,16 @@ def add_graph(
     check_supported(inner.config.to_dict(), list(ALL_LAYER_PATHS))
     check_takes_pair_masks(inner)
 
-    settings = getattr(inner.config, _SETTINGS_KEY, None)
-    if (
-        settings is None
-        or any(each is not None for each in (edge_types, edge_heads, git_layers))
-        or heads_per_type != 1
-    ):
-        if edge_types is None:
-            edge_types = settings["edge_types"] if settings else SAE_EDGE_TYPES
-        config = GITConfig(graph_builder="none", edge_types=edge_types, heads_per_type=heads_per_type)
-        layout = config.updated(edge_heads=edge_heads, git_layers=git_layers).graph_layout(inner.config)
-        settings = {"edge_types": list(edge_types), "heads": list(map(list, layout.heads)), "layers": [*layout.layers]}
+    arguments = {
+        "edge_types": edge_types,
+        "edge_heads": edge_heads,
+        "git_layers": git_layers,
+        "heads_per_type": heads_per_type,
+    }
+    given = {name: value for name, value in arguments.items() if value is not None}
+    config = GITConfig(graph_builder="none", **getattr(inner.config, _SETTINGS_KEY, {}) | given)
+    config.git_layers = tuple(config.graph_layout(inner.config).layers)
+    settings = {name: getattr(config, name) for name in arguments}
 
     for module in inner.modules():
         if isinstance(module, PreTrainedModel) and module.config.model_type == inner.config.model_type:
@@ -98,19 +97,26 @@ def _prepare(model: PreTrainedModel) -> None:
     if config._attn_implementation in ("sdpa", GRAPH_ATTENTION):
         config._attn_implementation = "eager" if config.model_type == "deberta-v2" else GRAPH_ATTENTION
 
-    is_t5_decoder = hasattr(model, "block") and config.is_decoder
-    passes_graph_itself = "node_mask" in inspect.signature(type(model).forward).parameters
-    if is_t5_decoder or passes_graph_itself or hasattr(model, "_forward_without_graph"):
-        return
     if _is_stack(model):
+        graph_config = GITConfig(graph_builder="none", **getattr(config, _SETTINGS_KEY))
+        has_self_loops = SELF_LOOP in graph_config.edge_types  # As in HGN's graph.
+        vars(model)["_graph_layout"] = graph_config.graph_layout(config)._replace(
+            nodes_see_themselves=not has_self_loops
+        )
         install_hooks(model)
+
+    passes_graph_itself = "node_mask" in inspect.signature(type(model).forward).parameters
+    if passes_graph_itself or hasattr(model, "_forward_without_graph"):
+        return
     vars(model)["_forward_without_graph"] = vars(model).get("forward")  # Such as accelerate's, under a device_map.
     vars(model).update(forward=_BoundForward(model), _replicate_for_data_parallel=partial(_replicate, model))
 
 
 def _is_stack(model: PreTrainedModel) -> bool:
     """Whether the model itself runs the layers that have the graph, and no model inside it."""
-    return hasattr(model, "block") if model.config.model_type == "t5" else model.base_model is model
+    if model.config.model_type == "t5":
+        return hasattr(model, "block") and not model.config.is_decoder
+    return model.base_model is model
 
 
 class _BoundForward:
@@ -118,7 +124,7 @@ class _BoundForward:
 
     def __init__(self, model: PreTrainedModel) -> None:
         self.__self__ = model
-        self.__func__ = _forward_with_graph(type(model))
+        self.__func__ = _forward_with_graph(type(model))  # type: ignore[arg-type]
         self.__signature__ = inspect.signature(MethodType(self.__func__, model))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -172,12 +178,10 @@ def _forward_with_graph(model_class: type[PreTrainedModel]) -> Callable[..., Any
 
 
 def _run_stack(stack: PreTrainedModel, graph: GraphInputs, arguments: dict[str, Any], run: Callable[[], Any]) -> Any:
-    settings = getattr(stack.config, _SETTINGS_KEY)
-    layout = GraphLayout(settings["heads"], settings["layers"], SELF_LOOP not in settings["edge_types"])
     past = next((value for value in arguments.values() if isinstance(value, Cache)), None)
     if graph.node_mask.ndim == 4:  # A multiple-choice head has put each choice in a row of its own.
         graph = GraphInputs(*(each if each is None else each.flatten(0, 1) for each in graph))  # type: ignore[arg-type]
-    with following_graph(stack, layout, graph, arguments, past, check=not torch.compiler.is_compiling()):
+    with following_graph(stack, stack._graph_layout, graph, arguments, past, check=not torch.compiler.is_compiling()):
         return run()
 
 
@@ -191,7 +195,7 @@ def register_graph_models() -> None:
         if getattr(model.config, _SETTINGS_KEY, None):
             _prepare(model)
 
-    PreTrainedModel.post_init = post_init_with_graph  # type: ignore[method-assign,assignment]
+    PreTrainedModel.post_init = post_init_with_graph
     AttentionInterface.register(GRAPH_ATTENTION, sdpa_by_head)
     AttentionMaskInterface.register(GRAPH_ATTENTION, sdpa_mask)
     AttentionInterface.register("sdpa", _sdpa_without_graph)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor
@@ -59,11 +59,8 @@ def text_graph(
     context = [split_paragraph(given, config.language) for given in read_context(paragraphs, config)]
     if not any(paragraph["text"].strip() for paragraph in context):
         raise InputError("the paragraphs have no text")
-    example: Example = {
-        "question": question,
-        "context": context,
-        **graph_of({"edges": edges}, question, context, config),
-    }
+    graph = graph_of({"edges": edges}, question, context, config)
+    example = cast(Example, {"question": question, "context": context, **graph})
     check_graph_fits(example, config)
 
     inputs, offsets, starts = _tokenize(context, question, template, tokenizer)
@@ -133,7 +130,7 @@ def _check_no_special_tokens(texts: list[str], tokenizer: PreTrainedTokenizerBas
 def _edge_rows(example: Example, node_mask: Tensor, config: GITConfig) -> Tensor:
     """[edges, 3]. It is never empty, since `datasets` could not tell the type of such a column."""
     has_tokens = node_mask.any(1).tolist()
-    rows = set()
+    rows: set[tuple[int, int, int]] = set()
     for edge in example["edges"]:
         if edge["type"] in config.edge_types:
             members = [number for number in edge["nodes"] if has_tokens[number]]
@@ -208,5 +205,5 @@ def _stack(tensors: list[Tensor], fill: int, on_left: bool) -> Tensor:
         places = [slice(size) for size in tensor.shape]
         if on_left:
             places[-1] = slice(shape[-1] - tensor.shape[-1], None)
-        stacked[number, *places] = tensor
+        stacked[number][tuple(places)].copy_(tensor)
     return stacked

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import torch
@@ -137,6 +136,12 @@ def as_mask(allowed: Tensor, backbone: Any) -> Tensor:
     return additive_mask.masked_fill_(~allowed, torch.finfo(backbone.dtype).min)
 
 
+class _Ungrouped(NamedTuple):
+    """Stands in for an attention module whose keys have been repeated, or transformers would repeat them again."""
+
+    is_causal: bool
+
+
 def sdpa_by_head(
     module: nn.Module,
     query: Tensor,
@@ -156,7 +161,7 @@ def sdpa_by_head(
     num_groups = query.shape[1] // key.shape[1]
     if num_groups > 1:  # Under grouped-query attention, a run may end within the heads that share their keys.
         key, value = key.repeat_interleave(num_groups, dim=1), value.repeat_interleave(num_groups, dim=1)
-    ungrouped = SimpleNamespace(is_causal=module.is_causal) if num_groups > 1 else module
+    ungrouped = _Ungrouped(bool(module.is_causal)) if num_groups > 1 else module
     position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
     outputs = []
     for heads, head_mask in head_masks:

@@ -163,7 +163,7 @@ def test_a_models_processor_refuses_edges_that_it_would_not_follow(checkpoint):
     row["edges"].append({"type": "same_paragraph", "nodes": [0, 2]})
     with pytest.raises(InputError, match=r"'same_paragraph' is not among .* did you mean 'same-paragraph'"):
         processor(row)
-    with pytest.raises(InputError, match="give the example its own 'nodes' and 'edges'"):
+    with pytest.raises(InputError, match="give the example its own 'edges', or the config an edge_finder"):
         processor.with_config(processor.config.updated(edge_types=["cites"]))(QUESTION)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...common.batches import ColumnType
+from ...common.edge_finders import check_has_edge_finder
 from ...common.errors import InputError
 from ...common.inputs import (
     Edits,
@@ -27,6 +28,7 @@ from ...common.migrations import FORMAT_VERSION, migrate_row
 from ..configuration_git import GITConfig
 from ..types import Paragraph
 from .builders import builder_of
+from .edge_types import EDGE_TYPES_BY_BUILDER
 from .edits import StoredGraph, check_support_still_fits, is_built_paragraph, keeps_its_sentences, support_of
 from .given import check_takes_whole_graph, find_graph, graph_of
 from .labels import FACT_POINTS_NOWHERE, SPAN_ANSWER, answer_type, find_answer_spans, mark_support
@@ -194,6 +196,8 @@ def _up_to_date(row: dict[str, Any], config: GITConfig, keep_metadata: bool) -> 
     edits = find_edits(row, _digests_of(row), settings=("graph_builder", "entity_finder", "language"))
     if builder_of(row) is None:
         check_takes_whole_graph(config)
+    if not set(config.edge_types).issubset(EDGE_TYPES_BY_BUILDER[config.graph_builder]):
+        check_has_edge_finder(row.get("edge_finder"), config.edge_finder, "the built row")
     config.check_limit("max_edges", _count_own_edges(row, edits), "edges")
     is_impossible = as_flag(row.pop("is_impossible", None), "is_impossible") and not edits.touch("answer")
     if edits.is_intact and _has_settings_of(config, row) and not is_impossible:

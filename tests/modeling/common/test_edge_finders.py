@@ -176,6 +176,15 @@ print(json.dumps(transformers.pipeline(model={folder!r}, trust_remote_code=True)
     tiny.assert_same(json.loads(run_python(code, tmp_path)), expected)
 
 
+def test_a_function_that_the_model_was_not_given_is_not_dropped_unseen(tmp_path, write_finder):
+    model, processor = tiny.reader("git", tiny.save_backbone(tmp_path, "bert"), edge_types=TYPES)
+    config = model.config.updated(edge_finder=write_finder())
+    with pytest.raises(InputError, match="the built row has edges from find_citations"):
+        processor([GITProcessor.add_structure(EXAMPLE, config)])
+    with pytest.raises(InputError, match="the processor has edges from find_citations"):
+        pipeline("multi-hop-qa", model=model, processor=processor.with_config(config))
+
+
 def test_a_processor_takes_a_data_frame(tmp_path):
     _, processor = tiny.reader("git", tiny.save_backbone(tmp_path, "bert"))
     rows = tiny.examples("git", 2)

@@ -138,7 +138,7 @@ def test_copies_and_checkpoints_keep_the_graph(kind, tmp_path):
     expected = model(**inputs(kind)).logits
     model.save_pretrained(tmp_path)
     copies = [copy.deepcopy(model), pickle.loads(pickle.dumps(model)), type(model).from_pretrained(tmp_path)]
-    copies += [add_graph(type(model).from_pretrained(tmp_path, attn_implementation="eager"))]
+    copies += [add_graph(type(model).from_pretrained(tmp_path, attn_implementation="eager"), ["a", "b"])]
     for weight in model.parameters():
         weight.data.zero_()
     for other in copies:
@@ -174,8 +174,7 @@ def test_a_stock_trainer_gives_the_same_step_with_accumulation_and_checkpointing
     def trained(rows, **options):
         model = add_graph(bare(kind), git_layers=[0, 1])
         for module in model.modules():
-            module.p = 0
-            module.dropout = 0 if isinstance(getattr(module, "dropout", 0), float) else getattr(module, "dropout", 0)
+            vars(module).update({name: 0.0 for name in ("p", "dropout") if name in vars(module)})
         options |= {"max_steps": 1, "optim": "sgd", "learning_rate": 0.1, "save_strategy": "no", "use_cpu": True}
         arguments = TrainingArguments(tmp_path, **options)
         Trainer(model, arguments, train_dataset=rows, data_collator=GraphCollator(tokenizer)).train()

@@ -3,6 +3,7 @@ import copy
 import pytest
 import tiny
 import torch
+from datasets.fingerprint import Hasher
 
 from edgewise.modeling import GraphCollator, InputError, text_graph
 
@@ -55,6 +56,11 @@ def test_only_the_answer_has_labels_and_it_changes_no_edge(tokenizer):
     assert whole["labels"][0, :length].eq(-100).all() and tokenizer.decode(whole["labels"][0, length:]) == " Porto[SEP]"
     assert whole["edges"].equal(prompt["edges"]) and whole["node_mask"].sum() == prompt["node_mask"].sum()
     assert whole["attention_mask"].all()
+
+
+def test_a_map_that_calls_it_can_be_cached():
+    """The hasher follows the functions that it calls, and fails on any two that call each other."""
+    assert Hasher.hash(lambda text: text_graph(text, None)) != Hasher.hash(lambda text: text_graph([text], None))
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
