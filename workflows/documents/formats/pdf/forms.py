@@ -3,7 +3,6 @@
 from liteparse import ParsedPage
 from liteparse.types import FormField
 
-from .layout import table_items
 from .words import Box, Word, box_of, lines_of
 
 _BOXES = ("checkbox", "radio", "radiobutton")
@@ -14,14 +13,13 @@ def with_fields(words: list[Word], page: ParsedPage) -> list[Word]:
     fields = [(field, box_of(field.rect)) for field in page.form_fields or [] if field.rect and _value(field)]
     if not fields:
         return words
-    in_tables = table_items(page)
-    labels, values = list(words), []
-    for field, box in fields:
-        drawn = [word for word in labels if word.lies_in(box) and (word.text in _value(field) or field.type in _BOXES)]
-        if field.type in _BOXES or not any(word.item in in_tables for word in drawn):
-            labels = [word for word in labels if word not in drawn]
-            values.append((field, box))
-    return labels + [_placed(field, box, labels) for field, box in values]
+    drawn = {word for field, box in fields for word in words if word.lies_in(box) and _is_drawn_by(field, word)}
+    labels = [word for word in words if word not in drawn]
+    return labels + [_placed(field, box, labels) for field, box in fields]
+
+
+def _is_drawn_by(field: FormField, word: Word) -> bool:
+    return word.text in _value(field) or (field.type in _BOXES and len(word.text) == 1)
 
 
 def _value(field: FormField) -> str:

@@ -10,14 +10,16 @@ from typing import NamedTuple
 from liteparse import LayoutBlock, ParsedPage
 
 from ...model import MAX_HEADING_LENGTH, Kind
-from .tables import Cells, aligned_table, laid_out_table
+from .grids import Cells, FoundTable
 from .words import Line, Word, box_of, lines_of, text_of
 
 _HEADING_SCALE = 1.15  # Of the body's font size.
+_PLAIN_HEADING_LENGTH = 60  # Of one in the body's size. A longer one may still count for being bold.
 _BULLET = re.compile(r"[•◦▪▫●○■□‣∙·➢►✓\ue000-\uf8ff]\s*")
 _ITEM_MARK = re.compile(r"(?:[-*o]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
+_CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit) [\dA-Z][\d.-]*(?:[:.]|$)", re.IGNORECASE)
 _LABEL = re.compile(r"[A-Z][\w' ]{1,30}: ")
-_HEADING = re.compile(r"(?![a-z]+ ).*[^\W\d_]{2}.*(?<![.,;])")
+_HEADING = re.compile(r"(?![a-z]+ ).*[^\W\d_]{2}.*(?<![.,;-])")
 
 
 @dataclass(slots=True)
@@ -26,7 +28,7 @@ class Paragraph:
 
     Args:
         top: Where its first line stands, and `bottom` its last.
-        is_small: Its type is smaller than the body's, as a footnote's is.
+        is_aside: It is a caption, or is set as small as a footnote.
         is_full: Its last line is nearly as long as the page's longest, so that it may have been wrapped.
     """
 
@@ -37,7 +39,7 @@ class Paragraph:
     top: float
     bottom: float
     is_bold: bool
-    is_small: bool
+    is_aside: bool
     is_full: bool
 
 
@@ -51,66 +53,59 @@ def usual_size(words: Iterable[Word]) -> float:
     return max(sizes, key=sizes.__getitem__, default=0.0)
 
 
-def blocks_by_item(page: ParsedPage) -> dict[int, int]:
-    """The index of the block of each of the page's items. Some tables do not list theirs."""
-    blocks = list(enumerate(page.blocks or []))
-    found = {item: number for number, block in blocks for item in block.text_item_indices}
-    boxes = [(number, box_of(block.bbox)) for number, block in blocks if block.bbox and block.kind == "table"]
-    for index, item in enumerate(page.text_items):
-        for number, (left, top, right, bottom) in boxes:
-            if left <= item.x + item.width / 2 <= right and top <= item.y + item.height / 2 <= bottom:
-                found.setdefault(index, number)
-    return found
-
-
-def table_items(page: ParsedPage) -> set[int]:
-    return {item for item, number in blocks_by_item(page).items() if (page.blocks or [])[number].kind == "table"}
-
-
 def lay_out(
-    page: ParsedPage, words: list[Word], ruled: Sequence[tuple[list[Word], Cells]], body_size: float
+    page: ParsedPage, words: list[Word], tables: Sequence[FoundTable], body_size: float
 ) -> Iterator[Paragraph | PageTable]:
-    """Each of the `ruled` tables stands where the first of its words would. Words of no block come last."""
+    """Each table stands where the first of its words would."""
     blocks = [*(page.blocks or []), LayoutBlock("paragraph")]
-    block_of = blocks_by_item(page)
+    block_of = _blocks_by_item(page)
     contents = defaultdict(list)
     for word in words:
         contents[block_of.get(word.item, len(blocks) - 1)].append(word)
-    tables = defaultdict(list)
-    for inside, cells in ruled:
-        first = min(block_of.get(word.item, len(blocks) - 1) for word in inside)
-        tables[first].append((min(word.top for word in inside), PageTable(cells, page.page_num)))
-    broken = {block_of.get(word.item) for inside, _ in ruled for word in inside}
+    tables_at = defaultdict(list)
+    for table in sorted(tables, key=lambda table: table.top):
+        tables_at[min(block_of.get(word.item, len(blocks) - 1) for word in table.words)].append(table)
     width = max((block.bbox.width for block in blocks if block.bbox and block.kind == "paragraph"), default=0.0)
 
     for number, block in enumerate(blocks):
         content = contents[number]
-        if content and block.kind == "table" and number not in broken:
-            yield PageTable(laid_out_table(block, content), page.page_num)
-            content = []
-        for top, table in sorted(tables[number], key=lambda pair: pair[0]):
-            yield from _text_parts(block, [word for word in content if word.top < top], page.page_num, body_size, width)
-            yield table
-            content = [word for word in content if word.top >= top]
-        yield from _text_parts(block, content, page.page_num, body_size, width)
+        for table in tables_at[number]:
+            above = [word for word in content if word.top < table.top]
+            content = [word for word in content if word.top >= table.top]
+            yield from _paragraphs(block.kind, above, page.page_num, body_size, width)
+            yield PageTable(table.cells, page.page_num)
+        yield from _paragraphs(block.kind, content, page.page_num, body_size, width)
 
 
-def _text_parts(
-    block: LayoutBlock, words: list[Word], page: int, body_size: float, width: float
-) -> Iterator[Paragraph | PageTable]:
-    runs = _runs([line for column in _columns(words) for line in lines_of(column)])
-    for number, lines in enumerate(runs):
-        if block.kind != "code" and (cells := aligned_table(lines)):
-            yield PageTable(cells, page)
-        elif texts := list(filter(None, map(text_of, lines))):
-            size = usual_size(word for line in lines for word in line)
-            kind = _kind(block.kind if number == 0 or block.kind == "code" else "paragraph", texts, size / body_size)
-            if kind == "item" and (mark := _BULLET.match(texts[0]) or _ITEM_MARK.match(texts[0])):
-                texts[0] = texts[0][mark.end() :]
-            is_bold = all(word.is_bold for line in lines for word in line)
-            is_full = lines[-1][-1].right - lines[-1][0].left > 0.85 * width and len(texts[-1]) > 50
-            top, bottom = lines[0][0].top, lines[-1][0].top
-            yield Paragraph(texts, kind, page, size, top, bottom, is_bold, size < 0.95 * body_size, is_full)
+def _blocks_by_item(page: ParsedPage) -> dict[int, int]:
+    """The index of the block of each of the page's items. One that no block lists belongs to the nearest."""
+    blocks = list(enumerate(page.blocks or []))
+    found = {item: number for number, block in blocks for item in block.text_item_indices}
+    boxes = {number: box_of(block.bbox) for number, block in blocks if block.bbox and block.kind != "figure"}
+    for index, item in enumerate(page.text_items):
+        if index not in found and boxes:
+            x, y = item.x + item.width / 2, item.y + item.height / 2
+            distances = {
+                n: max(left - x, top - y, x - right, y - bottom) for n, (left, top, right, bottom) in boxes.items()
+            }
+            found[index] = min(distances, key=distances.__getitem__)
+    return found
+
+
+def _paragraphs(found: str, words: list[Word], page: int, body_size: float, width: float) -> Iterator[Paragraph]:
+    """`found` is the kind of liteparse's block, and `width` that of the page's widest paragraph."""
+    lines = [line for column in _columns(words) for line in lines_of(column)]
+    for number, run in enumerate([[line] for line in lines] if found == "table" else _runs(lines)):
+        if not (texts := list(filter(None, map(text_of, run)))):
+            continue
+        size = usual_size(word for line in run for word in line)
+        kind = _kind(found if number == 0 or found == "code" else "paragraph", texts, size / body_size)
+        if kind == "item" and (mark := _BULLET.match(texts[0]) or _ITEM_MARK.match(texts[0])):
+            texts[0] = texts[0][mark.end() :]
+        is_bold = all(word.is_bold for line in run for word in line)
+        is_aside = (size < 0.95 * body_size and kind != "heading") or _CAPTION.match(texts[0]) is not None
+        is_full = run[-1][-1].right - run[-1][0].left > 0.7 * width and len(texts[-1]) > 50
+        yield Paragraph(texts, kind, page, size, run[0][0].top, run[-1][0].top, is_bold, is_aside, is_full)
 
 
 def _columns(words: list[Word]) -> list[list[Word]]:
@@ -133,8 +128,8 @@ def _runs(lines: list[Line]) -> list[list[Line]]:
     ):
         start = " ".join(word.text for word in next_line[:5])
         is_short = line[-1].right + next_line[0].right - next_line[0].left + size < right
-        is_labelled = _LABEL.match(start) and (is_short or _LABEL.match(" ".join(word.text for word in line[:5])))
-        is_far = next_line[0].bottom - line[0].bottom > 2.5 * size
+        is_labelled = _LABEL.match(start) and (is_short or len(line) < 5 or _LABEL.match(text_of(line)))
+        is_far = next_line[0].bottom - line[0].bottom > (1.5 if is_bold else 2.5) * size
         is_heading = is_short and is_bold and not is_next_bold
         if abs(size - next_size) > 0.12 * size or is_heading or is_labelled or is_far or _BULLET.match(start):
             runs.append([])
@@ -145,7 +140,7 @@ def _runs(lines: list[Line]) -> list[list[Line]]:
 def _kind(found: str, lines: list[str], scale: float) -> Kind:
     """`found` is the kind that liteparse gives, and `scale` the size of the type beside the body's."""
     text = " ".join(lines)
-    is_set_off = scale > _HEADING_SCALE or (found == "heading" and scale > 0.95 and len(lines) == 1)
+    is_set_off = scale > _HEADING_SCALE or (found == "heading" and scale > 0.95 and len(text) <= _PLAIN_HEADING_LENGTH)
     if _BULLET.match(text):
         return "item"
     if is_set_off and len(text) <= MAX_HEADING_LENGTH and _HEADING.fullmatch(text):

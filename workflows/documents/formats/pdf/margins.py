@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def margin_lines(words: Sequence[Word], height: float, in_tables: Container[Word], body_size: float) -> list[Line]:
+def _margin_lines(words: Sequence[Word], height: float, in_tables: Container[Word], body_size: float) -> list[Line]:
     """The lines at a page's top and bottom that stand apart from its text, and are no title and no table's row."""
     top = lines_of(word for word in words if word.top < 1.5 * _MARGIN * height and not word.is_turned)
     bottom = lines_of(word for word in words if word.bottom > (1 - 1.5 * _MARGIN) * height and not word.is_turned)
@@ -23,7 +23,7 @@ def margin_lines(words: Sequence[Word], height: float, in_tables: Container[Word
         for line in _outer_lines(top) + _outer_lines(bottom[::-1])
         if not _MARGIN * height < line[0].middle < (1 - _MARGIN) * height
         and line[0].size < 1.3 * body_size
-        and (line[0] not in in_tables or len(line) == 1)
+        and line[0] not in in_tables
     ]
 
 
@@ -35,9 +35,15 @@ def _outer_lines(lines: list[Line]) -> list[Line]:
     return lines[: max(gaps, default=0)]
 
 
-def running_words(pages: Sequence[list[Line]]) -> set[Word]:
-    """Of each page's `margin_lines`, the words of those that number it, or that other pages repeat at that height."""
-    lines = [(line, set(_keys(line, number))) for number, page in enumerate(pages) for line in page]
+def running_words(
+    pages: Sequence[list[Word]], page_heights: Sequence[float], in_tables: Container[Word], body_size: float
+) -> set[Word]:
+    """The words of the lines in a margin that number their page, or that another page repeats at the same height."""
+    lines = [
+        (line, set(_keys(line, number)))
+        for number, (words, height) in enumerate(zip(pages, page_heights, strict=True))
+        for line in _margin_lines(words, height, in_tables, body_size)
+    ]
     counts = Counter(key for _, keys in lines for key in keys)
     repeated = [line for line, keys in lines if any(counts[key] > 1 for key in keys)]
     # A short chapter's head stands only once, but where most pages have theirs.

@@ -16,12 +16,13 @@ from edgewise.data_builders import DataError
 
 from ...model import TOP_LEVEL, Block, Row, Table, ends_a_sentence
 from ..office import some
+from .alignment import aligned_tables
 from .forms import with_fields
+from .grids import FoundTable, ruled_tables, rules_of
 from .hyphens import WORD, join_lines
-from .layout import PageTable, Paragraph, lay_out, table_items, usual_size
-from .margins import margin_lines, running_words
+from .layout import PageTable, Paragraph, lay_out, usual_size
+from .margins import running_words
 from .parsing import parse_in_batches
-from .tables import ruled_tables, rules_of
 from .words import Word, shown_words
 
 _SCAN = "pages with no text to extract, which need OCR"
@@ -68,29 +69,37 @@ def _parts_of(
     pages: list[ParsedPage], document: PdfDocument, unread: dict[str, list[int]]
 ) -> Iterator[Paragraph | PageTable]:
     """The pages' paragraphs and tables. `unread` gains the numbers of pages that are not read whole, by cause."""
-    words, ruled = [], []
-    in_tables: set[Word] = set()
-    for page in pages:
-        rules = rules_of(page)
-        shown = with_fields(shown_words(page, rules, document), page)
-        if _is_scan(page, shown):
-            unread[_SCAN].append(page.page_num)
-            shown = [] if page.complexity and page.complexity.is_garbled else shown
-        ruled.append(list(ruled_tables(rules, shown)))
-        taken = {word for inside, _ in ruled[-1] for word in inside}
-        items = table_items(page)
-        in_tables.update(word for word in shown if word.item in items)
-        if any(word.is_turned and word not in taken and word.item not in items for word in shown):
-            unread[_TURNED].append(page.page_num)
-        words.append([word for word in shown if word not in taken and (word.item in items or not word.is_turned)])
-
-    everything = [word for each in words for word in each]
+    contents = [_words_and_tables(page, document, unread) for page in pages]
+    # What has fewer rows may be a running head in two parts.
+    in_tables = {word for _, tables in contents for table in tables if len(table.cells) > 2 for word in table.words}
+    everything = [word for words, _ in contents for word in words]
     prose = [word for word in everything if word not in in_tables]
     body_size = usual_size(prose if len(prose) > _STAMP_WORDS else everything) or 1.0
-    margins = [margin_lines(each, page.height, in_tables, body_size) for page, each in zip(pages, words, strict=True)]
-    running = running_words(margins)
-    for page, each, tables in zip(pages, words, ruled, strict=True):
-        yield from lay_out(page, [word for word in each if word not in running], tables, body_size)
+    heights = [page.height for page in pages]
+    running = running_words([words for words, _ in contents], heights, in_tables, body_size)
+    for page, (words, tables) in zip(pages, contents, strict=True):
+        tables = [table for table in tables if running.isdisjoint(table.words)]
+        taken = {word for table in tables for word in table.words}
+        rest = [word for word in words if word not in taken and word not in running]
+        if any(word.is_turned for word in rest):
+            unread[_TURNED].append(page.page_num)
+        yield from lay_out(page, [word for word in rest if not word.is_turned], tables, body_size)
+
+
+def _words_and_tables(
+    page: ParsedPage, document: PdfDocument, unread: dict[str, list[int]]
+) -> tuple[list[Word], list[FoundTable]]:
+    rules = rules_of(page)
+    words = with_fields(shown_words(page, rules, document), page)
+    if _is_scan(page, words):
+        unread[_SCAN].append(page.page_num)
+        if page.complexity and page.complexity.is_garbled:
+            return [], []
+    tables = list(ruled_tables(rules, words))
+    taken = {word for table in tables for word in table.words}
+    code = {item for block in page.blocks or [] if block.kind == "code" for item in block.text_item_indices}
+    rest = [word for word in words if word not in taken and word.item not in code and not word.is_turned]
+    return words, [*tables, *aligned_tables(rest, rules)]
 
 
 def _is_scan(page: ParsedPage, words: Sequence[Word]) -> bool:
@@ -106,19 +115,18 @@ def _is_scan(page: ParsedPage, words: Sequence[Word]) -> bool:
 def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | PageTable]:
     """With the pieces of each paragraph together. Footnotes, and a table at a page's turn, may lie between them."""
     joined: list[list[Paragraph] | PageTable] = []
-    open_pieces: list[list[Paragraph]] = []  # The last paragraph, and the last that is not in small type.
+    open_pieces: list[list[Paragraph]] = []  # The last paragraph, and the last that is no aside.
     for part in parts:
         if isinstance(part, PageTable):
             joined.append(part)
-            open_pieces = [pieces for pieces in open_pieces if pieces[-1].is_full]
+            open_pieces = [pieces for pieces in open_pieces if len(pieces[-1].lines) > 1 or pieces[-1].is_full]
         elif pieces := next(
             (pieces for pieces in open_pieces if _goes_on(pieces[-1], part, pieces is joined[-1])), None
         ):
             pieces.append(part)
         else:
             joined.append(pieces := [part])
-            is_aside = part.is_small and part.kind != "heading"
-            open_pieces = [pieces, *open_pieces[-1:]] if is_aside else [pieces]
+            open_pieces = [pieces, *open_pieces[-1:]] if part.is_aside else [pieces]
     return joined
 
 
@@ -126,7 +134,12 @@ def _goes_on(above: Paragraph, below: Paragraph, is_adjacent: bool) -> bool:
     end = above.lines[-1]
     if above.kind not in ("paragraph", "item") or below.kind != "paragraph" or below.page > above.page + 1:
         return False
-    if abs(above.size - below.size) > 0.5 or ends_a_sentence(end) or end.endswith(":"):
+    if (
+        above.is_aside != below.is_aside
+        or abs(above.size - below.size) > 0.5
+        or ends_a_sentence(end)
+        or end.endswith(":")
+    ):
         return False
     if below.lines[0][:1].islower():
         return True

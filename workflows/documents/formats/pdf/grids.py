@@ -1,20 +1,31 @@
-"""A page's tables. liteparse knows no merged cells and often joins ruled rows, so a drawn grid is read by its rules."""
+"""Tables in a drawn grid. liteparse knows no merged cells and often joins rows, so the rules decide."""
 
 import re
 from bisect import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, product
+from typing import NamedTuple
 
-from liteparse import LayoutBlock, ParsedPage
+from liteparse import ParsedPage
 
 from ...model import Cell
-from .words import THIN, Box, Line, Word, box_of, lines_of, phrases_of, text_of
+from .words import THIN, Box, Line, Word, lines_of, phrases_of, text_of
 
 Cells = list[list[Cell]]  # By row. The lines of a cell's text are not yet joined.
 
+CELL_GAP = 0.85  # In multiples of the font's size, the least space between the texts of two cells.
 _MAX_RULES = 1000  # A page with more is a drawing.
-_NUMBER = re.compile(r"[^\w]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
+NUMBER = re.compile(r"[^\w]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
+
+
+class FoundTable(NamedTuple):
+    words: list[Word]
+    cells: Cells
+
+    @property
+    def top(self) -> float:
+        return min(word.top for word in self.words)
 
 
 def rules_of(page: ParsedPage) -> list[Box]:
@@ -47,22 +58,22 @@ def _joined(pieces: Iterable[tuple[float, float, float]]) -> Iterator[tuple[floa
             end = max(end, next_end)
 
 
-def ruled_tables(rules: Sequence[Box], words: Sequence[Word]) -> Iterator[tuple[list[Word], Cells]]:
-    """The words and the cells of each grid that holds a table, and not a chart or a frame."""
+def ruled_tables(rules: Sequence[Box], words: Sequence[Word]) -> Iterator[FoundTable]:
+    """Each grid that holds a table, and is no chart or frame."""
     for grid in _grids(rules):
         xs = _edges([rule[0] for rule in grid if rule[0] == rule[2]], [x for rule in grid for x in rule[::2]])
         ys = _edges([rule[1] for rule in grid if rule[1] == rule[3]], [y for rule in grid for y in rule[1::2]])
         inside = [word for word in words if word.lies_in((xs[0], ys[0], xs[-1], ys[-1]))]
         if len(xs) < 3 or len(ys) < 3 or not inside:
             continue
-        owners = _owners(grid, xs, ys)
+        owners = _owners([*grid, *_undrawn_walls(grid, inside, xs, ys)], xs, ys)
         contents: dict[tuple[int, int], list[Word]] = {owner: [] for owner in owners.values()}
         for word in inside:
             row, column = bisect(ys[1:-1], word.middle), bisect(xs[1:-1], (word.left + word.right) / 2)
             contents[owners[row, column]].append(word)
         lines = {owner: lines_of(content) for owner, content in contents.items()}
-        if _holds_table(list(lines.values())):
-            yield inside, list(_ruled_rows(owners, lines, len(ys) - 1))
+        if _holds_table(lines):
+            yield FoundTable(inside, _ruled_rows(owners, lines, len(ys) - 1))
 
 
 def _grids(rules: Sequence[Box]) -> list[list[Box]]:
@@ -86,6 +97,22 @@ def _edges(positions: list[float], ends: list[float]) -> list[float]:
     return sorted({*positions, *outer})
 
 
+def _undrawn_walls(grid: list[Box], words: list[Word], xs: list[float], ys: list[float]) -> Iterator[Box]:
+    """A header often lacks the walls of the rows below it. Its text then parts where they would stand."""
+    for top, bottom in pairwise(ys):
+        walls = sorted({xs[0], xs[-1], *(x for x, start, _, end in grid if start < (top + bottom) / 2 < end)})
+        if len(walls) == len(xs):
+            continue
+        lines = lines_of(word for word in words if top < word.middle < bottom)
+        spans = [(phrase[0].left, phrase[-1].right) for line in lines for phrase in phrases_of(line, CELL_GAP)]
+        for start, end in pairwise(walls):
+            between = [(left, right) for left, right in spans if start < (left + right) / 2 < end]
+            for x in xs:
+                sides = {(left < x, right < x) for left, right in between}
+                if sides == {(True, True), (False, False)}:
+                    yield x, top, x, bottom
+
+
 def _owners(grid: list[Box], xs: list[float], ys: list[float]) -> dict[tuple[int, int], tuple[int, int]]:
     """For each row and column, those at which its cell starts. Where no rule parts two positions, they are one cell."""
     walls, floors = set(), set()
@@ -107,12 +134,14 @@ def _owners(grid: list[Box], xs: list[float], ys: list[float]) -> dict[tuple[int
     return owners
 
 
-def _holds_table(cells: Sequence[list[Line]]) -> bool:
+def _holds_table(cells: Mapping[tuple[int, int], list[Line]]) -> bool:
     """A chart's grid is mostly empty, and a table with few of its columns ruled has gaps within its cells."""
-    filled = [cell for cell in cells if cell]
+    filled = [cell for cell in cells.values() if cell]
+    widths = Counter(row for (row, _), cell in cells.items() if cell)
     lines = [line for cell in filled for line in cell]
     with_gaps = sum(sum(any(map(str.isdigit, part[0].text)) for part in phrases_of(line, 1)) > 1 for line in lines)
-    return len(filled) >= max(3, len(cells) / 4) and with_gaps < len(lines) / 6
+    has_columns = sum(width > 1 for width in widths.values()) > len(widths) / 3
+    return has_columns and len(filled) >= max(3, len(cells) / 4) and with_gaps < len(lines) / 6
 
 
 def _ruled_rows(
@@ -126,13 +155,13 @@ def _ruled_rows(
         contents = [lines[start] for start in starts]
         is_merged = any(start[0] <= row <= end[0] and start[0] < end[0] for start, end in ends.items())
         for parts in [contents] if is_merged else _unruled_rows(contents):
-            rows.append([_cell(part, *span) for part, span in zip(parts, spans, strict=True)])
+            rows.append([cell_of(part, *span) for part, span in zip(parts, spans, strict=True)])
     return rows
 
 
 def _unruled_rows(cells: list[list[Line]]) -> list[list[list[Line]]]:
     """Several rows may stand between two rules. A cell then holds a stack of numbers, each level with its name."""
-    stacks = [cell for cell in cells[1:] if len(cell) > 1 and all(_NUMBER.fullmatch(text_of(line)) for line in cell)]
+    stacks = [cell for cell in cells[1:] if len(cell) > 1 and all(NUMBER.fullmatch(text_of(line)) for line in cell)]
     heights = {len(cell) for cell in cells if cell}
     if not stacks and len(heights) == 1 and min(heights) > 3:
         stacks = [cell for cell in cells if cell and not any(line[0].text[0].islower() for line in cell)][1:]
@@ -146,31 +175,6 @@ def _unruled_rows(cells: list[list[Line]]) -> list[list[list[Line]]]:
     return rows
 
 
-def laid_out_table(block: LayoutBlock, words: Sequence[Word]) -> Cells:
-    """A table without a grid, in the rows and columns that liteparse found."""
-    rows: Cells = []
-    for row in [block.header or [], *(block.rows or [])]:
-        boxes = [cell.bbox and box_of(cell.bbox) for cell in row]
-        top, bottom = min((box[1] for box in boxes if box), default=0), max((box[3] for box in boxes if box), default=0)
-        near = [word for word in words if word.bottom > top and word.top < bottom]
-        rows.append([])
-        for cell, box in zip(row, boxes, strict=True):
-            is_own = box and boxes.count(box) == 1
-            rows[-1].append(_cell(lines_of(word for word in near if word.lies_in(box))) if is_own else Cell(cell.text))
-    return rows
-
-
-def aligned_table(lines: Sequence[Line]) -> Cells | None:
-    """Lines that each have wide gaps at the same places, as an invoice's sums do. liteparse takes them for prose."""
-    rows = [phrases_of(line, 2) for line in lines]
-    if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2 or len(rows) < 2:
-        return None
-    for column, next_column in pairwise(zip(*rows, strict=True)):
-        if max(phrase[-1].right for phrase in column) > min(phrase[0].left for phrase in next_column):
-            return None
-    return [[_cell([phrase]) for phrase in row] for row in rows]
-
-
-def _cell(lines: Sequence[Line], rowspan: int = 1, colspan: int = 1) -> Cell:
+def cell_of(lines: Sequence[Line], rowspan: int = 1, colspan: int = 1) -> Cell:
     is_bold = bool(lines) and all(word.is_bold for line in lines for word in line)
     return Cell("\n".join(map(text_of, lines)), rowspan, colspan, is_bold)
