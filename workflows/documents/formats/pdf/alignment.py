@@ -6,8 +6,9 @@ from itertools import pairwise
 from statistics import median
 
 from ...model import Cell
-from .grids import CELL_GAP, NUMBER, FoundTable, cell_of
-from .words import Box, Line, Word, lines_of, phrases_of, text_of
+from .characters import Box
+from .grids import CAPTION, CELL_GAP, NUMBER, FoundTable, cell_of
+from .words import Line, Word, lines_of, phrases_of, text_of
 
 Span = tuple[float, float]  # A column's left and right.
 Placed = dict[int, tuple[list[Line], int]]  # By its first column, each cell's lines and its colspan.
@@ -17,6 +18,7 @@ _ROW_PITCH = 3.2
 _LINE_PITCH = 1.3
 
 _PROSE_WORDS = 5
+_BULLET = re.compile("[•◦▪●■\ue000-\uf8ff]")
 _MARK = re.compile(r"\W|o|\(?(?:[\d.]{1,6}|\w|[ivx]+)[.)]|\d\d?(?:\.\d\d?)*|\[\w+\]")
 
 
@@ -41,7 +43,7 @@ def _bands(lines: list[Line]) -> Iterator[list[list[Line]]]:
             if sum(len(each) > 1 for each in band) > 1:
                 yield band
             band = []
-        if band or len(phrases) > 1:
+        if band or (len(phrases) > 1 and not CAPTION.match(text_of(phrases[0]))):
             band.append(phrases)
 
 
@@ -71,15 +73,21 @@ def _overlapped(phrase: Line, columns: Sequence[Span]) -> list[int]:
 def _placed_in_columns(band: list[list[Line]]) -> list[Placed] | None:
     """The columns are those of the lines with the most phrases that nearly all other lines agree with."""
     for count in sorted({len(line) for line in band} - {1}, reverse=True):
-        stacks = zip(*(map(_span, line) for line in band if len(line) == count), strict=True)
-        columns = [(min(stack)[0], max(right for _, right in stack)) for stack in stacks]
-        if any(right > left for (_, right), (left, _) in pairwise(columns)):
-            continue
+        columns = _columns([list(map(_span, line)) for line in band if len(line) == count])
         lines = [_placed(line, columns) for line in band]
         fitting = [all(colspan == 1 for _, colspan in line.values()) for line in lines if len(line) > 1]
         if sum(fitting) >= max(2, 0.6 * len(fitting)):
             return [_grouped(lines[0], count), *lines[1:]]
     return None
+
+
+def _columns(lines: list[list[Span]]) -> list[Span]:
+    """From the lines whose gaps overlap where most do."""
+    for number in range(1, len(lines[0])):
+        gaps = [(line[number - 1][1], line[number][0]) for line in lines]
+        x = max({right for _, right in gaps}, key=lambda x: sum(left < x <= right for left, right in gaps))
+        lines = [line for line in lines if line[number - 1][1] < x <= line[number][0]]
+    return [(min(stack)[0], max(right for _, right in stack)) for stack in zip(*lines, strict=True)]
 
 
 def _placed(phrases: list[Line], columns: Sequence[Span]) -> Placed:
@@ -145,12 +153,19 @@ def _is_table(rows: list[Placed]) -> bool:
     columns = list(filter(None, columns))
     if len(rows) < 2 or len(columns) < 2:
         return False
-    if len(columns) == 2 and any(all(_MARK.fullmatch(text_of(cell[0])) for cell in cells) for cells in columns[:1]):
+    if len(columns) == 2 and all(_MARK.fullmatch(text_of(cell[0])) for cell in columns[0]):
         return False
     for cells in columns:
         if sum(len(cell[0]) >= _PROSE_WORDS and cell[0][0].text[0].islower() for cell in cells) > 0.3 * len(rows):
             return False
-    return any(median(len(line) for cell in cells for line in cell) < _PROSE_WORDS for cells in columns)
+    return not all(map(_is_running_text, columns))
+
+
+def _is_running_text(cells: list[list[Line]]) -> bool:
+    lines = [line for cell in cells for line in cell]
+    widths = [line[-1].right - line[0].left for line in lines]
+    is_list = sum(_BULLET.match(line[0].text) is not None for line in lines) > len(cells) / 2
+    return is_list or median(widths) > max(10 * lines[0][0].size, 0.8 * max(widths))
 
 
 def _cells(row: Placed) -> list[Cell]:

@@ -3,7 +3,8 @@
 from liteparse import ParsedPage
 from liteparse.types import FormField
 
-from .words import Box, Word, box_of, lines_of
+from .characters import Box
+from .words import Word, box_of, lines_of
 
 _BOXES = ("checkbox", "radio", "radiobutton")
 

@@ -5,19 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
 from liteparse import LayoutBlock, ParsedPage
 
 from ...model import MAX_HEADING_LENGTH, Kind
-from .grids import Cells, FoundTable
+from .grids import CAPTION, Cells, FoundTable
 from .words import Line, Word, box_of, lines_of, text_of
 
 _HEADING_SCALE = 1.15  # Of the body's font size.
 _PLAIN_HEADING_LENGTH = 60  # Of one in the body's size. A longer one may still count for being bold.
 _BULLET = re.compile(r"[•◦▪▫●○■□‣∙·➢►✓\ue000-\uf8ff]\s*")
 _ITEM_MARK = re.compile(r"(?:[-*o]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
-_CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit) [\dA-Z][\d.-]*(?:[:.]|$)", re.IGNORECASE)
 _LABEL = re.compile(r"[A-Z][\w' ]{1,30}: ")
 _HEADING = re.compile(r"(?![a-z]+ ).*[^\W\d_]{2}.*(?<![.,;-])")
 
@@ -48,13 +48,26 @@ class PageTable(NamedTuple):
     page: int
 
 
-def usual_size(words: Iterable[Word]) -> float:
+class Body(NamedTuple):
+    """The type of a document's ordinary text."""
+
+    size: float
+    is_bold: bool
+
+
+def body_of(words: Sequence[Word]) -> Body:
+    """Notes may outweigh the text itself, so its size is the largest that is common."""
     sizes = Counter([word.size for word in words])
-    return max(sizes, key=sizes.__getitem__, default=0.0)
+    size = max((size for size, count in sizes.items() if 3 * count > max(sizes.values())), default=0.0)
+    return Body(size or 1.0, sum(word.is_bold for word in words) > 0.7 * len(words))
+
+
+def _usual_size(words: Iterable[Word]) -> float:
+    return mode([word.size for word in words])
 
 
 def lay_out(
-    page: ParsedPage, words: list[Word], tables: Sequence[FoundTable], body_size: float
+    page: ParsedPage, words: list[Word], tables: Sequence[FoundTable], body: Body
 ) -> Iterator[Paragraph | PageTable]:
     """Each table stands where the first of its words would."""
     blocks = [*(page.blocks or []), LayoutBlock("paragraph")]
@@ -72,9 +85,9 @@ def lay_out(
         for table in tables_at[number]:
             above = [word for word in content if word.top < table.top]
             content = [word for word in content if word.top >= table.top]
-            yield from _paragraphs(block.kind, above, page.page_num, body_size, width)
+            yield from _paragraphs(block.kind, above, page.page_num, body, width)
             yield PageTable(table.cells, page.page_num)
-        yield from _paragraphs(block.kind, content, page.page_num, body_size, width)
+        yield from _paragraphs(block.kind, content, page.page_num, body, width)
 
 
 def _blocks_by_item(page: ParsedPage) -> dict[int, int]:
@@ -92,18 +105,19 @@ def _blocks_by_item(page: ParsedPage) -> dict[int, int]:
     return found
 
 
-def _paragraphs(found: str, words: list[Word], page: int, body_size: float, width: float) -> Iterator[Paragraph]:
+def _paragraphs(found: str, words: list[Word], page: int, body: Body, width: float) -> Iterator[Paragraph]:
     """`found` is the kind of liteparse's block, and `width` that of the page's widest paragraph."""
     lines = [line for column in _columns(words) for line in lines_of(column)]
+    found = "paragraph" if found == "heading" and body.is_bold else found
     for number, run in enumerate([[line] for line in lines] if found == "table" else _runs(lines)):
         if not (texts := list(filter(None, map(text_of, run)))):
             continue
-        size = usual_size(word for line in run for word in line)
-        kind = _kind(found if number == 0 or found == "code" else "paragraph", texts, size / body_size)
+        size = _usual_size(word for line in run for word in line)
+        kind = _kind(found if number == 0 or found == "code" else "paragraph", texts, size / body.size)
         if kind == "item" and (mark := _BULLET.match(texts[0]) or _ITEM_MARK.match(texts[0])):
             texts[0] = texts[0][mark.end() :]
-        is_bold = all(word.is_bold for line in run for word in line)
-        is_aside = (size < 0.95 * body_size and kind != "heading") or _CAPTION.match(texts[0]) is not None
+        is_bold = not body.is_bold and all(word.is_bold for line in run for word in line)
+        is_aside = (size < 0.95 * body.size and kind != "heading") or CAPTION.match(texts[0]) is not None
         is_full = run[-1][-1].right - run[-1][0].left > 0.7 * width and len(texts[-1]) > 50
         yield Paragraph(texts, kind, page, size, run[0][0].top, run[-1][0].top, is_bold, is_aside, is_full)
 
@@ -121,7 +135,7 @@ def _columns(words: list[Word]) -> list[list[Word]]:
 def _runs(lines: list[Line]) -> list[list[Line]]:
     """liteparse's blocks may hold a heading with its text, a list's items, or lines that each have a label."""
     runs = [lines[:1]] if lines else []
-    styles = [(usual_size(line), all(word.is_bold for word in line)) for line in lines]
+    styles = [(_usual_size(line), all(word.is_bold for word in line)) for line in lines]
     right = max((line[-1].right for line in lines), default=0.0)
     for (line, next_line), ((size, is_bold), (next_size, is_next_bold)) in zip(
         pairwise(lines), pairwise(styles), strict=True

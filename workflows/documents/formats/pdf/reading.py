@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -17,15 +18,17 @@ from edgewise.data_builders import DataError
 from ...model import TOP_LEVEL, Block, Row, Table, ends_a_sentence
 from ..office import some
 from .alignment import aligned_tables
+from .characters import Characters
 from .forms import with_fields
 from .grids import FoundTable, ruled_tables, rules_of
 from .hyphens import WORD, join_lines
-from .layout import PageTable, Paragraph, lay_out, usual_size
+from .layout import PageTable, Paragraph, body_of, lay_out
 from .margins import running_words
 from .parsing import parse_in_batches
 from .words import Word, shown_words
 
 _SCAN = "pages with no text to extract, which need OCR"
+_GARBLED = "pages whose letters may be wrong, since their fonts do not name them"
 _TURNED = "text that lies at an angle to the rest, on pages"
 _STAMP_WORDS = 25  # A scan may bear a few words of text, such as a stamp.
 _WRAPPED_LENGTH = 30
@@ -57,9 +60,9 @@ def read_path(path: Path) -> tuple[list[Block | Table], list[str]]:
 
     paragraphs = [part for part in parts if isinstance(part, Paragraph)]
     spellings = {word for part in paragraphs for word in WORD.findall(" ".join(part.lines).lower())}
-    sizes = sorted({round(part.size) for part in paragraphs if part.kind == "heading"}, reverse=True)
+    ranks = sorted({_rank(part) for part in paragraphs if part.kind == "heading"})
     elements = [
-        Table(list(_rows(each, spellings))) if isinstance(each, PageTable) else _block(each, sizes, spellings)
+        Table(list(_rows(each, spellings))) if isinstance(each, PageTable) else _block(each, ranks, spellings)
         for each in _joined(parts)
     ]
     return elements, [f"{cause}: {some(pages)}" for cause, pages in unread.items() if pages]
@@ -74,27 +77,27 @@ def _parts_of(
     in_tables = {word for _, tables in contents for table in tables if len(table.cells) > 2 for word in table.words}
     everything = [word for words, _ in contents for word in words]
     prose = [word for word in everything if word not in in_tables]
-    body_size = usual_size(prose if len(prose) > _STAMP_WORDS else everything) or 1.0
+    body = body_of(prose if len(prose) > _STAMP_WORDS else everything)
     heights = [page.height for page in pages]
-    running = running_words([words for words, _ in contents], heights, in_tables, body_size)
+    running = running_words([words for words, _ in contents], heights, in_tables, body.size)
     for page, (words, tables) in zip(pages, contents, strict=True):
         tables = [table for table in tables if running.isdisjoint(table.words)]
         taken = {word for table in tables for word in table.words}
         rest = [word for word in words if word not in taken and word not in running]
         if any(word.is_turned for word in rest):
             unread[_TURNED].append(page.page_num)
-        yield from lay_out(page, [word for word in rest if not word.is_turned], tables, body_size)
+        yield from lay_out(page, [word for word in rest if not word.is_turned], tables, body)
 
 
 def _words_and_tables(
     page: ParsedPage, document: PdfDocument, unread: dict[str, list[int]]
 ) -> tuple[list[Word], list[FoundTable]]:
     rules = rules_of(page)
-    words = with_fields(shown_words(page, rules, document), page)
+    words = with_fields(shown_words(page, rules, Characters(document, page.page_num)), page)
     if _is_scan(page, words):
         unread[_SCAN].append(page.page_num)
-        if page.complexity and page.complexity.is_garbled:
-            return [], []
+    elif page.complexity and page.complexity.is_garbled:
+        unread[_GARBLED].append(page.page_num)
     tables = list(ruled_tables(rules, words))
     taken = {word for table in tables for word in table.words}
     code = {item for block in page.blocks or [] if block.kind == "code" for item in block.text_item_indices}
@@ -103,13 +106,13 @@ def _words_and_tables(
 
 
 def _is_scan(page: ParsedPage, words: Sequence[Word]) -> bool:
-    """Whether the page shows text as a picture, as outlines, or in a font that does not say what its letters are."""
+    """Whether the page shows its text as a picture or as outlines."""
     stats = page.complexity
-    if stats is None or stats.is_garbled:
-        return True
+    if stats is None or len(words) >= _STAMP_WORDS:
+        return False
     if not words:
-        return bool(stats.full_page_image or stats.image_block_count or "vector-text" in stats.reasons)
-    return len(words) < _STAMP_WORDS and (stats.full_page_image or stats.image_coverage > 0.5)
+        return bool(stats.full_page_image or stats.image_block_count or {"vector-text", "garbled"} & {*stats.reasons})
+    return stats.full_page_image or stats.image_coverage > 0.5
 
 
 def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | PageTable]:
@@ -156,11 +159,16 @@ def _goes_on(above: Paragraph, below: Paragraph, is_adjacent: bool) -> bool:
     )
 
 
-def _block(pieces: list[Paragraph], heading_sizes: list[int], spellings: Container[str]) -> Block:
+def _rank(heading: Paragraph) -> tuple[int, int]:
+    """Larger type comes first, and then "2.1" before "2.1.1"."""
+    return -round(heading.size), len(re.findall(r"\.\d", heading.lines[0].partition(" ")[0]))
+
+
+def _block(pieces: list[Paragraph], ranks: list[tuple[int, int]], spellings: Container[str]) -> Block:
     first = pieces[0]
     block = Block("", first.kind, int(first.kind == "item"), place={"page": first.page}, is_bold=first.is_bold)
     if first.kind == "heading":
-        block.level = TOP_LEVEL + heading_sizes.index(round(first.size))
+        block.level = TOP_LEVEL + ranks.index(_rank(first))
     page = first.page
     for piece in pieces:
         text = "\n".join(piece.lines) if piece.kind == "code" else _text(piece.lines, spellings)

@@ -3,25 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from ctypes import c_double, c_uint
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby, pairwise
-from math import cos, radians, sin
 from operator import attrgetter
 from statistics import median_low
-from typing import NamedTuple
 
 from liteparse import ParsedPage, TextItem
 from liteparse.types import AnnotationRect, WordBox
-from pypdfium2 import PdfDocument, PdfTextPage, raw
 
 from ...model import superscript
-
-Box = tuple[float, float, float, float]  # Left, top, right and bottom.
+from .characters import Box, Characters, Glyph
 
 THIN = 3.0  # A filled shape that is no thicker than this is a rule.
-_SIZE = attrgetter("size")
+_BLANK = re.compile(r"\s*|[-_=.]{5,}")
 _WHITE = "ffffffff"
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|[-.,]bd?$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
@@ -50,6 +45,10 @@ class Word:
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
     def lies_in(self, box: Box) -> bool:
         return box[1] <= self.middle <= box[3] and box[0] <= (self.left + self.right) / 2 <= box[2]
 
@@ -57,56 +56,55 @@ class Word:
 Line = list[Word]
 
 
-class _Glyph(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float  # It grows upwards.
-    height: float
-    is_white: bool
-
-
 def box_of(rect: AnnotationRect | WordBox | TextItem) -> Box:
     return rect.x, rect.y, rect.x + rect.width, rect.y + rect.height
 
 
-def shown_words(page: ParsedPage, rules: Sequence[Box], document: PdfDocument) -> list[Word]:
+def shown_words(page: ParsedPage, rules: Sequence[Box], characters: Characters) -> list[Word]:
     """Without what is struck out or white on white, and with raised type in words of its own."""
-    words = []
-    for number, item in enumerate(page.text_items):
-        size = item.font_height or item.height
-        is_bold = _is_bold(item.font_name)
-        is_turned = 3 < item.rotation % 360 < 357
-        boxes: Sequence[WordBox | TextItem] = _word_boxes(item) if item.words and not is_turned else [item]
-        words += [Word(box.text, *box_of(box), size, is_bold, number, is_turned) for box in boxes if box.text.strip()]
-
+    words = [word for number, item in enumerate(page.text_items) for word in _words(item, number, characters)]
     strokes = _strokes(words, rules, page)
-    white = [
-        item
-        for item in page.text_items
-        if item.fill_color == _WHITE and not _has_background(box_of(item), page, document)
-    ]
-    maybe_white = {word for item in white for word in words if abs(word.top - item.y) < 2 * item.height}
-    heights = {
-        size: median_low([word.height for word in group]) for size, group in groupby(sorted(words, key=_SIZE), _SIZE)
-    }
-    shown = []
+    hidden = _maybe_white_on_white(words, page, characters)
+    by_size = groupby(sorted(words, key=attrgetter("size")), attrgetter("size"))
+    heights = {size: median_low([word.bottom - word.top for word in group]) for size, group in by_size}
+    shown: list[Word] = []
     for word in words:
-        is_uneven = len(word.text) > 1 and not 0.9 < word.height / (heights[word.size] or 1) < 1.1
-        if is_uneven or word in strokes or word in maybe_white:
-            hides_white = word in maybe_white and not _has_background(
-                (word.left, word.top, word.right, word.bottom), page, document
-            )
-            shown += _shown_parts(word, _glyphs(word, page, document), strokes.get(word, []), hides_white)
+        usual = heights[word.size]
+        is_uneven = not 0.9 * usual <= word.bottom - word.top <= 1.1 * usual and len(word.text) > 1
+        if (is_uneven or word in strokes or word in hidden) and not word.is_turned:
+            glyphs = characters.glyphs(word.text, word.box)
+            glyphs = [glyph for glyph in glyphs if not (glyph.is_white and word in hidden)]
+            shown += _shown_parts(word, glyphs, strokes.get(word, []))
         else:
             shown.append(word)
     return shown
 
 
+def _words(item: TextItem, number: int, characters: Characters) -> list[Word]:
+    is_turned = 3 < item.rotation % 360 < 357
+    boxes: Sequence[WordBox | TextItem] = [item] if is_turned else _word_boxes(item)
+    size = item.font_height or item.height
+    is_bold = _is_bold(item.font_name)
+    # The item may only start in that font, as one with a bold label or a word of code does.
+    if is_bold and len(boxes) > 1 and (font := characters.font(box_of(boxes[-1]))):
+        is_bold = _is_bold(font[0])
+    if len(boxes) > 3 and abs(boxes[0].height - (middle := boxes[len(boxes) // 2]).height) > 0.05 * size:
+        first, font = characters.font(box_of(boxes[0])), characters.font(box_of(middle))
+        size *= font[1] / first[1] if first and font and first[1] else 1
+    size = round(size, 1)
+    return [
+        Word(box.text, *box_of(box), size, is_bold, number, is_turned)
+        for box in boxes
+        if not _BLANK.fullmatch(box.text)
+    ]
+
+
 def _word_boxes(item: TextItem) -> list[WordBox]:
     """A word that is drawn in pieces has a box for each, and only the item's text shows that they belong together."""
-    if len(item.words) <= item.text.count(" ") + 1:
+    if " ".join([box.text for box in item.words]) == item.text:
         return item.words
+    if "".join([box.text for box in item.words]) != "".join(item.text.split()):  # A formula has no boxes.
+        return [WordBox(item.text, item.x, item.y, item.width, item.height)]
     boxes: list[WordBox] = []
     end = 0
     for box in item.words:
@@ -125,16 +123,16 @@ def _is_bold(font_name: str | None) -> bool:
     return _BOLD_FONT.search(font_name or "") is not None
 
 
-def _has_background(box: Box, page: ParsedPage, document: PdfDocument) -> bool:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    for shape in page.vector_graphics.shapes if page.vector_graphics else []:
-        left, top, width, height = shape.bbox
-        is_coloured = shape.stroke or shape.fill_color != _WHITE
-        if is_coloured and left <= x <= left + width and top <= y <= top + height:
-            return True
-    return any(
-        _characters(document, page.page_num).page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING])
-    )
+def _maybe_white_on_white(words: Sequence[Word], page: ParsedPage, characters: Characters) -> set[Word]:
+    """The words with nothing behind them, in or next to a line that starts in white."""
+    white = [item for item in page.text_items if item.fill_color == _WHITE]
+    if not white or characters.has_pictures:
+        return set()
+    shapes = page.vector_graphics.shapes if page.vector_graphics else []
+    boxes = [shape.bbox for shape in shapes if shape.fill and shape.fill_color != _WHITE]
+    behind = [(x, y, x + width, y + height) for x, y, width, height in boxes]
+    near = {word for item in white for word in words if abs(word.top - item.y) < 2 * item.height}
+    return {word for word in near if not any(map(word.lies_in, behind))}
 
 
 def _strokes(words: Sequence[Word], rules: Sequence[Box], page: ParsedPage) -> dict[Word, list[Box]]:
@@ -156,56 +154,16 @@ def _strokes(words: Sequence[Word], rules: Sequence[Box], page: ParsedPage) -> d
     return strokes
 
 
-def _shown_parts(word: Word, glyphs: list[_Glyph], strokes: list[Box], hides_white: bool) -> Iterator[Word]:
-    baseline = max(glyphs, key=attrgetter("height")).baseline
-    shown = [
-        glyph
-        for glyph in glyphs
-        if not (hides_white and glyph.is_white)
-        and not any(left < (glyph.left + glyph.right) / 2 < right for left, _, right, _ in strokes)
-    ]
-    runs = [(is_raised, list(run)) for is_raised, run in groupby(shown, lambda glyph: glyph.baseline > baseline + 1.5)]
-    for is_raised, run in runs:
-        part = replace(word, text="".join(glyph.text for glyph in run), left=run[0].left, right=run[-1].right)
-        if len(runs) > 1:
-            part.is_raised = is_raised
-            part.bottom = max(word.bottom, word.top + run[0].height)
-        yield part
-
-
-def _glyphs(word: Word, page: ParsedPage, document: PdfDocument) -> list[_Glyph]:
-    """A word's characters, from PDFium, since liteparse gives one colour and one baseline to a whole run of text."""
-    characters = _characters(document, page.page_num)
-    x, y = c_double(), c_double()
-    width, height = round(10 * page.width), round(10 * page.height)
-    raw.FPDF_DeviceToPage(
-        characters.page, 0, 0, width, height, 0, int(10 * word.left + 10), int(10 * word.middle), x, y
-    )
-    start = characters.get_index(x.value, y.value, word.size / 3, word.size / 2)
-    if start is None or word.is_turned:
-        return [_Glyph(word.text, word.left, word.right, 0, word.height, False)]
-    found = []
-    sine, cosine = sin(turn := radians(characters.page.get_rotation())), cos(turn)
-    red, green, blue, alpha = (c_uint() for _ in range(4))
-    indices = range(start, start + 2 * len(word.text))
-    indices = [index for index in indices if raw.FPDFText_GetUnicode(characters, index) > ord(" ")][: len(word.text)]
-    for index in indices:
-        raw.FPDFText_GetCharOrigin(characters, index, x, y)
-        raw.FPDFText_GetFillColor(characters, index, red, green, blue, alpha)
-        left, bottom, right, top = characters.get_charbox(index, loose=True)
-        size = abs(cosine * (top - bottom) + sine * (right - left))
-        is_white = red.value == green.value == blue.value == 255
-        found.append((cosine * x.value + sine * y.value, cosine * y.value - sine * x.value, size, is_white))
-    lefts = [word.left + each[0] - found[0][0] for each in found]
-    if len(found) < len(word.text) or lefts != sorted(lefts) or lefts[-1] > word.right:
-        return [_Glyph(word.text, word.left, word.right, 0, word.height, bool(found) and found[0][3])]
-    spans = pairwise([*lefts, word.right])
-    return [_Glyph(text, *span, *each[1:]) for text, span, each in zip(word.text, spans, found, strict=True)]
-
-
-@lru_cache(maxsize=1)
-def _characters(document: PdfDocument, page_number: int) -> PdfTextPage:
-    return document[page_number - 1].get_textpage()
+def _shown_parts(word: Word, glyphs: list[Glyph], strokes: list[Box]) -> Iterator[Word]:
+    kept = [glyph for glyph in glyphs if not any(box[0] < (glyph.left + glyph.right) / 2 < box[2] for box in strokes)]
+    if not kept:
+        return
+    tallest = max(kept, key=attrgetter("height"))
+    for is_raised, group in groupby(kept, lambda glyph: glyph.baseline > tallest.baseline + 0.15 * word.size):
+        run = list(group)
+        text = "".join(glyph.text for glyph in run)
+        bottom = max(word.bottom, word.top + tallest.height)
+        yield replace(word, text=text, left=run[0].left, right=run[-1].right, bottom=bottom, is_raised=is_raised)
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
@@ -238,7 +196,7 @@ def text_of(line: Line) -> str:
             text += f" {part}" if part and gap > 0.2 * word.size else part
         else:
             is_next_in_item = word.item == previous.item and word.top == previous.top and not previous.is_raised
-            text += f" {word.text}" if gap > 0.1 * word.size or is_next_in_item else word.text
+            text += f" {word.text}" if gap > 0.1 * word.size or is_next_in_item or word.is_turned else word.text
         previous = word
     return text.strip()
 
