@@ -5,6 +5,7 @@ from typing import Any
 
 from torch import nn
 from transformers import PreTrainedModel
+from transformers.pytorch_utils import Conv1D
 
 from .backbones import get_layers
 from .errors import InputError
@@ -42,9 +43,11 @@ def lora_config_for(model: PreTrainedModel, r: int = 8, **settings: Any) -> Any:
     for prefix, backbone in named_backbones(model):
         for name, module in backbone.named_modules(prefix=prefix):
             is_in_head = any(f"{name}.".startswith(f"{head}.") for head in heads)
-            if isinstance(module, nn.Linear) and _is_trainable(module) and not is_in_head and not _is_word_output(name):
+            is_linear = isinstance(module, nn.Linear | Conv1D)  # The second is GPT-2's, whose weight is transposed.
+            if is_linear and _is_trainable(module) and not is_in_head and not _is_word_output(name):
                 targets.append(name)
     ours = {"lora_alpha": _ALPHA_PER_RANK * r, "target_modules": targets or _NO_TARGETS, "modules_to_save": heads}
+    ours["fan_in_fan_out"] = any(isinstance(module, Conv1D) for module in model.modules())
     return peft.LoraConfig(r=r, **ours | settings)
 
 

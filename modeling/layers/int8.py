@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers.modeling_layers import GradientCheckpointingLayer
+from transformers.pytorch_utils import Conv1D
 
 from ..common.compat import missing_from_library
 from ..common.errors import InputError
@@ -38,11 +39,12 @@ class Int8Linear(nn.Module):
     bias: Tensor
 
     @torch.no_grad()
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear | Conv1D) -> None:
         super().__init__()
-        self.in_features = linear.in_features
-        self.out_features = linear.out_features
         weight = linear.weight.float()
+        if isinstance(linear, Conv1D):  # GPT-2's linear layer, whose weight is transposed.
+            weight = weight.T.contiguous()
+        self.out_features, self.in_features = weight.shape
         scales = weight.abs().amax(1).clamp(min=_SMALLEST_RANGE) / _safe_weight_steps()
         steps = (weight / scales[:, None]).round_()
         bias = weight.new_zeros(self.out_features) if linear.bias is None else linear.bias.detach().float()
@@ -134,7 +136,7 @@ def quantize_blocks(model: nn.Module) -> None:
     blocks = [module for module in model.modules() if isinstance(module, GradientCheckpointingLayer)]
     for block in blocks:
         for name, module in list(block.named_modules()):
-            if isinstance(module, nn.Linear):
+            if isinstance(module, nn.Linear | Conv1D):
                 block.set_submodule(name, Int8Linear(module))
     # What was computed with the old weights and kept, as by a tracker, is known to be stale by these numbers.
     torch.autograd.graph.increment_version(list(model.parameters()))

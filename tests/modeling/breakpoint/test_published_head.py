@@ -12,9 +12,11 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM
 
-from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, InputError
+from edgewise.modeling import BreakpointConfig, BreakpointForPropositionCls, InputError, lora_config_for
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
+from edgewise.modeling.breakpoint.pipeline_breakpoint import BeliefTrackingPipeline
 from edgewise.modeling.breakpoint.sampling import draw_labels
+from edgewise.modeling.layers.int8 import has_x86_kernels
 
 EXAMPLE = belief_readers.story("published")
 
@@ -126,6 +128,14 @@ def test_a_causal_backbone_reads_a_story_as_the_bare_language_model_does(kind, a
     torch.testing.assert_close(encoder(**windows).breakpoints, expected[[0, 1, 2, 3, 0]])
 
 
+def test_gpt2s_transposed_layers_take_adapters_and_int8(backbone):
+    model, processor = belief_readers.reader("published-causal", backbone)
+    assert len(lora_config_for(model).target_modules) == 4 * tiny.NUM_LAYERS
+    if has_x86_kernels():
+        expected = model(**processor(EXAMPLE)).logits
+        assert 0 < (model.to_int8()(**processor(EXAMPLE)).logits - expected).abs().max() < 0.2
+
+
 @pytest.mark.parametrize(("kind", "setting"), [("deberta-v2", "sentence_positions"), ("gpt2", "lookahead")])
 def test_a_backbone_refuses_a_way_of_reading_that_it_lacks(kind, setting, backbone):
     with pytest.raises(InputError, match=f"leave {setting} unset"):
@@ -219,3 +229,24 @@ def test_a_t5_with_an_output_layer_of_its_own_keeps_it(backbone, tmp_path):
     loaded.resize_token_embeddings(expected.shape[-1] + 2)
     for each in (model, loaded):
         torch.testing.assert_close(each.encoder.backbone(**inputs).logits[..., : expected.shape[-1]], expected)
+
+
+def test_with_placeholders_only_the_order_of_the_names_counts(backbone):
+    def example(first, second):
+        story = [f"{second} took the key.", f"{first} is above {second}."]
+        return {"story": story, "propositions": [f"{second} is below {first}", "The key fell"]}
+
+    model, processor = belief_readers.reader("published", backbone, placeholders=["barn", "yard"])
+    examples = [example("Ana", "Omar"), example("Hugo", "Zoe"), example("Zoe", "Hugo")]
+    logits = model(**processor(examples)).logits
+    torch.testing.assert_close(logits[0], logits[1])
+    assert not torch.allclose(logits[0], logits[2], atol=1e-4)
+
+    [result] = processor.predict(model, examples[:1])
+    tracker = BeliefTrackingPipeline(model=model, processor=processor).start(examples[0]["propositions"])
+    tiny.assert_same([tracker.add(sentence) for sentence in examples[0]["story"]], result["beliefs"])
+    assert result["sentences"] == examples[0]["story"]
+    with pytest.raises(InputError, match="3 capitalised names, and the config has 2 placeholders"):
+        tracker.add_propositions(["Hugo has the key"])
+    with pytest.raises(InputError, match="single words, each given once"):
+        model.config.updated(placeholders=["barn", "Barn"])
