@@ -16,6 +16,7 @@ NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
 # for a head without it could not run as it says, so it is always refused.
 _READING_SETTINGS = (
     "lookahead", "multi_pass", "sentence_positions", "conflict_evidence", "belief_layers", "labels_per_sentence",
+    "placeholders",
 )  # fmt: skip
 # One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
 _TUNING_SETTINGS = (
@@ -53,6 +54,9 @@ class BreakpointConfig(ReaderConfig):
         multi_pass: The baseline, which encodes the story again up to each breakpoint.
         sentence_positions: Start the positions again in each sentence, and let attention fall off with the distance in
             sentences. A tuned encoder then learns sooner what happened last. T5 keeps its own relative positions too.
+        placeholders: Words that the encoder reads in place of the names, which are the capitalised words of a story's
+            propositions, in alphabetical order. A small encoder binds a few words to their facts much sooner than
+            many names, and cannot learn names by heart. A belief then depends on which other names are asked about.
         window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
             sentences, and the head carries its state across them.
         language: The two-letter code of the language in which sentences are split.
@@ -113,6 +117,7 @@ class BreakpointConfig(ReaderConfig):
     lookahead: bool = False
     multi_pass: bool = False
     sentence_positions: bool = False
+    placeholders: tuple[str, ...] = ()
     window: int = 512
     language: str = "en"
     conflict_evidence: tuple[Literal["breakpoints", "beliefs", "entailment"], ...] = ()
@@ -142,6 +147,8 @@ class BreakpointConfig(ReaderConfig):
             if getattr(self, name) is not None:
                 self.require_positive(name)
         self.require_fraction("skip_threshold")
+        if len({word.casefold() for word in self.placeholders if word.isalnum()}) < len(self.placeholders):
+            raise InputError(f"placeholders must be single words, each given once; got {list(self.placeholders)}")
         if not 0 <= self.change_threshold < 1:
             raise InputError(f"change_threshold must be at least 0 and less than 1; got {self.change_threshold}")
 

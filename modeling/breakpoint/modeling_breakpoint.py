@@ -173,6 +173,7 @@ class PublishedHead(BeliefHead):
     """
 
     stream = "breakpoint.heads.published.stream.PublishedStream"
+    settings = BeliefHead.settings | {"placeholders"}
 
     def __init__(self, config: BreakpointConfig, encoder_size: int) -> None:
         super().__init__(config, encoder_size)

@@ -1,5 +1,6 @@
 """The processor's side of a head: from the texts of stories to the tensors of a batch."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ from torch import Tensor
 
 from ...common.batches import pad
 from ...common.errors import InputError
+from ...text.words import is_name
 from ..batch import HostLayout, TensorGroup
 from ..configuration_breakpoint import BreakpointConfig
 from ..encoding.tokens import Sentence, TextEncoder
@@ -19,6 +21,8 @@ FEW_SENTENCES = 16
 FEW_PROPOSITIONS = 32
 FEW_CHARACTERS = 200
 FEW_NAMES = 8
+
+_WORD = re.compile(r"\w+")
 
 
 class HeadInputs:
@@ -34,6 +38,8 @@ class HeadInputs:
 
     def batch(self, stories: Sequence[StoryTexts]) -> dict[str, Any]:
         """The arguments of the model's `forward` that do not depend on labels."""
+        if self.config.placeholders:
+            stories = [with_placeholders(story, self.config.placeholders) for story in stories]
         sentence_index = number_sentences(stories)
         row_of_proposition = number_propositions(stories)
         rows = [[row_of_proposition[text] for text in story["propositions"]] for story in stories]
@@ -86,6 +92,27 @@ class HeadInputs:
                 "split the longest, or raise the config's max_characters to that"
             )
         return sentences
+
+
+def with_placeholders(story: StoryTexts, placeholders: Sequence[str]) -> StoryTexts:
+    """The texts with a placeholder for each name of the propositions. Their order says nothing of the story.
+
+    Example:
+        >>> with_placeholders({"sentences": ["Zoe met Ana's son."], "propositions": ["Zoe knows Ana"]}, ["red", "two"])
+        {'sentences': ["two met red's son."], 'propositions': ['two knows red']}
+    """
+    names = sorted(filter(is_name, set(_WORD.findall(" ".join(story["propositions"])))))
+    if len(names) > len(placeholders):
+        raise InputError(
+            f"a story's propositions have {len(names)} capitalised names, and the config has {len(placeholders)} "
+            "placeholders; ask about fewer at once"
+        )
+    placeholder_of = dict(zip(names, placeholders, strict=False))
+
+    def replaced(texts: Sequence[str]) -> list[str]:
+        return [_WORD.sub(lambda word: placeholder_of.get(word[0], word[0]), text) for text in texts]
+
+    return {"sentences": replaced(story["sentences"]), "propositions": replaced(story["propositions"])}
 
 
 def number_sentences(stories: Sequence[StoryTexts]) -> Tensor:

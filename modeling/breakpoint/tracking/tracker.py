@@ -197,6 +197,8 @@ class BeliefTracker:
         return torch.stack(rows)
 
     def _new_stream(self) -> BeliefStream:
+        if self._model.config.placeholders:  # A new proposition may change every name's placeholder.
+            return BeliefStream(self._model, self._inputs)
         stream_class: type[BeliefStream] = load_part(self._model.head.stream)
         return stream_class(self._model, self._inputs)
 
