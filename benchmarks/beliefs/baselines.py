@@ -50,12 +50,12 @@ def baseline_scores(test_files: Sequence[Path], rule: Rule) -> dict[str, Any]:
 
     rules: dict[str, Rule] = {"majority": lambda _sentences, _proposition: majority, rule.__name__: rule}
     return {
-        name: evaluate([_result_by_rule(story, each) for story in stories], rows, method="breakpoint")
+        name: evaluate([result_by_rule(story, each) for story in stories], rows, method="breakpoint")
         for name, each in rules.items()
     }
 
 
-def _result_by_rule(story: dict[str, Any], rule: Rule) -> dict[str, Any]:
+def result_by_rule(story: dict[str, Any], rule: Rule) -> dict[str, Any]:
     """As the pipeline gives it. A question is answered by the first of its options that the rule believes."""
     sentences = [re.findall(r"\w+", sentence) for sentence in story["sentences"]]
     words = {text: re.findall(r"\w+", text) for text in story["propositions"]}

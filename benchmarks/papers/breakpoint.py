@@ -12,6 +12,7 @@ from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGene
 
 from benchmarks.beliefs.baselines import baseline_scores, last_mention
 from benchmarks.data_files import babi_files
+from benchmarks.papers import breakpoint_clutrr
 from benchmarks.papers.runner import Experiment, Measurement, Results, Run, Setup, run_paper
 from benchmarks.papers.tables import gain_cell, markdown_table, mean_cell, reports
 from edgewise.data_builders import build_dataset
@@ -191,7 +192,7 @@ def stream_difference(model: Path, test_file: Path, num_stories: int = 20) -> fl
 
 
 def experiments(setup: Setup) -> list[Experiment]:
-    return [babi(setup), reading(setup), losses(setup), causal(setup)]
+    return [babi(setup), reading(setup), losses(setup), causal(setup), *breakpoint_clutrr.experiments(setup)]
 
 
 def main() -> None:
