@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, cast
 
 from ..common.batches import ColumnType
+from ..common.edge_finders import check_has_edge_finder
 from ..common.errors import InputError
 from ..common.inputs import (
     Edits,
@@ -27,7 +28,7 @@ from ..common.inputs import (
 from ..common.migrations import FORMAT_VERSION, migrate_row
 from ..text.words import PLACEHOLDER, fold
 from .answers.matches import find_matches
-from .configuration_mage import NO_ANSWER, MageConfig
+from .configuration_mage import COREFERENCE, NO_ANSWER, MageConfig
 from .links import CLUSTER_FIELDS, Links, checked_edges, find_chains, given_chains, has_clusters, linker_columns
 from .tokens import JoinedText, answer_key
 from .types import ANSWER_NOT_IN_PASSAGE, ANSWER_OF_SEVERAL_WORDS, SINGLE_WORD, ClozeExample
@@ -111,6 +112,8 @@ def _up_to_date(row: dict[str, Any], config: MageConfig) -> dict[str, Any]:
         return _up_to_date(row | {"answer": NO_ANSWER}, config)
     has_same_linker = row.get("linker") is None or (row["linker"], row.get("linker_digest")) == linker_columns(config)
     has_same_finder = row.get("edge_finder") == config.edge_finder
+    if not has_same_finder and set(config.edge_types) - {COREFERENCE}:
+        check_has_edge_finder(row.get("edge_finder"), config.edge_finder, "the built row")
     if edits.is_intact and has_same_linker and has_same_finder and not has_clusters(row):
         return row
 

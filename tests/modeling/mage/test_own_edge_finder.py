@@ -52,6 +52,8 @@ def test_a_built_row_follows_the_function_and_the_text():
     found = add_structure(plain, config)
     assert joined_words(found) == [COREFERENCE, OWN, ("fed", "sat", "then")]
     assert add_structure(found, MageConfig()) == plain
+    with pytest.raises(InputError, match="give it edge_finder=find_dogs too"):
+        add_structure(found, MageConfig(edge_types=["coreference", "is-a"], edge_sizes=[4, 4]))
 
     row = add_structure(EXAMPLE, config)
     edited = add_structure(row | {"context": ["Ana fed a dog.", "She sat. The poodle slept."]}, config)
