@@ -3,7 +3,7 @@
 No reader has a pretrained encoder, and all train on a random order of passage and query. The bi-GRU reader has one
 layer, and the Gated-Attention reader three. Within a reader, the cells have one width and the same settings.
 
-The CPU scale takes four bAbI tasks for a fixed number of epochs, and trains for LAMBADA on its development passages.
+The CPU scale takes three bAbI tasks for a fixed number of epochs, and trains for LAMBADA on its development passages.
 The full scale takes all 20 tasks with early stopping, and trains for LAMBADA on its novels. For that, the data folder
 needs lambada/train-novels.tar and glove/glove.6B.zip. At both scales, CNN is one short run on a sample.
 """
@@ -32,7 +32,7 @@ CELLS = {"gru": "GRU", "dag": "DAG-RNN", "shared": "shared state", "mage": "MAGE
 # The tasks whose answers join several facts, through a pronoun or an entity that comes again.
 LINKED_TASKS = (2, 3, 7, 8, 11, 13, 14, 15, 16, 17, 18, 19)
 # At the CPU scale: the epochs that MAGE needed on each task's held-out questions. Task 1 is the control.
-CPU_EPOCHS = {1: 6, 2: 10, 15: 20, 16: 20}
+CPU_EPOCHS = {1: 6, 2: 10, 16: 20}
 CPU_LEARNING_RATE = 1.6e-2
 FAILING_ACCURACY = 0.95  # As is usual for bAbI.
 # A run of seconds is scored with its last weights, since checkpoints would take a good part of its time.
@@ -129,7 +129,7 @@ def babi(setup: Setup) -> Experiment:
     tasks = list(CPU_EPOCHS if setup.scale == "cpu" else range(1, 21))
     runs = []
     for task, system in product(tasks, SYSTEMS):
-        minutes = system.minutes(0.25) if setup.scale == "cpu" else None
+        minutes = system.minutes(0.2) if setup.scale == "cpu" else None
         runs.append(Run(system.run_name(f"babi-{task}"), minutes, partial(measure_babi, setup, system, task)))
     return Experiment("babi", runs, partial(write_babi, tasks))
 
@@ -207,7 +207,7 @@ def write_lambada(results: Results, folder: Path) -> str:
 def lambada(setup: Setup) -> Experiment:
     runs = [Run("lambada-rule", 0.3, partial(measure_rule, setup), is_random=False)]
     for system in SYSTEMS:
-        minutes = system.minutes(0.6) if setup.scale == "cpu" else None
+        minutes = system.minutes(0.75) if setup.scale == "cpu" else None
         runs.append(Run(system.run_name("lambada"), minutes, partial(measure_lambada, setup, system)))
     return Experiment("lambada", runs, write_lambada)
 
