@@ -6,7 +6,15 @@ FOLDERS = ["modeling", "data_builders", "metrics", "workflows", "recipes"]
 PACKAGES = [f"edgewise.{folder}" for folder in FOLDERS]
 for folder in FOLDERS:
     PACKAGES += [f"edgewise.{folder}.{subpackage}" for subpackage in find_packages(folder)]
-TEST_TOOLS = ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "spacy", "triton; sys_platform == 'linux'"]
+TEST_TOOLS = [
+    "hypothesis",
+    "markdown-it-py",
+    "matplotlib",
+    "pytest",
+    "pytest-xdist",
+    "spacy",
+    "triton; sys_platform == 'linux'",
+]
 
 setup(
     name="edgewise",
@@ -38,7 +46,6 @@ setup(
         "jinja2>=3.1.4",
         "liteparse>=2.21.1",
         "lxml>=5.0.0",
-        "markdown-it-py>=3.0.0",
         "nltk>=3.9.1",
         "numba>=0.60.0",
         "numpy>=2.0.2",
@@ -46,7 +53,6 @@ setup(
         "packaging>=23.2",
         "pandas>=2.2.2",
         "pathspec>=1.0.0",
-        "pdfminer.six>=20240706",
         "peft>=0.18.0",
         "py3langid>=0.4.0",
         "pyarrow>=18.1.0",
@@ -60,7 +66,7 @@ setup(
         "safetensors>=0.8.0",
         "scipy>=1.15.0",
         "sentencex>=1.0.32",
-        "tantivy>=0.25.1",
+        "tantivy>=0.26.0",
         "torch>=2.11.0",
         "tqdm>=4.66.3",
         "transformers>=5.15.0",

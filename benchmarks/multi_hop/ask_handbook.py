@@ -4,8 +4,8 @@ The pages are 18F's (18F/handbook at 1e49556, CC0). The 40 questions are model-w
 answer 36 of them. An answer is right if it has at most 60 words and holds three quarters of the words of one accepted
 form, without case or articles. For a yes/no question, its first word must be the gold one.
 
-The baseline has no reader. It answers with the sentence of the best BM25 passage that shares the most words with the
-question, and never declines.
+The baseline has no reader. It answers with the sentence of the search's best passage that shares the most words with
+the question, and never declines.
 """
 
 import json
@@ -26,7 +26,7 @@ from edgewise.modeling.text.sentences import sentence_spans
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.answering import answer_question
 from edgewise.workflows.retrieval.document_index import DocumentIndex
-from edgewise.workflows.retrieval.search import ANALYZER
+from edgewise.workflows.retrieval.words import ANALYZER
 
 MAX_ANSWER_WORDS = 60
 MIN_SHARE_OF_GOLD_WORDS = 0.75
@@ -89,11 +89,13 @@ def run(answer_to: Callable[[str], str], questions: list[dict[str, Any]], answer
 def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--model", help="a checkpoint; the ready-made reader otherwise")
+    flags.add_argument("--words_alone", action="store_true", help="leave out the search by meaning")
     args = flags.parse_args()
     lines = (args.data / "handbook/questions.jsonl").read_text("utf-8").splitlines()
     questions = [json.loads(line) for line in lines]
     folder = args.output_dir / "ask-handbook"
-    index = index_documents(unpacked(args.data / "handbook/pages.tar.gz", folder))
+    pages = unpacked(args.data / "handbook/pages.tar.gz", folder)
+    index = index_documents(pages, embedding_model=None) if args.words_alone else index_documents(pages)
     reader = pipeline("multi-hop-qa", model=args.model)
 
     systems: dict[str, Callable[[str], str]] = {

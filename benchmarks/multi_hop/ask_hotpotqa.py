@@ -1,4 +1,4 @@
-"""`edgewise ask` on one folder of all the HotpotQA dev sample's paragraphs, a file each.
+"""`edgewise ask` on one folder of the paragraphs of HotpotQA's first dev questions, a file each.
 
 The baseline gives the same reader the results of one plain BM25 search for the question, and always answers.
 A declined question scores 0. Its first alternative is what `--always_answer` would give.
@@ -81,7 +81,7 @@ def run(setting: str, reader: Pipeline, folder: Path, questions: list[dict[str, 
     index = index_documents(folder)
     if setting == "baseline":
         index.weights = dict.fromkeys(index.weights, 0.0)
-    results = answer_all(setting, reader, index, questions, folder.with_name(f"ask-{setting}.jsonl"))
+    results = answer_all(setting, reader, index, questions, folder.with_name(f"{folder.name}-{setting}.jsonl"))
 
     matches = []
     guess_matches = []
@@ -104,12 +104,13 @@ def run(setting: str, reader: Pipeline, folder: Path, questions: list[dict[str, 
 def main() -> None:
     flags = parser(__doc__, bf16=True)
     flags.add_argument("--model", help="a checkpoint; the ready-made reader otherwise")
-    flags.add_argument("--questions", type=int, default=200)
+    flags.add_argument("--questions", type=int, default=100)
+    flags.add_argument("--paragraphs_of", type=int, default=300, help="this many questions fill the folder")
     flags.add_argument("--settings", nargs="+", choices=SETTINGS, default=SETTINGS)
     args = flags.parse_args()
     questions = hotpotqa_dev(args.data)
-    paragraphs = paragraphs_of(questions)
-    folder = write_folder(args.output_dir / "ask-dev", paragraphs)
+    paragraphs = paragraphs_of(questions[: max(args.questions, args.paragraphs_of)])
+    folder = write_folder(args.output_dir / f"ask-dev-{len(paragraphs)}", paragraphs)
     reader = pipeline("multi-hop-qa", model=args.model, dtype=torch.bfloat16 if args.bf16 else torch.float32)
     for setting in args.settings:
         scores = run(setting, reader, folder, questions[: args.questions])

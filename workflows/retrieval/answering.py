@@ -1,18 +1,23 @@
 """Answer a question from indexed documents."""
 
-from collections.abc import Sequence
+import shutil
+import textwrap
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..report.explanation import report_on, row_that_was_read
 from ..report.page import Report
+from ..report.views.git import NOT_FOUND, describe_place
 from ..typedefs import Result
 from .document_index import DocumentIndex, FileCounts
+
+_MAX_WIDTH = 100  # Longer lines are hard to read.
 
 
 def answer_question(
     pipeline: Any, index: DocumentIndex, question: str, *, top_k: int = 1, may_decline: bool = True
 ) -> dict[str, Any]:
-    """What `edgewise ask` prints.
+    """What `edgewise ask` prints as JSON.
 
     Args:
         pipeline: A `multi-hop-qa` pipeline.
@@ -32,6 +37,8 @@ def search_and_read(
     may_decline = may_decline or not index.search(question, k=1)
     options = {"handle_impossible_answer": may_decline, "top_k": top_k, "evidence": evidence}
     result: Result = pipeline({"question": question}, retriever=index.search, **options) | {"question": question}
+    for fact in result["supporting_facts"]:  # It came with the place where its passage starts.
+        fact["place"] = describe_place(index.cite(fact))
     if not result["answer"]:
         result["score"] *= _share_read(index.files)
         result["note"] = _not_found_note(index.files, result.get("note"))
@@ -42,9 +49,36 @@ def cited_answer(index: DocumentIndex, result: Result) -> dict[str, Any]:
     """A result of `search_and_read`, with its facts traced back to their files."""
     answer: dict[str, Any] = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
     answer["supporting_facts"] = [index.cite(fact) for fact in result["supporting_facts"]]
+    answer["closest"] = [index.cite(passage) for passage in result["closest"]]
     if "alternatives" in result:
         answer["alternatives"] = [{"answer": each["answer"], "score": each["score"]} for each in result["alternatives"]]
     return answer | {"files": index.files._asdict()}
+
+
+def as_text(answer: Mapping[str, Any]) -> list[str]:
+    """The lines of a `cited_answer` for a person: the answer and its evidence, or else the closest passages."""
+    lines = [f"{answer['answer'] or NOT_FOUND}  ({answer['score']:.2f})"]
+    if "note" in answer:
+        lines.append(answer["note"].removeprefix("not found: "))
+    alternatives = [f"{each['answer'] or NOT_FOUND} ({each['score']:.2f})" for each in answer.get("alternatives", ())]
+    if alternatives:
+        lines.append(f"Other answers: {', '.join(alternatives)}")
+    for fact in answer["supporting_facts"]:
+        lines += _quotation(fact)
+    if not answer["answer"] and answer["closest"]:
+        lines += ["", "The closest passages:"]
+        for passage in answer["closest"]:
+            lines += _quotation(passage)
+    return lines
+
+
+def _quotation(citation: Mapping[str, Any]) -> list[str]:
+    """Terminals and editors open `path:line` on a click."""
+    place = describe_place(citation)
+    where = f"{citation['path']}:{citation['line']}" if "line" in citation else f"{citation['path']}, {place}"
+    width = min(shutil.get_terminal_size().columns, _MAX_WIDTH)
+    quoted = textwrap.wrap(" ".join(citation["text"].split()), width, initial_indent="  > ", subsequent_indent="  > ")
+    return ["", f"  {where.removesuffix(', ')}  {citation['title']}", *quoted]
 
 
 def evidence_page(pipeline: Any, results: Sequence[Result], show_uncited: bool) -> Report:

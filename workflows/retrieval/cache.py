@@ -16,7 +16,7 @@ from .index_files import PATHS_FILE, is_index, remove_index
 from .store import locked, open_store, parse_file_key
 
 # Raise it with any change to how files are read or passages are indexed. The next run then removes the older indexes.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 
 
 def cache_folder() -> Path:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..documents.reading import FORMAT_NAMES, FORMATS, ending_of
 from ..errors import UsageError
-from .documents import FORMAT_NAMES, READERS, ending_of
 from .ignoring import DEPENDENCIES, IgnoreRules, exclusion_rule, folder_key, is_dependency_folder
 
 BYTES_PER_MEGABYTE = 1_000_000
@@ -151,6 +151,8 @@ class _Walk:
     ) -> Skipped | None:
         if child.name.startswith("."):
             return Skipped(entry.path, "it is hidden", is_excluded=True)
+        if child.name.startswith("~$"):
+            return Skipped(entry.path, "it is the lock file of an open Office document", is_excluded=True)
         if entry.real_path == self.cache_folder:
             return Skipped(entry.path, "it holds the search indexes", is_excluded=True)
         slash = "/" if is_folder else ""
@@ -180,7 +182,7 @@ class _Walk:
             return Skipped(entry.path, describe_os_error(error))
         if not stat.S_ISREG(status.st_mode):
             return Skipped(entry.path, "it is not a regular file")
-        if ending_of(entry.source.rpartition("/")[2]) not in READERS:
+        if ending_of(entry.source.rpartition("/")[2]) not in FORMATS:
             return Skipped(entry.path, f"its name is not that of {FORMAT_NAMES}")
         if status.st_size > self.max_file_size * BYTES_PER_MEGABYTE:
             size = status.st_size / BYTES_PER_MEGABYTE

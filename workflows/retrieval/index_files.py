@@ -18,7 +18,9 @@ _TANTIVY_MARK = ".managed.json"
 _SEGMENT_FILE = re.compile(
     r"(?P<id>[0-9a-f]{32})\.(?:idx|pos|term|store|store\.temp|fast|fieldnorm|(?P<opstamp>\d+)\.del)"
 )
-_OTHER_FILE = re.compile(rf"meta\.json|\.tantivy-(?:meta|writer)\.lock|\.tmp\w{{6}}|{PURGE_MARK}")
+_OTHER_FILE = re.compile(
+    rf"meta\.json|\.tantivy-(?:meta|writer)\.lock|\.tmp\w{{6}}|{PURGE_MARK}|[0-9a-f]{{16}}-\d+\.(?:vectors|part)"
+)
 _FOOTER_END = struct.Struct("<II")  # The length of the footer's JSON, and a magic number.
 _BLOCK_SIZE = 1 << 20
 

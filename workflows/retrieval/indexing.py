@@ -11,12 +11,13 @@ from tqdm import tqdm
 
 from edgewise.data_builders.io.decoding import known_encoding
 
+from ..documents.reading import FORMAT_NAMES, Document, read_document
 from ..errors import UsageError
 from .cache import cache_folder, index_folder, purge_other_indexes, record_paths, remove_abandoned_indexes
 from .document_index import DocumentIndex, FileCounts, printable
-from .documents import FORMAT_NAMES, Document, read_document
 from .folders import FoundFile, Skipped, check_paths, describe_os_error, find_documents
 from .ignoring import IGNORED_BY, check_patterns
+from .meaning import EMBEDDING_MODEL, MAX_EMBEDDED, embed_passages, load_embedder
 from .store import IndexStore, Manifest, file_key, open_store
 
 logger = logging.getLogger(__name__)
@@ -38,8 +39,11 @@ def index_documents(
     *,
     exclude: str | Sequence[str] = (),
     encoding: str | None = None,
+    embedding_model: PathLike | None = EMBEDDING_MODEL,
+    max_embedded: int = MAX_EMBEDDED,
+    device: str | None = None,
 ) -> DocumentIndex:
-    """Make the documents in some files or folders searchable. Nothing is written into them.
+    """Make the documents in some files or folders searchable by words and by meaning. Nothing is written into them.
 
     Within a folder, it leaves out what is hidden, what `.gitignore` and `.ignore` rule out, dependencies, links, and
     files with no ending. Each file that is skipped, whole or in part, is logged with the reason.
@@ -48,10 +52,14 @@ def index_documents(
     erases from the cache the text that has been deleted or excluded.
 
     Args:
-        paths: Files and folders of text, Markdown, HTML, PDF and JSON Lines.
+        paths: Files and folders of text, Markdown, HTML, PDF, Word, Excel, PowerPoint, CSV and JSON.
         max_file_size: The largest file to read, in megabytes.
         exclude: Patterns of what else to leave out, as in `.gitignore`. One that starts with `!` takes something in.
         encoding: That of the files that are not Unicode, such as `"cp1252"`. Without it they are skipped.
+        embedding_model: The name or folder of an encoder whose mean state stands for a text. With None, or where the
+            default one cannot be downloaded, only words are matched.
+        max_embedded: The most passages to embed, from the smallest files on. The rest are matched only by words.
+        device: Where to embed. By default, on the first accelerator.
 
     Returns:
         The index as it now stands. Its `search` is a retriever for the `multi-hop-qa` pipeline.
@@ -73,14 +81,14 @@ def index_documents(
     with _open_index(real_paths) as store:
         files, skipped = _find_files(roots, max_file_size, patterns)
         _update(store, files, encoding)
-        searcher = store.searcher()
+        purge_other_indexes(real_paths, files)
+        _log_omissions(store.manifest, files)
         num_passages = store.count_passages()
-    purge_other_indexes(real_paths, files)
-
-    _log_omissions(store.manifest, files)
-    if not num_passages:
-        raise UsageError(f"{', '.join(map(str, roots))}: there is no document to read; {_advice(skipped)}")
-    return DocumentIndex(searcher, roots, num_passages, _count_files(store.manifest, skipped))
+        if not num_passages:
+            raise UsageError(f"{', '.join(map(str, roots))}: there is no document to read; {_advice(skipped)}")
+        embedder = load_embedder(os.fspath(embedding_model), device) if embedding_model else None
+        meaning = embed_passages(store, embedder, max_embedded) if embedder else None
+        return DocumentIndex(store.searcher(), meaning, roots, _count_files(store.manifest, skipped))
 
 
 @contextmanager

@@ -8,16 +8,19 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
+from typing import cast
 
 import tantivy
 from filelock import FileLock, Timeout
 
+from ..documents.passages import Passage
+from ..documents.reading import Document
 from ..errors import describe_library_error
-from .documents import Document
 from .index_files import PURGE_MARK, check_segments, read_segments, remove_index, remove_unused_segments
-from .passages import Passage
-from .search import ANALYZER, ANALYZER_NAME, SCHEMA, searchable_fields
+from .vectors import embedded_text, key_of, purge_vectors
+from .words import ANALYZER, ANALYZER_NAME, SCHEMA, searchable_fields
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +51,7 @@ class IndexStore:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)  # It holds a copy of the documents' text.
-        self._folder = folder
+        self.folder = folder
         self._index = tantivy.Index(SCHEMA, str(folder))
         check_segments(folder)
         remove_unused_segments(folder)
@@ -68,6 +71,16 @@ class IndexStore:
     def count_passages(self) -> int:
         return max(0, self.searcher().num_docs - 1)  # Without the manifest.
 
+    def addresses_by_key(self) -> dict[int, tantivy.DocAddress]:
+        """One of each passage's copies, with those of the files that have the fewest passages first."""
+        searcher = self.searcher()
+        limit = max(1, searcher.num_docs)
+        addresses = [address for _, address in searcher.search(tantivy.Query.all_query(), limit, count=False).hits]
+        sizes = searcher.fast_field_values("file_size", addresses)
+        keys = searcher.fast_field_values("key", addresses)
+        passages = [entry for entry in zip(sizes, keys, addresses, strict=True) if entry[0]]  # Not the manifest.
+        return {cast(int, key): address for _, key, address in sorted(passages, key=itemgetter(0, 1))}
+
     def remove(self, key: str) -> None:
         """Take a file out of the index. Its text leaves the disk in `finish`."""
         self._is_purge_due = True
@@ -81,7 +94,7 @@ class IndexStore:
         if key in self.manifest.versions:
             self._make_way(key, contents, document.omissions)
         for passage, content in zip(document.passages, contents, strict=True):
-            self._add(key, content, searchable_fields(passage))
+            self._add(key, content, passage, len(contents))
         self._get_writer()  # Even a file without passages changes the manifest.
         self.manifest.versions[key] = version
         if not document.passages:
@@ -93,14 +106,14 @@ class IndexStore:
         if self._writer is None:
             return
         if self._is_purge_due:
-            (self._folder / PURGE_MARK).touch()
+            (self.folder / PURGE_MARK).touch()
         self._delete(_MANIFEST_KEY)
-        self._add(_MANIFEST_KEY, json.dumps(vars(self.manifest)).encode(), {})
+        self._add(_MANIFEST_KEY, json.dumps(vars(self.manifest)).encode())
         with _as_os_error():
             self._writer.commit()
 
     def finish(self) -> None:
-        """Commit, and leave nothing in the index's files of the text that was removed or replaced.
+        """Commit, and leave nothing in the index's files of the text that was removed, nor of its vectors.
 
         tantivy only marks a passage as deleted, but it drops a segment in which all are. So the other passages of each
         segment with deletions are written again. A file may span segments, which then have deletions in their turn.
@@ -109,10 +122,11 @@ class IndexStore:
         self.close()
         if not self._is_purge_due:
             return
-        while segments := {n for n, segment in enumerate(read_segments(self._folder)) if segment.deletions is not None}:
+        while segments := {n for n, segment in enumerate(read_segments(self.folder)) if segment.deletions is not None}:
             self._rewrite(self._keys_in(segments))
-        remove_unused_segments(self._folder)
-        (self._folder / PURGE_MARK).unlink(missing_ok=True)
+        remove_unused_segments(self.folder)
+        purge_vectors(self.folder, self.addresses_by_key())
+        (self.folder / PURGE_MARK).unlink(missing_ok=True)
         self._is_purge_due = False
 
     def close(self) -> None:
@@ -139,9 +153,10 @@ class IndexStore:
     def _rewrite(self, keys: Iterable[str]) -> None:
         for key in keys:
             self._delete(key)
-            for content in self._contents_of(key):
-                fields = {} if key == _MANIFEST_KEY else searchable_fields(Passage.from_json(content.decode()))
-                self._add(key, content, fields)
+            contents = self._contents_of(key)
+            for content in contents:
+                passage = None if key == _MANIFEST_KEY else Passage.from_json(content.decode())
+                self._add(key, content, passage, len(contents))
         with _as_os_error():
             self._get_writer().commit()
         self.close()
@@ -153,7 +168,11 @@ class IndexStore:
         addresses = _find_all(searcher, query, at_most=searcher.doc_freq("file", key))
         return [searcher.doc(address)["content"][0] for address in addresses]
 
-    def _add(self, key: str, content: bytes, fields: dict[str, str]) -> None:
+    def _add(self, key: str, content: bytes, passage: Passage | None = None, file_size: int = 0) -> None:
+        fields: dict[str, str | int] = {}
+        if passage:
+            text = embedded_text(passage)
+            fields = {**searchable_fields(passage.title, text), "key": key_of(text), "file_size": file_size}
         document = tantivy.Document(file=key, content=content, **fields)
         with _as_os_error():
             self._get_writer().add_document(document)
@@ -168,6 +187,10 @@ class IndexStore:
             with _as_os_error():
                 self._writer = self._index.writer(num_threads=1)
         return self._writer
+
+
+def passage_at(searcher: tantivy.Searcher, address: tantivy.DocAddress) -> Passage:
+    return Passage.from_json(searcher.doc(address)["content"][0].decode())
 
 
 @contextmanager

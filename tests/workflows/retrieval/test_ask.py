@@ -1,8 +1,14 @@
+import io
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
+from transformers import pipeline
+
+from edgewise.workflows import index_documents
+from edgewise.workflows.prediction import loading
 
 NOTES = Path(__file__).parents[3] / "examples/notes"
 QUESTION = "Where was the author of Blue Tide born?"
@@ -30,7 +36,7 @@ def test_facts_stand_verbatim_at_their_source_and_line(ask, tmp_path):
 def test_the_page_names_its_sources_and_is_never_read_as_a_document(ask, tmp_path):
     notes = shutil.copytree(NOTES, tmp_path / "notes")
     ask(notes, "--question", QUESTION, "--always_answer", "--output", notes / "page.html")
-    assert "people/ines-duarte.txt" in (notes / "page.html").read_text("utf-8")
+    assert "people/ines-duarte.txt, line " in (notes / "page.html").read_text("utf-8")
     assert f"skipped {notes}/page.html: it is an evidence page" in ask(notes, "--question", QUESTION).err
 
 
@@ -94,3 +100,76 @@ def test_the_page_replaces_no_file_in_a_skipped_folder(ask, notes):
     words = [notes, "--question", "Heron?", "--output", notes / "sub/b.md"]
     (notes / ".gitignore").write_text("sub/")
     assert "overwrite the input" in ask(*words, status=2).err
+
+
+def test_the_page_gives_each_cited_sentence_its_own_line(ask, notes, tmp_path):
+    (notes / "wren.md").write_text("# Wren\n\nIt is small.\nIt sings.\nIt nests in hedges.\n")
+    words = ["--question", "Wren?", "--always_answer", "--config_overrides", "support_threshold=0"]
+    facts = ask(notes, *words, "--output", tmp_path / "page.html").json()["supporting_facts"]
+    assert [fact["line"] for fact in facts] == [3, 4, 5]
+    assert all(f"<span>line {line}</span>" in (tmp_path / "page.html").read_text("utf-8") for line in (3, 4, 5))
+
+
+def test_python_gives_the_commands_answer_facts_and_closest(ask, checkpoint, backbone):
+    printed = ask(NOTES, "--question", QUESTION, "--always_answer", "--embedding_model", backbone()).json()
+    index = index_documents(NOTES, embedding_model=backbone())
+    result = pipeline("multi-hop-qa", model=checkpoint("git"))({"question": QUESTION}, retriever=index.search)
+    assert (result["answer"], result["score"]) == (printed["answer"], printed["score"])
+    for key in ("supporting_facts", "closest"):
+        assert [index.cite(each) for each in result[key]] == printed[key]
+    assert len(printed["closest"]) == 3
+    for passage in printed["closest"]:
+        line = Path(passage["path"]).read_text("utf-8").splitlines()[passage["line"] - 1]
+        assert passage["text"].split()[0] in line
+
+
+def test_a_terminal_gets_text_that_cannot_command_it(ask, notes, monkeypatch):
+    (notes / "wren\x1b[2J.md").write_text("# Wren\n\nThe wren \x1b]0;x\x07sings\nall day.")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    quotation = [rf"  {notes}/wren\x1b[2J.md:3  Wren", r"  > The wren \x1b]0;x\x07sings all day.", ""]
+    answered = ask(notes, "--question", "Wren?", "--always_answer").out
+    assert answered.splitlines()[-3:] == quotation and "\x1b" not in answered
+    declined = ask(notes, "--question", "Wren?", "--config_overrides", "no_answer_threshold=0").out
+    assert declined.startswith("Not found") and declined.splitlines()[-5:] == ["The closest passages:", "", *quotation]
+
+
+def pipe_in(monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
+def test_piped_questions_get_a_line_each(ask, notes, monkeypatch):
+    pipe_in(monkeypatch, b"\xef\xbb\xbfHeron?\r\n\r\nOtter?")
+    results = [json.loads(line) for line in ask(notes).out.splitlines()]
+    assert [(each["question"], each["closest"][0]["source"]) for each in results] == [
+        ("Heron?", "a.txt"),
+        ("Otter?", "sub/b.md"),
+    ]
+    for data, message in {b"\n": "there is no question", b"Heron?\nCaf\xe9?": "line 2 of standard input"}.items():
+        pipe_in(monkeypatch, data)
+        assert message in ask(notes, status=2).err
+
+
+def test_at_the_prompt_the_reader_loads_once_the_index_follows_edits_and_a_mistake_ends_nothing(
+    ask, notes, monkeypatch
+):
+    def typed():
+        yield "Heron?"
+        (notes / "a.txt").write_text("The heron is blue.")
+        yield from ["", "Heron? " * 10_000, "Heron?"]
+
+    def read_line(prompt, lines=typed()):  # noqa: B008
+        print(prompt, end="")
+        for line in lines:
+            return line
+        raise EOFError
+
+    loads = []
+    load_pipeline = loading.load_pipeline
+    monkeypatch.setattr(loading, "load_pipeline", lambda *words: loads.append(words) or load_pipeline(*words))
+    monkeypatch.setattr("builtins.input", read_line)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    (notes / "photo.jpg").touch()
+    printed = ask(notes)
+    texts = [json.loads(line)["closest"][0]["text"] for line in printed.out.splitlines()]
+    assert texts == ["The heron is grey.", "The heron is blue."]
+    assert len(loads) == printed.err.count("photo.jpg") == printed.err.count("69,999") == 1

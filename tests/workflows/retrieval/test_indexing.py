@@ -9,6 +9,7 @@ import pytest
 from huggingface_hub import constants
 
 from edgewise.workflows import index_documents
+from edgewise.workflows.documents.reading import FORMAT_NAMES
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.retrieval import indexing
 
@@ -77,7 +78,7 @@ def test_every_skipped_entry_is_named_on_every_run(notes, caplog):
             "skipped .git: it is hidden",
             "skipped broken\\x1b: it is gone, or is a link that leads nowhere",
             "skipped huge.txt: its 1,000,000.0 MB are over the limit of 100; raise --max_file_size",
-            "skipped photo.jpg: its name is not that of text, Markdown, HTML, PDF or JSON Lines",
+            f"skipped photo.jpg: its name is not that of {FORMAT_NAMES}",
             "skipped pipe.txt: it is not a regular file",
             "skipped self: the link loops",
             f"skipped sub/back: it is a link to {notes}, which is read or skipped where it lies",
@@ -123,9 +124,57 @@ def test_files_of_one_name_under_two_paths_stay_apart(notes, tmp_path):
 
 @pytest.mark.parametrize("query", ["ZOE", "Zoe\u0308's", "sailed", '"Zoë" AND (x:* OR', "東京"])
 def test_a_query_matches_in_any_spelling_and_has_no_operators(query, notes):
-    (notes / "c.txt").write_text("Zoë sails to 東京都.\n\nZoë sails to 東京都.", "utf-8")
+    (notes / "c.txt").write_text("Zoë sails to 東京都.", "utf-8")
+    (notes / "sub/c.txt").write_text("Zoë sails to 東京都.", "utf-8")  # A copy counts once.
     assert found(index_documents(notes), query) == [("c.txt", "Zoë sails to 東京都.")]
     assert found(index_documents(notes), "?!") == []
+
+
+CODES = {
+    "C++": ["c++"],
+    "C#": ["C#"],
+    "C": [],
+    "KX-200": ["kx200", "KX 200", "KX‑200"],
+    "KX200S": ["KX-200S"],
+    "KX 300, 200": [],
+    "v1.2.3": ["1.2.3"],
+    "3.2.1": ["v3.2.1"],
+    "1,000": ["1000"],
+    "25000": ["25,000"],
+    "9f" * 32: ["9F" * 32],
+    "コンピューターネットワークセキュリティーセンター": ["セキュリティー"],
+}
+
+
+def test_a_code_is_found_however_it_is_punctuated_and_before_its_like(notes):
+    for number, code in enumerate(CODES):
+        (notes / f"{chr(ord('d') + number)}.txt").write_text(f"We use {code} here.", "utf-8")
+    index = index_documents(notes)
+    for code, spellings in CODES.items():
+        for spelling in spellings:
+            assert index.search(f"Who uses {spelling}? \udce9", k=1)[0]["text"] == f"We use {code} here."
+
+
+def test_a_passages_relations_are_kept_through_a_purge(notes):
+    table = "| Boat | Port |\n|---|---|\n| Curlew | Orlen |\n| Gannet | Skarra |\n"
+    (notes / "boats.md").write_text(f"# Boats\n\nSee the [fleet](fleet.md) list.\n\n## Ports\n\n{table}")
+    index_documents(notes)
+    (notes / "a.txt").unlink()
+    index = index_documents(notes)
+    opening, curlew, gannet = (index.passage(index.search(word)[0]) for word in ("fleet", "Curlew", "Gannet"))
+    assert opening.links == ["fleet.md"] and opening.table is None
+    assert curlew.parent == opening.number and gannet.number == curlew.number + 1
+    assert curlew.table is not None and gannet.table == curlew.table
+
+
+def test_a_parsers_error_skips_its_file_and_is_told_on_every_run(notes, caplog):
+    for ending in ("docx", "xlsx", "pptx", "pdf"):
+        (notes / f"broken.{ending}").write_bytes(b"PK\3\4" + bytes(100))
+    (notes / "~$open.docx").write_bytes(b"lock")
+    for _ in range(2):
+        caplog.clear()
+        assert index_documents(notes).files == (2, 0, 4, 1)
+        assert sum(line.startswith(f"skipped {notes}/broken.") for line in caplog.messages) == 4
 
 
 KILLED_WHILE_INDEXING = """
@@ -139,7 +188,7 @@ def read_or_die(path, name, encoding, read_document=indexing.read_document):
 
 indexing.read_document = read_or_die
 indexing._SECONDS_BETWEEN_COMMITS = indexing._TIMESTAMP_RESOLUTION_NS = -1
-indexing.index_documents(sys.argv[1])
+indexing.index_documents(sys.argv[1], embedding_model=None)
 """
 
 
@@ -169,3 +218,17 @@ def test_a_damaged_index_is_made_again(pattern, notes, tmp_path, caplog):
     next((tmp_path / "cache").rglob(pattern)).write_bytes(b"damaged")
     assert found(index_documents(notes)) == BOTH
     assert "cannot be read, so it is made again" in caplog.text
+
+
+def test_no_parser_is_imported_until_a_file_of_its_format_is_read(notes):
+    code = """
+import sys
+import edgewise.data_builders, edgewise.metrics, edgewise.modeling
+assert not [name for name in sys.modules if name.startswith(("edgewise.workflows.documents", "tantivy"))]
+assert not PARSERS & sys.modules.keys(), PARSERS & sys.modules.keys()
+from edgewise.workflows import index_documents
+index_documents(sys.argv[1], embedding_model=None)
+assert PARSERS & sys.modules.keys() == {"pyromark", "turbohtml"}, PARSERS & sys.modules.keys()
+"""
+    parsers = {"docutils", "docx", "liteparse", "openpyxl", "pptx", "pypdfium2", "pyromark", "turbohtml"}
+    subprocess.run([sys.executable, "-c", f"PARSERS = {parsers}{code}", notes], check=True)

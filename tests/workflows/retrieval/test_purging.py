@@ -10,8 +10,8 @@ from full_disk import files_limited_to
 from edgewise.workflows import index_documents
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.retrieval.cache import index_folder
-from edgewise.workflows.retrieval.search import ANALYZER, ANALYZER_NAME, SCHEMA
 from edgewise.workflows.retrieval.store import IndexStore, locked
+from edgewise.workflows.retrieval.words import ANALYZER, ANALYZER_NAME, SCHEMA
 
 SECRET = "qzv83kwx"  # It shares no run of letters with other text, so that compression leaves it whole.
 
@@ -72,7 +72,7 @@ def test_a_files_name_is_erased_from_earlier_manifests(notes, cache):
 
 def test_text_that_outlived_an_addition_is_erased_later(secret, notes, cache):
     segments = set(cache.rglob("*.store"))
-    secret.write_text(f"{secret.read_text()}\n\nIt opens the shed.")
+    secret.write_text(f"{secret.read_text()}\n\nShed\n====\n\nIt opens the shed.")
     index_documents(notes)
     assert segments < set(cache.rglob("*.store"))  # Nothing was written again.
     secret.unlink()
@@ -150,7 +150,7 @@ def test_damage_within_an_older_segment_is_mended_before_any_search(notes, cache
 
 @pytest.mark.parametrize("limit", [100, 5_000, 100_000])
 def test_a_write_that_fails_is_told_in_a_line_and_spoils_nothing(limit, notes):
-    (notes / "long.txt").write_text("".join(f"Entry {n} is {n * 7919:x}.\n\n" for n in range(12_000)))
+    (notes / "long.jsonl").write_text("".join(f'{{"text": "Entry {n} is {n * 7919:x}."}}\n' for n in range(4_000)))
     with pytest.raises(UsageError, match=r"the index cannot be kept there .*; set HF_HOME"), files_limited_to(limit):
         index_documents(notes)
-    assert index_documents(notes).num_passages == 12_002
+    assert index_documents(notes).num_passages == 4_002

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from ...typedefs import Example, Result
 from ..page import Arcs, View
 
 NOT_FOUND = "Not found"
+
+_PLACE_KEYS = ("page", "slide", "part", "sheet", "cell", "paragraph", "table", "row", "footnote", "endnote", "line")
 
 # All pairs of a larger group would be thousands of arcs, which nobody could follow. It is drawn as a chain.
 _MAX_FULLY_DRAWN_NODES = 40
@@ -36,6 +38,7 @@ class Sentence:
     score: float | None
     node: int | None
     is_cited: bool
+    place: str | None  # In its file, where a citation gives one.
     is_gold: bool
 
 
@@ -116,7 +119,7 @@ class _Evidence:
         self.row = row
         self.result = result
         self.scores = {_place_of(entry): entry["score"] for entry in result.get("sentence_scores", ())}
-        self.cited_places = {_place_of(fact) for fact in result["supporting_facts"]}
+        self.facts = {_place_of(fact): fact for fact in result["supporting_facts"]}
         shown_places = sorted(place for place in self.scores if place.paragraph in shown)
         self.nodes = {place: number for number, place in enumerate(shown_places)}
 
@@ -185,7 +188,8 @@ class _Evidence:
             after=paragraph["text"][answer_end:end],
             score=self.scores.get(place),
             node=self.nodes.get(place),
-            is_cited=place in self.cited_places,
+            is_cited=place in self.facts,
+            place=self.facts.get(place, {}).get("place"),
             is_gold=place.sentence in paragraph["supporting_sentences"],
         )
 
@@ -210,10 +214,10 @@ def _place_of(entry: Result) -> SentenceId:
 def _source_of(paragraph: Paragraph) -> str | None:
     """Where the caller says that a paragraph is from. It is shown as text, and never as a link."""
     metadata = metadata_of(paragraph)
-    parts = []
-    origin = metadata.get("source") or metadata.get("url")
-    if origin:
-        parts.append(str(origin))
-    if metadata.get("page") is not None:
-        parts.append(f"page {metadata['page']}")
-    return ", ".join(parts) or None
+    origin = metadata.get("source") or metadata.get("url") or ""
+    return ", ".join(filter(None, [str(origin), describe_place(metadata)])) or None
+
+
+def describe_place(citation: Mapping[str, object]) -> str:
+    """Where in its file a text stands, as in "page 3" or "sheet Rates, cell A4"."""
+    return ", ".join(f"{name} {citation[name]}" for name in _PLACE_KEYS if citation.get(name) is not None)

@@ -1,18 +1,26 @@
-"""What the index holds of a passage, and how a query is matched with it: BM25, through tantivy."""
+"""Search by words: what the index holds of a passage, and how a query is matched with it by tantivy's BM25."""
 
+import re
 import unicodedata
 
 import regex
 from tantivy import Filter, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
-from .passages import Passage, subject_of_title
+from ..documents.passages import subject_of_title
 
 # Beside a weight of 1 for a word. Chosen on HotpotQA's training split.
 WEIGHTS = {"title word": 0.25, "whole subject": 1.0}
 
 _LONGEST_SUBJECT = 8  # Words.
-_LONGEST_WORD = 60  # Bytes. Anything longer is an encoded blob.
-_UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}]")
+_LONGEST_WORD = 130  # Bytes, enough for a SHA-512. Anything longer is an encoded blob.
+_UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+# The analyzer cuts these into pieces, and drops their signs: KX-200, ISO 9001, v1.2.3, 1,000, C++ and C#.
+_CODE = re.compile(r"\b(?:[A-Z]{2,5} (?=\d))?[^\W_]++(?:(?:[-‐–_./:]|,(?=\d{3}\b))[^\W_]++)*+(?:\+\+|[+#](?!\w))?")
+_SIGN_OF_A_CODE = re.compile(r"[\d+#]")
+_BEFORE_A_VERSION = re.compile(r"^[vV](?=\d+\.\d)")
+_AS_ONE_WORD = str.maketrans({".": "dot", "+": "plus", "#": "sharp"} | dict.fromkeys(" -‐–_/:,", ""))
 
 ANALYZER_NAME = "words"
 ANALYZER = (
@@ -30,6 +38,8 @@ SCHEMA = (
     .add_text_field("title", tokenizer_name=ANALYZER_NAME, index_option="freq")
     .add_text_field("subject", tokenizer_name="raw", index_option="basic")
     .add_text_field("file", stored=True, tokenizer_name="raw", index_option="basic")
+    .add_integer_field("key", fast=True)  # That of its vector.
+    .add_integer_field("file_size", fast=True)  # In passages.
     .add_bytes_field("content", stored=True)
     .build()
 )
@@ -43,10 +53,11 @@ _STOP_WORDS = frozenset(
 )
 
 
-def searchable_fields(passage: Passage) -> dict[str, str]:
-    title = _normalized(passage.title)
+def searchable_fields(title: str, title_and_text: str) -> dict[str, str]:
+    title = _normalized(title)
+    body = _normalized(title_and_text)
     return {
-        "body": f"{title}\n{_normalized(passage.text)}",
+        "body": " ".join([body, *codes_in(body)]),
         "title": title,
         "subject": " ".join(ANALYZER.analyze(subject_of_title(title))),
     }
@@ -57,8 +68,10 @@ def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
 
     The text is never parsed, so no character in a question is an operator.
     """
-    words = ANALYZER.analyze(_normalized(text))
+    text = _normalized(text)
+    words = ANALYZER.analyze(text)
     content_words = [word for word in words if word not in _STOP_WORDS] or words
+    content_words = content_words + ANALYZER.analyze(" ".join(codes_in(text)))
     clauses = []
     for word in dict.fromkeys(content_words):
         clauses.append(Query.term_query(SCHEMA, "body", word, index_option="freq"))
@@ -68,6 +81,24 @@ def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
         is_subject = Query.term_query(SCHEMA, "subject", phrase, index_option="basic")
         clauses.append(Query.boost_query(is_subject, weights["whole subject"]))
     return Query.boolean_query([(Occur.Should, clause) for clause in clauses])
+
+
+def codes_in(text: str) -> list[str]:
+    """Each code, version and number as one word, which is the same however it is punctuated.
+
+    Example:
+        >>> codes_in("The KX-200 costs 1,000 and runs v1.2 of C++.")
+        ['KX200', '1000', '1dot2', 'Cplusplus']
+    """
+    if not _SIGN_OF_A_CODE.search(text):
+        return []
+    codes = [code for code in _CODE.findall(text) if not code.isalnum() and _SIGN_OF_A_CODE.search(code)]
+    return [_BEFORE_A_VERSION.sub("", code).translate(_AS_ONE_WORD) for code in codes]
+
+
+def without_surrogates(text: str) -> str:
+    """They stand for bytes that could not be decoded, and no tokenizer takes them."""
+    return _SURROGATE.sub(" ", text)
 
 
 def _phrases(words: list[str]) -> list[str]:
@@ -83,5 +114,5 @@ def _phrases(words: list[str]) -> list[str]:
 def _normalized(text: str) -> str:
     if text.isascii():
         return text
-    composed = unicodedata.normalize("NFKC", text)  # The analyzer takes off only accents that are composed.
+    composed = unicodedata.normalize("NFKC", without_surrogates(text))  # The analyzer takes off composed accents only.
     return str(_UNSPACED_SCRIPT.sub(r" \g<0> ", composed))  # Such scripts are matched a character at a time.
