@@ -13,7 +13,7 @@ from docx.package import Package
 from lxml.etree import XPath, _Element
 
 from ..model import TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Place, Row, Table
-from .office import Run, checked_archive, diagram_texts, is_bold, text_of
+from .office import NUMBER, Run, diagram_texts, is_bold, opened, text_of
 
 Properties = dict[str, str]  # Of a paragraph or a run, by tag without its namespace.
 
@@ -50,7 +50,7 @@ class _Document(NamedTuple):
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
-    part = Package.open(checked_archive(file.data)).main_document_part
+    part = opened(file.data, Package.open).main_document_part
     body = _shown(part)
     related = {relation.reltype: relation.target_part for relation in part.rels.values() if not relation.is_external}
     styles = _styles(_shown(related[RELATIONSHIP_TYPE.STYLES])) if RELATIONSHIP_TYPE.STYLES in related else {}
@@ -226,7 +226,25 @@ def _table(table: _Element, document: _Document) -> Iterator[Block | Table]:
                 is_header = content.is_header or properties.get("tblHeader", "0") not in _OFF
                 grid[-1].append(Cell(content.text, 1, colspan, is_header))
             column += colspan
-    yield Table([Row(row, place={**place, "row": number}) for number, row in enumerate(grid, start=1)])
+    numbered = enumerate(grid, start=1)
+    yield Table([Row(part, place={**place, "row": number}) for number, row in numbered for part in _unstacked(row)])
+
+
+def _unstacked(row: list[Cell]) -> list[list[Cell]]:
+    """One row may be made to look like several, with a stack of names beside stacks of numbers that end level."""
+    stacks = [cell.text.split("\n") for cell in row]
+    height = max(map(len, stacks), default=0)
+    has_numbers = any(sum(map(bool, map(NUMBER.fullmatch, stack))) > 0.7 * height for stack in stacks[1:])
+    if (
+        not has_numbers
+        or any(len(stack) < max(3, height - 1) for stack in stacks)
+        or any(cell.rowspan > 1 for cell in row)
+    ):
+        return [row]
+    padded = [[""] * (height - len(stack)) + stack for stack in stacks]
+    return [
+        [cell._replace(text=text) for cell, text in zip(row, line, strict=True)] for line in zip(*padded, strict=True)
+    ]
 
 
 def _cell(container: _Element, document: _Document) -> Cell:

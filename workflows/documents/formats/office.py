@@ -1,10 +1,11 @@
 """What Word, Excel and PowerPoint files share: a ZIP archive of XML parts, and text in runs of one style."""
 
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from xml.etree.ElementTree import fromstring
 from zipfile import BadZipFile, ZipFile
 
@@ -12,7 +13,10 @@ from edgewise.data_builders import DataError
 
 from ..model import superscript
 
+Loaded = TypeVar("Loaded")
+
 MAX_UNPACKED_BYTES = 250_000_000
+NUMBER = re.compile(r"\W*\d[^a-zA-Z]*[a-zA-Z]{0,3}")  # A cell that holds one, with any sign or unit.
 _PLACES_TO_NAME = 10
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # How both encrypted files and those of Office 97 to 2003 start.
 
@@ -23,8 +27,8 @@ class Run(NamedTuple):
     is_bold: bool = False
 
 
-def checked_archive(data: bytes) -> io.BytesIO:
-    """The file, once it is known to be whole and safe to unpack."""
+def opened(data: bytes, load: Callable[[io.BytesIO], Loaded]) -> Loaded:
+    """What a library's `load` makes of the file, once that is known to be whole and safe to unpack."""
     if data.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise DataError("it is encrypted; save a copy without the password")
@@ -39,7 +43,10 @@ def checked_archive(data: bytes) -> io.BytesIO:
                 raise DataError('it has the format "Strict Open XML"; save it in the ordinary one')
     except (BadZipFile, KeyError):
         raise DataError("it is damaged, or is no Office file") from None
-    return io.BytesIO(data)
+    try:
+        return load(io.BytesIO(data))
+    except SyntaxError as error:  # The XML parsers' own. lxml stops at 256 levels.
+        raise DataError("it is nested too deeply" if "depth" in str(error) else "its XML is damaged") from None
 
 
 def text_of(runs: Iterable[Run]) -> str:

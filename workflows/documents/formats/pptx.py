@@ -17,7 +17,7 @@ from pptx.table import _Cell
 from xlfmt import format_value
 
 from ..model import TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Place, Row, Table
-from .office import Run, checked_archive, diagram_texts, is_bold, some, text_of
+from .office import Run, diagram_texts, is_bold, opened, some, text_of
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VERTICAL_TITLE)
 _RUNNING = (PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.SLIDE_NUMBER)
@@ -28,7 +28,7 @@ _LINE_HEIGHT = 250_000  # In EMU. Shapes whose tops are this near stand side by 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
     unread: dict[str, list[int]] = defaultdict(list)
-    for number, slide in enumerate(Presentation(checked_archive(file.data)).slides, start=1):
+    for number, slide in enumerate(opened(file.data, Presentation).slides, start=1):
         if slide.element.get("show", "1") not in _ON:
             unread["hidden slides"].append(number)
             continue

@@ -4,15 +4,15 @@ import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice, product
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
-from zipfile import ZipFile
+from xml.etree.ElementTree import Element, fromstring
 
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import TextBlock
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.utils.escape import unescape
@@ -22,7 +22,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from xlfmt import format_value
 
 from ..model import TOP_LEVEL, Block, Cell, DocumentFile, Row, Table
-from .office import Run, checked_archive, some, text_of
+from .office import Run, opened, some, text_of
 
 Grid = dict[int, dict[int, Cell]]  # The cells that show text, by row and column.
 
@@ -47,6 +47,7 @@ class _Sheet(NamedTuple):
     rows: list[int]
     columns: list[int]
     hidden_rows: set[int]
+    hidden_columns: set[int]
 
 
 class _SheetParser(WorkSheetParser):
@@ -69,12 +70,10 @@ class _SheetParser(WorkSheetParser):
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
-    stream = checked_archive(file.data)
     with warnings.catch_warnings(action="ignore"):  # They are about what it would lose if it saved the file.
-        book = load_workbook(stream, read_only=True, keep_links=False, rich_text=True)
-    with ZipFile(stream) as archive:
-        parts = [name for name in archive.namelist() if re.fullmatch(r"xl/(workbook|drawings/\w+)\.xml", name)]
-        markup = b"".join(map(archive.read, parts))
+        book = opened(file.data, partial(load_workbook, read_only=True, keep_links=False, rich_text=True))
+    parts = [name for name in book._archive.namelist() if re.fullmatch(r"xl/(workbook|drawings/\w+)\.xml", name)]
+    markup = b"".join(map(book._archive.read, parts))
     if b"<a:t>" in markup:
         file.omissions.append("the text in its shapes and text boxes")
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -90,8 +89,10 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
         if has_sheet_above or not _DEFAULT_NAME.fullmatch(sheet.title):
             yield Block(sheet.title, "heading", TOP_LEVEL, place={"sheet": sheet.title})
         has_sheet_above = True
-        covered = _merge(shown, parser.merged_cells.mergeCell if parser.merged_cells else [])
-        yield Table(_rows(shown, covered, sheet.title))
+        headers = _mark_headers(shown, _defined_tables(sheet))
+        for part in _side_by_side(shown):
+            covered = _merge(part, parser.merged_cells.mergeCell if parser.merged_cells else [])
+            yield Table(_rows(part, covered, headers, sheet.title))
 
 
 def _shown_cells(sheet: ReadOnlyWorksheet, parser: _SheetParser, omissions: list[str]) -> _Sheet:
@@ -124,7 +125,9 @@ def _shown_cells(sheet: ReadOnlyWorksheet, parser: _SheetParser, omissions: list
     if len(grid) * len(columns) > MAX_POSITIONS:
         omissions.append(f"sheet {sheet.title}, whose rows times columns are over {MAX_POSITIONS:,}")
         grid.clear()
-    return _Sheet(grid, sorted(grid.keys() - hidden_rows), sorted(columns - hidden_columns), hidden_rows)
+    return _Sheet(
+        grid, sorted(grid.keys() - hidden_rows), sorted(columns - hidden_columns), hidden_rows, hidden_columns
+    )
 
 
 def _cell_reader(sheet: ReadOnlyWorksheet) -> Callable[[object, int], Cell]:
@@ -168,6 +171,43 @@ def _formatted(value: object, number_format: str, is_1904: bool) -> str:
         return str(value)
 
 
+def _defined_tables(sheet: ReadOnlyWorksheet) -> Iterator[CellRange]:
+    """The ranges that are formatted as tables with a header."""
+    archive = sheet.parent._archive
+    path = get_rels_path(sheet._worksheet_path)
+    for relation in get_dependents(archive, path) if path in archive.namelist() else []:
+        if relation.Type.endswith("/table"):
+            table = fromstring(archive.read(relation.target))
+            if table.get("headerRowCount") != "0":
+                yield CellRange(table.get("ref"))
+
+
+def _mark_headers(sheet: _Sheet, tables: Iterable[CellRange]) -> set[int]:
+    """Mark the cells in each table's first row, and return those rows."""
+    rows = set()
+    for table in tables:
+        rows.add(table.min_row)
+        row = sheet.cells.get(table.min_row, {})
+        row.update({n: cell._replace(is_header=True) for n, cell in row.items() if table.min_col <= n <= table.max_col})
+    return rows
+
+
+def _side_by_side(sheet: _Sheet) -> Iterator[_Sheet]:
+    """A blank column parts two tables if the rows on its right end elsewhere. Otherwise it is only some space."""
+    for index in range(2, len(sheet.columns) - 1):
+        first = sheet.columns[index]
+        if first - 1 in sheet.hidden_columns or first - 1 == sheet.columns[index - 1]:
+            continue
+        left = [number for number in sheet.rows if min(sheet.cells[number]) < first]
+        right = [number for number in sheet.rows if max(sheet.cells[number]) >= first]
+        is_block = len(right) > 2 and right[-1] - right[0] < len(right) and all(first in sheet.cells[n] for n in right)
+        if left and is_block and abs(left[-1] - right[-1]) > 1:
+            yield sheet._replace(rows=left, columns=sheet.columns[:index])
+            yield from _side_by_side(sheet._replace(rows=right, columns=sheet.columns[index:]))
+            return
+    yield sheet
+
+
 def _merge(sheet: _Sheet, ranges: Iterable[CellRange]) -> set[tuple[int, int]]:
     """Give each merged cell its spans among the rows and columns that are read, and return the positions it covers."""
     covered: set[tuple[int, int]] = set()
@@ -183,17 +223,17 @@ def _merge(sheet: _Sheet, ranges: Iterable[CellRange]) -> set[tuple[int, int]]:
     return covered
 
 
-def _rows(sheet: _Sheet, covered: set[tuple[int, int]], name: str) -> Iterator[Row]:
-    """With one blank row for each gap."""
+def _rows(sheet: _Sheet, covered: set[tuple[int, int]], headers: set[int], name: str) -> Iterator[Row]:
+    """With one blank row for each gap, and one above each of the `headers`."""
     above = sheet.rows[0]
     spanned = 0  # The index of the last row that a merged cell reaches.
     for index, number in enumerate(sheet.rows):
         columns = [column for column in sheet.columns if (number, column) not in covered]
         has_gap = any(between not in sheet.hidden_rows for between in range(above + 1, number))
-        if has_gap and index > spanned:
+        if (has_gap or number in headers) and index > spanned:
             yield Row([])
         above = number
-        row = sheet.cells.pop(number)
+        row = sheet.cells[number]
         spanned = max(spanned, index + max(cell.rowspan for cell in row.values()) - 1)
         first = next((column for column in columns if column in row), 1)
         yield Row(

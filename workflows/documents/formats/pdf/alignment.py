@@ -6,8 +6,9 @@ from itertools import pairwise
 from statistics import median
 
 from ...model import Cell
+from ..office import NUMBER
 from .characters import Box
-from .grids import CAPTION, CELL_GAP, NUMBER, FoundTable, cell_of
+from .grids import CAPTION, CELL_GAP, FoundTable, cell_of
 from .words import Line, Word, lines_of, phrases_of, text_of
 
 Span = tuple[float, float]  # A column's left and right.
@@ -23,7 +24,8 @@ _MARK = re.compile(r"\W|o|\(?(?:[\d.]{1,6}|\w|[ivx]+)[.)]|\d\d?(?:\.\d\d?)*|\[\w
 
 
 def aligned_tables(words: Sequence[Word], rules: Sequence[Box]) -> Iterator[FoundTable]:
-    for band in _bands(lines_of(words)):
+    # A form's line of boxes to tick is no row.
+    for band in _bands([[] if line[0].text in "☐☒" else line for line in lines_of(words)]):
         lines = _placed_in_columns(band)
         if lines is None:
             continue

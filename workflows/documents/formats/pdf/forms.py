@@ -1,12 +1,16 @@
 """A form's filled fields, which liteparse reads only if they are drawn, and then often apart from their labels."""
 
+from dataclasses import replace
+
 from liteparse import ParsedPage
 from liteparse.types import FormField
 
 from .characters import Box
 from .words import Word, box_of, lines_of
 
-_BOXES = ("checkbox", "radio", "radiobutton")
+_BOXES = ("checkbox", "radio")
+_SIZE = 10
+_PASSWORD = 1 << 13
 
 
 def with_fields(words: list[Word], page: ParsedPage) -> list[Word]:
@@ -20,30 +24,35 @@ def with_fields(words: list[Word], page: ParsedPage) -> list[Word]:
 
 
 def _is_drawn_by(field: FormField, word: Word) -> bool:
-    return word.text in _value(field) or (field.type in _BOXES and len(word.text) == 1)
+    return word.text in _value(field) or (_is_box(field) and len(word.text) == 1)
+
+
+def _is_box(field: FormField) -> bool:
+    """Merging files often loses the list of fields, and with it their types."""
+    return field.type in _BOXES or (field.type == "unknown" and field.value in ("Off", "On", "Yes"))
 
 
 def _value(field: FormField) -> str:
-    if field.type in _BOXES:
-        return "☒" if field.checked else "☐"
-    if field.type not in ("text", "combobox", "listbox"):
+    if _is_box(field):
+        return "☒" if field.checked or (field.type == "unknown" and field.value != "Off") else "☐"
+    if field.type not in ("text", "combobox", "listbox", "unknown") or field.field_flags & _PASSWORD:
         return ""
     return " ".join((", ".join(field.selected_options) or field.value or "").split())
 
 
 def _placed(field: FormField, box: Box, labels: list[Word]) -> Word:
-    """The value joins the line that it stands in, or else the one just above."""
+    """The value joins the line that it stands in, or else the one just above. Failing both, the field names it."""
     left, top, right, bottom = box
-    beside = [word for word in labels if top <= word.middle <= bottom and (word.left < left or field.type in _BOXES)]
+    beside = [word for word in labels if top <= word.middle <= bottom and (word.left < left or _is_box(field))]
     above = [word for word in labels if word.lies_in((left, top - 2 * word.size, right, top))]
     if beside:
         label = min(beside, key=lambda word: min(abs(left - word.right), abs(word.left - right)))
-        left = max(left, label.right + label.size / 3) if label.left < left else left
-        text = _value(field)
+        if not _is_box(field) and label.text[-1].isalpha() and left - label.right > label.size:
+            label.text += ":"
     elif above:
         label = lines_of(above)[-1][-1]
-        left = label.right + (0 if label.text[-1] != ":" else label.size / 3)
-        text = _value(field) if label.text[-1] == ":" else f": {_value(field)}"
+        label.text = label.text.removesuffix(":") + ":"
+        left = label.right
     else:
-        return Word(f"{field.alternate_name or field.name}: {_value(field)}", *box, 10, False, -1)
-    return Word(text, left, label.top, max(left, right), label.bottom, label.size, False, label.item)
+        return Word(f"{field.alternate_name or field.name}: {_value(field)}", *box, _SIZE, is_bold=False, item=-1)
+    return replace(label, text=_value(field), left=left, right=max(left, right), is_bold=False)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from liteparse import ParsedPage
 
 from ...model import Cell
+from ..office import NUMBER
 from .characters import Box
 from .words import THIN, Line, Word, lines_of, phrases_of, text_of
 
@@ -18,7 +19,6 @@ Cells = list[list[Cell]]  # By row. The lines of a cell's text are not yet joine
 CELL_GAP = 0.85  # In multiples of the font's size, the least space between the texts of two cells.
 _MAX_RULES = 1000  # A page with more is a drawing.
 CAPTION = re.compile(r"(?:table|figure|fig\.|exhibit) [\dA-Z][\d.-]*(?:[:.]|$)", re.IGNORECASE)
-NUMBER = re.compile(r"[^\w]*\d[^a-zA-Z]*[a-zA-Z]{0,3}")
 
 
 class FoundTable(NamedTuple):

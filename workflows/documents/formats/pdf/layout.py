@@ -15,9 +15,9 @@ from .grids import CAPTION, Cells, FoundTable
 from .words import Line, Word, box_of, lines_of, text_of
 
 _HEADING_SCALE = 1.15  # Of the body's font size.
-_PLAIN_HEADING_LENGTH = 60  # Of one in the body's size. A longer one may still count for being bold.
 _BULLET = re.compile(r"[•◦▪▫●○■□‣∙·➢►✓\ue000-\uf8ff]\s*")
 _ITEM_MARK = re.compile(r"(?:[-*o]|\(?(?:\d{1,2}|[a-z]|[ivx]+)[.)])\s+")
+_SECTION_NUMBER = re.compile(r"\d+\.\d[\d.]* [A-Z].{,60}$")
 _LABEL = re.compile(r"[A-Z][\w' ]{1,30}: ")
 _HEADING = re.compile(r"(?![a-z]+ ).*[^\W\d_]{2}.*(?<![.,;-])")
 
@@ -108,15 +108,14 @@ def _blocks_by_item(page: ParsedPage) -> dict[int, int]:
 def _paragraphs(found: str, words: list[Word], page: int, body: Body, width: float) -> Iterator[Paragraph]:
     """`found` is the kind of liteparse's block, and `width` that of the page's widest paragraph."""
     lines = [line for column in _columns(words) for line in lines_of(column)]
-    found = "paragraph" if found == "heading" and body.is_bold else found
     for number, run in enumerate([[line] for line in lines] if found == "table" else _runs(lines)):
         if not (texts := list(filter(None, map(text_of, run)))):
             continue
         size = _usual_size(word for line in run for word in line)
-        kind = _kind(found if number == 0 or found == "code" else "paragraph", texts, size / body.size)
+        is_bold = not body.is_bold and all(word.is_bold for line in run for word in line)
+        kind = _kind(found if number == 0 or found == "code" else "paragraph", texts, size / body.size, is_bold)
         if kind == "item" and (mark := _BULLET.match(texts[0]) or _ITEM_MARK.match(texts[0])):
             texts[0] = texts[0][mark.end() :]
-        is_bold = not body.is_bold and all(word.is_bold for line in run for word in line)
         is_aside = (size < 0.95 * body.size and kind != "heading") or CAPTION.match(texts[0]) is not None
         is_full = run[-1][-1].right - run[-1][0].left > 0.7 * width and len(texts[-1]) > 50
         yield Paragraph(texts, kind, page, size, run[0][0].top, run[-1][0].top, is_bold, is_aside, is_full)
@@ -151,10 +150,11 @@ def _runs(lines: list[Line]) -> list[list[Line]]:
     return runs
 
 
-def _kind(found: str, lines: list[str], scale: float) -> Kind:
+def _kind(found: str, lines: list[str], scale: float, is_bold: bool) -> Kind:
     """`found` is the kind that liteparse gives, and `scale` the size of the type beside the body's."""
     text = " ".join(lines)
-    is_set_off = scale > _HEADING_SCALE or (found == "heading" and scale > 0.95 and len(text) <= _PLAIN_HEADING_LENGTH)
+    is_marked = is_bold or text.isupper() or _SECTION_NUMBER.match(text)
+    is_set_off = scale > _HEADING_SCALE or (found == "heading" and scale > 0.95 and is_marked)
     if _BULLET.match(text):
         return "item"
     if is_set_off and len(text) <= MAX_HEADING_LENGTH and _HEADING.fullmatch(text):
