@@ -12,7 +12,7 @@ from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGene
 
 from benchmarks.beliefs.baselines import baseline_scores, last_mention
 from benchmarks.data_files import babi_files
-from benchmarks.papers import breakpoint_clutrr
+from benchmarks.papers import breakpoint_clutrr, breakpoint_trip
 from benchmarks.papers.runner import Experiment, Measurement, Results, Run, Setup, run_paper
 from benchmarks.papers.tables import gain_cell, markdown_table, mean_cell, reports
 from edgewise.data_builders import build_dataset
@@ -192,7 +192,8 @@ def stream_difference(model: Path, test_file: Path, num_stories: int = 20) -> fl
 
 
 def experiments(setup: Setup) -> list[Experiment]:
-    return [babi(setup), reading(setup), losses(setup), causal(setup), *breakpoint_clutrr.experiments(setup)]
+    on_babi = [babi(setup), reading(setup), losses(setup), causal(setup)]
+    return [*on_babi, *breakpoint_clutrr.experiments(setup), *breakpoint_trip.experiments(setup)]
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from ..common.backbones import CAUSAL_LAYER_PATHS, max_input_tokens
 from ..common.configuration import ReaderConfig
 from ..common.errors import InputError
-from .heads.registry import CONFLICT_HEAD, CONFLICT_INPUTS, HEADS, head_class
+from .heads.registry import HEADS, OWN_CONFLICTS, PUBLISHED_CONFLICTS, head_class
 
 LABELS = ("false", "unknown", "true")
 FALSE, UNKNOWN, TRUE = range(len(LABELS))
@@ -60,8 +60,10 @@ class BreakpointConfig(ReaderConfig):
         window: Tokens that the encoder takes at once, if it can. A longer story is read in windows of whole
             sentences, and the head carries its state across them.
         language: The two-letter code of the language in which sentences are split.
-        conflict_evidence: What finds the two conflicting sentences when stories come in pairs: the `"breakpoints"`,
-            clashing `"beliefs"`, and `"entailment"`, which reads the two sentences together with an NLI head.
+        conflict_evidence: What finds the two conflicting sentences when stories come in pairs. The published head
+            needs no more weights with one of `"answers"` from T5's decoder, as in the paper, and `"propositions"` at
+            the two breakpoints. Our own conflict head takes any of the `"breakpoints"`, clashing `"beliefs"`, and
+            `"entailment"`, which reads the two sentences together with an NLI head.
         train_propositions: Train on a random this many of each story's propositions at each step. The relations
             and locations heads take them all, and refuse it.
         labels_per_sentence: Train on a random this many of each sentence's labels at each step, first those that the
@@ -120,7 +122,7 @@ class BreakpointConfig(ReaderConfig):
     placeholders: tuple[str, ...] = ()
     window: int = 512
     language: str = "en"
-    conflict_evidence: tuple[Literal["breakpoints", "beliefs", "entailment"], ...] = ()
+    conflict_evidence: tuple[Literal["answers", "propositions", "breakpoints", "beliefs", "entailment"], ...] = ()
     train_propositions: int | None = None
     labels_per_sentence: int | None = None
     true_weight: float = 1.0
@@ -156,6 +158,9 @@ class BreakpointConfig(ReaderConfig):
         if self.head not in HEADS:
             raise InputError(f"head must be one of {', '.join(HEADS)}; got {self.head!r}")
         self.refuse_idle_settings(_READING_SETTINGS)
+        for kind in PUBLISHED_CONFLICTS:
+            if kind in self.conflict_evidence and (self.head != "published" or len(self.conflict_evidence) > 1):
+                raise InputError(f"conflict_evidence {kind!r} needs the published head, and no other kind beside it")
 
     def updated(self, **settings: Any) -> Self:
         """A checked copy with other values for some settings, which must be ones that its head reads."""
@@ -176,8 +181,13 @@ class BreakpointConfig(ReaderConfig):
         """A checkpoint carries its own head with its stream, and the code for pairs of stories if it takes them."""
         parts = [HEADS[self.head], head_class(self.head).stream]
         if self.conflict_evidence:
-            parts += [CONFLICT_HEAD, CONFLICT_INPUTS]
+            parts += self.conflict_parts
         return parts
+
+    @property
+    def conflict_parts(self) -> tuple[str, str]:
+        """The module that finds the conflict in a pair of stories, and the class that makes its inputs."""
+        return PUBLISHED_CONFLICTS.get(self.conflict_evidence[0], OWN_CONFLICTS)
 
     def check_fits_window(self, name: str, num_tokens: int, room: int) -> None:
         """Refuse a text that is longer than the `room` that the backbone's special tokens leave in a window."""

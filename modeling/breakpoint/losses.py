@@ -76,7 +76,7 @@ def answer_loss(t5: PreTrainedModel, targets: Targets) -> Tensor:
     # A mask of token pairs is taken as it is. One of tokens would be read on the host, to see if it has padding.
     is_token = targets["question_mask"].bool()
     attention_mask = as_mask(is_token[:, None, None], t5)
-    losses = _text_losses(t5, targets["answer_ids"], input_ids=targets["question_ids"], attention_mask=attention_mask)
+    losses = text_losses(t5, targets["answer_ids"], input_ids=targets["question_ids"], attention_mask=attention_mask)
     return (losses * targets["answer_weight"]).sum()
 
 
@@ -93,13 +93,13 @@ def regeneration_loss(
         count: Take a random this many of each story's sentences. None takes all.
     """
     if count is None:
-        sentence_losses = _text_losses(t5, targets["sentence_ids"], encoder_outputs=(breakpoints[:, None],))
+        sentence_losses = text_losses(t5, targets["sentence_ids"], encoder_outputs=(breakpoints[:, None],))
         losses = sentence_losses[sentence_index]
     else:
         draws = torch.rand(sentence_index.shape, device=sentence_index.device) + (sentence_index < 0)
         sentence_index = sentence_index.gather(1, draws.argsort()[:, :count])
         rows = sentence_index.flatten()
-        drawn_losses = _text_losses(t5, targets["sentence_ids"][rows], encoder_outputs=(breakpoints[rows, None],))
+        drawn_losses = text_losses(t5, targets["sentence_ids"][rows], encoder_outputs=(breakpoints[rows, None],))
         losses = drawn_losses.view_as(sentence_index)
 
     is_sentence = sentence_index >= 0
@@ -117,7 +117,7 @@ def with_gradient(loss: Tensor, model: nn.Module) -> Tensor:
     return loss
 
 
-def _text_losses(t5: PreTrainedModel, target_ids: Tensor, **source: Any) -> Tensor:
+def text_losses(t5: PreTrainedModel, target_ids: Tensor, **source: Any) -> Tensor:
     """[N]: T5's mean cross-entropy on each row of `target_ids` [N, T], given `source`."""
     decoder_input_ids = t5.prepare_decoder_input_ids_from_labels(target_ids)
     logits = t5(**source, decoder_input_ids=decoder_input_ids, use_cache=False).logits

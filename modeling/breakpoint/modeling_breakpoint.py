@@ -28,7 +28,7 @@ from .encoding.tokens import BREAKPOINT_ID
 from .encoding.windows import PADDING_SEGMENT, HostWindows
 from .heads.base import BeliefHead, HeadOutput
 from .heads.initialization import AttentionProjections, CosineStartBilinear, IdentityStartLinear, ZeroStartLinear
-from .heads.registry import CONFLICT_HEAD, head_class
+from .heads.registry import head_class
 from .losses import answer_loss, conflict_loss, constraint_loss, option_loss, regeneration_loss, with_gradient
 
 MIN_TOTAL_WEIGHT = 1e-6  # A story without labels divides zero by this.
@@ -267,7 +267,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel, GenerationMixin):
         belief_head: type[BeliefHead] = head_class(config.head)
         self.encoder = (belief_head.encoder_class or BreakpointEncoder)(config)
         self.head = belief_head(config, self.encoder.size)
-        self.conflicts = load_part(CONFLICT_HEAD)(config, self.encoder) if config.conflict_evidence else None
+        self.conflicts = load_part(config.conflict_parts[0])(config, self.encoder) if config.conflict_evidence else None
         # The heads use their layers' weights directly, and a tracker calls those layers one by one.
         self._no_split_modules = {belief_head.__name__, "ConflictHead"}
         self.post_init()
@@ -326,7 +326,7 @@ class BreakpointForPropositionCls(ReaderPreTrainedModel, GenerationMixin):
 
         conflict_logits = None
         if self.conflicts is not None and conflict_inputs is not None:
-            conflict_logits = self.conflicts.predict(self.encoder, beliefs, sentence_index, conflict_inputs)
+            conflict_logits = self.conflicts.predict(self.encoder, self.head, beliefs, batch, conflict_inputs)
 
         loss = None
         if labels is not None:

@@ -22,7 +22,7 @@ from .beliefs import belief_rows, with_doubt
 from .configuration_breakpoint import BreakpointConfig
 from .encoding.tokens import TextEncoder
 from .heads.inputs import HeadInputs
-from .heads.registry import CONFLICT_INPUTS, head_class
+from .heads.registry import head_class
 from .labels import batch_labels, belief_index, example_labels, is_labelled, table_shape
 from .modeling_breakpoint import BeliefOutput, BreakpointForPropositionCls
 from .pipeline_breakpoint import BeliefTrackingPipeline
@@ -150,10 +150,10 @@ class BreakpointProcessor(ReaderProcessor):
         return TextEncoder(self.tokenizer)
 
     def _conflict_inputs(self) -> Any:
-        """The `ConflictInputs`, whose code a checkpoint has only if it takes pairs."""
+        """The `PairInputs`, whose code a checkpoint has only if it takes pairs."""
         if not self.config.conflict_evidence:
             raise InputError("pairs of stories need a model trained with the config's conflict_evidence")
-        return load_part(CONFLICT_INPUTS)(self.config, self._text)
+        return load_part(self.config.conflict_parts[1])(self.config, self._text)
 
     def _run(
         self,

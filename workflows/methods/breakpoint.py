@@ -32,7 +32,8 @@ def _create(
     """What the config leaves open, the data decides: a head for pairs of stories, and the relations."""
     stories_only = rows.select_columns("stories")
     if not config.conflict_evidence and any(map(_is_pair, stories_only)):
-        config = config.updated(conflict_evidence=["breakpoints", "beliefs"])
+        is_published = config.head == "published"
+        config = config.updated(conflict_evidence=["propositions"] if is_published else ["breakpoints", "beliefs"])
     if config.head == "relations" and not config.relations:
         with naming("the training data"):
             config = config.updated(relations=relations_in(_all_propositions(stories_only)))

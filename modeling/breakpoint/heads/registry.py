@@ -14,9 +14,18 @@ HEADS = {
     "paper": "breakpoint.heads.legacy.NarrowHead",
 }
 
-# For pairs of stories, these stand beside the belief head if the config has `conflict_evidence`.
-CONFLICT_HEAD = "breakpoint.heads.conflicts.model.ConflictHead"
-CONFLICT_INPUTS = "breakpoint.heads.conflicts.inputs.ConflictInputs"
+# For pairs of stories, a module and its inputs stand beside the belief head if the config has `conflict_evidence`.
+OWN_CONFLICTS = ("breakpoint.heads.conflicts.model.ConflictHead", "breakpoint.heads.conflicts.inputs.ConflictInputs")
+PUBLISHED_CONFLICTS = {
+    "propositions": (
+        "breakpoint.heads.conflicts.published.PropositionConflicts",
+        "breakpoint.heads.conflicts.published.PropositionInputs",
+    ),
+    "answers": (
+        "breakpoint.heads.conflicts.published.AnswerConflicts",
+        "breakpoint.heads.conflicts.published.AnswerInputs",
+    ),
+}
 
 
 @cache

@@ -198,18 +198,35 @@ def test_t5_learns_to_answer_and_to_retell_a_sentence_from_its_breakpoint(backbo
     assert torch.equal(retold[targets >= 0], targets[targets >= 0])
 
 
-@pytest.mark.parametrize("evidence", ["breakpoints", "entailment"])
+@pytest.mark.parametrize("evidence", ["breakpoints", "entailment", "propositions", "answers"])
 def test_pairs_of_stories_learn_their_conflict(evidence, backbone):
-    model, processor = tiny.reader("breakpoint", backbone(), conflict_evidence=[evidence, "beliefs"], dropout=0)
+    settings = {"conflict_evidence": [evidence, "beliefs"]}
+    if evidence in ("propositions", "answers"):
+        settings = {"conflict_evidence": [evidence], "head": "published", "generation_loss_weight": 0}
+    folder = backbone("t5") if evidence == "answers" else backbone()
+    model, processor = tiny.reader("breakpoint", folder, dropout=0, **settings)
+    faulty = [EXAMPLE | {"story": [*STORY[:3], last]} for last in ("Omar took the key.", "Hugo fell in the barn.")]
     pairs = [
-        {"stories": [EXAMPLE, EXAMPLE | {"story": [*STORY[:3], "Omar took the key."]}][::side], "conflict": [1, 3]}
-        | {"plausible": int(side < 0)}
-        for side in (1, -1)
+        {"stories": [EXAMPLE, faulty[0]], "plausible": 0, "conflict": [1, 3]},
+        {"stories": [faulty[1], EXAMPLE], "plausible": 1, "conflict": [1, 3]},
     ]
     results = processor.predict(
         tiny.fit(model, [processor(pairs)] * 30, 1e-2), [{"stories": pair["stories"]} for pair in pairs]
     )
     assert [(result["plausible"], result["conflict"]) for result in results] == [(0, [1, 3]), (1, [1, 3])]
+
+
+@pytest.mark.parametrize("evidence", ["propositions", "answers"])
+def test_the_published_head_takes_pairs_with_no_more_weights_and_in_any_batch(evidence, backbone):
+    model, processor = tiny.reader("breakpoint", backbone("t5"), head="published", conflict_evidence=[evidence])
+    assert not model.conflicts.state_dict()
+    short_pair = {"stories": [EXAMPLE | {"story": STORY[:2]}, EXAMPLE | {"story": STORY[1:]}]}
+    long_pair = {"stories": [EXAMPLE, EXAMPLE | {"story": STORY[::-1]}]}
+    alone = [model(**processor([pair])).conflict_logits for pair in (long_pair, short_pair)]
+    together = model(**processor([long_pair, EXAMPLE, short_pair])).conflict_logits
+    torch.testing.assert_close(together, torch.cat(alone), atol=1e-4, rtol=1e-4)
+    with pytest.raises(InputError, match="needs the published head, and no other kind"):
+        model.config.updated(conflict_evidence=[evidence, "beliefs"])
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_lists_become_tuples_and_whole_numbers_floats():
         (GITConfig, {"git_layers": 3}, "git_layers must be a list, with each item of type int; got 3"),
         (GITConfig, {"graph": "gat"}, "graph must be one of git, module, both, none; got 'gat'"),
         (MageConfig, {"query_feature": 1}, "query_feature must be of type bool; got 1"),
-        (BreakpointConfig, {"conflict_evidence": ["luck"]}, "each item one of breakpoints, beliefs, entailment"),
+        (BreakpointConfig, {"conflict_evidence": ["luck"]}, "each item one of answers, propositions, breakpoints"),
         (WiderConfig, {"widths": [1, 2, 3]}, "widths takes two at most"),
     ],
 )

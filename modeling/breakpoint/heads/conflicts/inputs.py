@@ -1,4 +1,4 @@
-"""The processor's side of pairs of stories: the candidates for their conflict, its labels, and the result."""
+"""The inputs of our own conflict head: what is known of each candidate without the encoder, and its NLI inputs."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,26 +9,17 @@ import torch
 from torch import Tensor
 
 from ....common.batches import pad
-from ....common.errors import InputError, check_finite
+from ....common.errors import InputError
 from ....common.subwords import FramedTokens
-from ...batch import Targets
-from ...configuration_breakpoint import BreakpointConfig
 from ...encoding.cache import HostRows, group_rows
 from ...encoding.tokens import Sentence, TextEncoder
 from ...structure import PERSISTS
-from ...types import PairResult, Story, StoryExample, StoryResult
+from ...types import Story, StoryExample
+from .pairs import Candidate, PairInputs, candidates_of
 
 # A sentence's length in words is capped, and divided so that it lies near the other features, which are 0 or 1.
 MAX_LENGTH_FEATURE = 20
 LENGTH_UNIT = 10
-
-
-class Candidate(NamedTuple):
-    """Two sentences of one story of a pair, which may be those in conflict."""
-
-    story: int
-    earlier: int
-    later: int
 
 
 class PairFeatures(NamedTuple):
@@ -69,38 +60,23 @@ class ConflictTensors(TypedDict):
     pairs: SentencePairs  # their sentences
 
 
-class ConflictInputs:
-    """Makes the tensors of `ConflictHead`, and reads its logits. A batch may have single stories among its pairs."""
-
-    def __init__(self, config: BreakpointConfig, text: TextEncoder) -> None:
-        self.config = config
-        self.text = text
+class ConflictInputs(PairInputs):
+    """Makes the tensors of `ConflictHead`."""
 
     def batch(self, examples: Sequence[StoryExample]) -> ConflictTensors:
         window = self.config.window_size
-        places: list[tuple[int, int, int, int]] = []
-        features = []
+        places = self.places(examples)
+        features: list[PairFeatures] = []
         new_candidates = []
         nli_inputs = []
-        persisting: list[list[list[int]]] = []
-        for example_index, example in enumerate(examples):
-            stories = example["stories"]
-            first_story = len(persisting)
-            persisting += [_persisting_propositions(story) for story in stories]
-            if len(stories) != 2:
-                continue
-            longest = max(len(story["sentences"]) for story in stories)
-            self.config.check_limit("max_paired_sentences", longest, "sentences")
-
-            for candidate, pair_features in zip(
-                candidates_of(stories), _pair_features(stories, self.text), strict=True
-            ):
-                places.append((example_index, first_story + candidate.story, candidate.earlier, candidate.later))
-                features.append(pair_features)
-                if pair_features.is_new and "entailment" in self.config.conflict_evidence:
-                    new_candidates.append(len(places) - 1)
+        for stories in (example["stories"] for example in examples if len(example["stories"]) == 2):
+            for candidate, known in zip(candidates_of(stories), _pair_features(stories, self.text), strict=True):
+                if known.is_new and "entailment" in self.config.conflict_evidence:
+                    new_candidates.append(len(features))
                     nli_inputs.append(_nli_input(stories[candidate.story]["sentences"], candidate, self.text, window))
+                features.append(known)
 
+        persisting = [_persisting_propositions(story) for example in examples for story in example["stories"]]
         return {
             "places": torch.tensor(places),
             "features": torch.tensor(features, dtype=torch.float32),
@@ -108,60 +84,6 @@ class ConflictInputs:
             "new_candidates": torch.tensor(new_candidates, dtype=torch.long),
             "pairs": _padded_pairs(nli_inputs, self.text.subwords.pad_id),
         }
-
-    def targets(self, examples: Sequence[StoryExample]) -> Targets:
-        """Which candidates are right. Where only the story is labelled, any two of its sentences are."""
-        is_right: list[bool] = []
-        candidate_index = []
-        for example in examples:
-            if len(example["stories"]) != 2:
-                continue
-            first_candidate = len(is_right)
-            faulty_story = None if example["plausible"] is None else 1 - example["plausible"]
-            for story, earlier, later in candidates_of(example["stories"]):
-                is_right.append(story == faulty_story and example["conflict"] in ([], [earlier, later]))
-            candidate_index.append(range(first_candidate, len(is_right)))
-        return {
-            "conflicts": torch.tensor(is_right),
-            "candidate_index": pad(candidate_index, fill=-1),
-            "examples": torch.tensor(len(examples)),
-        }
-
-    def decode(
-        self, stories: Sequence[Story], story_results: list[StoryResult], logits: Tensor
-    ) -> tuple[PairResult, Tensor]:
-        """The result of the pair with whose candidates `logits` start, and the logits of the pairs after it.
-
-        The story with more of the probability is at fault, in its likeliest candidate.
-        """
-        candidates = candidates_of(stories)
-        own_logits = logits[: len(candidates)]
-        check_finite(own_logits)
-
-        scored_by_story: tuple[list[tuple[float, Candidate]], ...] = ([], [])
-        story_probabilities = [0.0, 0.0]
-        for candidate, probability in zip(candidates, own_logits.softmax(0).tolist(), strict=True):
-            scored_by_story[candidate.story].append((probability, candidate))
-            story_probabilities[candidate.story] += probability
-
-        faulty_story = int(story_probabilities[1] > story_probabilities[0])
-        _, conflict = max(scored_by_story[faulty_story])
-        result: PairResult = {
-            "plausible": 1 - faulty_story,
-            "conflict": [conflict.earlier, conflict.later],
-            "score": min(1.0, story_probabilities[faulty_story]),  # Rounding can take the sum past 1.
-            "stories": story_results,
-        }
-        return result, logits[len(candidates) :]
-
-
-def candidates_of(stories: Sequence[Story]) -> list[Candidate]:
-    """Every two sentences of each story, in the order of the model's `conflict_logits`."""
-    candidates = []
-    for story_index, story in enumerate(stories):
-        for earlier, later in combinations(range(len(story["sentences"])), 2):
-            candidates.append(Candidate(story_index, earlier, later))
-    return candidates
 
 
 def _padded_pairs(pairs: Sequence[FramedTokens], pad_id: int) -> SentencePairs:

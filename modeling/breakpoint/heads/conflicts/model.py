@@ -1,4 +1,4 @@
-"""Which of two stories has a conflict, and between which sentences."""
+"""Our own head for which of two stories has a conflict, and between which sentences."""
 
 from collections.abc import Mapping
 
@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 
 from ....layers.mask_hooks import overriding_masks
+from ...batch import BeliefBatch
 from ...configuration_breakpoint import FALSE, TRUE, BreakpointConfig
 from ...encoding.backbone import MaskedEncoder
 from ...encoding.cache import row_groups
-from ..base import HeadOutput
+from ..base import BeliefHead, HeadOutput
 from .inputs import ConflictTensors, PairFeatures, SentencePairs
 
 # How fast each kind of evidence learns. Under Adam a score moves with the number and the spread of its features, so
@@ -41,11 +42,11 @@ class ConflictHead(nn.Module):
             self.entailment = LinearEvidence(encoder.backbone.config.num_labels + encoder.size, ENTAILMENT_SCALE)
 
     def predict(
-        self, encoder: MaskedEncoder, beliefs: HeadOutput, sentence_index: Tensor, inputs: ConflictTensors
+        self, encoder: MaskedEncoder, head: BeliefHead, beliefs: HeadOutput, batch: BeliefBatch, inputs: ConflictTensors
     ) -> Tensor:
         """[C], a logit for each candidate, given what the belief head made of the stories."""
         assert beliefs.sentences is not None, "a head that takes conflict_evidence returns the encoded sentences"
-        sentences = beliefs.sentences.means[sentence_index]
+        sentences = beliefs.sentences.means[batch.sentence_index]
         logits: Tensor = self(self.features(encoder, sentences, beliefs.logits, inputs))
         return logits
 
