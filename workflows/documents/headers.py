@@ -132,14 +132,16 @@ def count_title_rows(grid: Sequence[GridRow]) -> int:
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     for number, row in enumerate(grid):
         is_pair = len(row.texts) == 2 < width and not (row.is_marked and len(row.marks) == 2)
-        if not (row.texts[0] and (row.num_filled == 1 or is_pair)):
+        is_centred = row.num_filled == 1 and number + 1 < len(grid) and grid[number + 1].follows_gap
+        if not (is_centred or (row.texts[0] and (row.num_filled == 1 or is_pair))):
             return number
     return len(grid)
 
 
 def count_header_rows(grid: Sequence[GridRow]) -> int:
     """How many rows name the columns, in a table that is without its title rows."""
-    if len(grid) < 2 or not _is_header(grid[0], grid[1:_SAMPLE_ROWS]):
+    below = [row for row in grid[1:_SAMPLE_ROWS] if row.texts != grid[0].texts]
+    if not below or not _is_header(grid[0], below):
         return 0
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(grid) - 1):
@@ -152,7 +154,7 @@ def count_header_rows(grid: Sequence[GridRow]) -> int:
 def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
     if not row.texts[0] or (row.is_marked and not all(each.is_marked for each in below)):
         return True
-    has_labels = row.marks and not row.is_marked and any(each.marks == row.marks for each in below)
+    has_labels = 0 in row.marks and not row.is_marked and any(0 in each.marks for each in below)
     if has_labels or (row.texts[0].endswith(":") and below[0].texts[0].endswith(":")):
         return False
     shapes = _column_shapes(below)

@@ -24,9 +24,9 @@ FORMATS = {
     ".rst": "rst",
     ".org": "org",
     ".pdf": "pdf",
-    ".docx": "docx",
-    ".xlsx": "xlsx",
-    ".pptx": "pptx",
+    **dict.fromkeys([".docx", ".docm", ".dotx"], "docx"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xltx"], "xlsx"),
+    **dict.fromkeys([".pptx", ".pptm"], "pptx"),
 }
 
 _OMISSIONS_TO_NAME = 10

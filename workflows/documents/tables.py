@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count, zip_longest
 
 from .headers import GridRow, column_names, count_header_rows, count_title_rows, grid_of, separate_tables
@@ -18,9 +19,11 @@ from .model import (
     plain,
 )
 
-_CAPTION = re.compile(r"(?i:table|tab\.|tabelle|tableau|tabl?a|tabel+a)\s*(?:[A-Z]?[\d.-]*\d|[IVX]+)?\s*(?:[:.–—-]|$)")
+_CAPTION = re.compile(
+    r"(?i:table|tab\.|exhibit|tabelle|tableau|tabla|tabel+a)(?::|\s(?:[A-Z]?[\d.-]*\d|[IVX]+)(?:\s?[:.–—-](?!\d)|$|\s[A-Z]))"
+)
 _MAX_LEAD_IN_CAPTION = 80
-_PIECE_LENGTH = MAX_PASSAGE_LENGTH - 5 * MAX_HEADING_LENGTH - 10  # It leaves room for names, and the row's first cell.
+_PIECE_LENGTH = MAX_PASSAGE_LENGTH - 5 * MAX_HEADING_LENGTH - 30  # It leaves room for names, and the row's first cell.
 
 Field = tuple[str, str]  # A cell's name, which may be blank, and its text.
 
@@ -43,7 +46,7 @@ def with_tables_as_rows(elements: Iterable[Block | Table]) -> Iterator[Block]:
                 above = None
             grid, caption = next_grid, plain(element.caption)
             continue
-        if grid and not caption and not _is_caption(above) and _is_caption(element):
+        if grid and not caption and not _is_caption(above) and _is_caption(element) and element.kind != "heading":
             caption = element.plain_text
             continue
         yield from _captioned(grid, caption, above, numbers)
@@ -61,7 +64,7 @@ def _goes_on(grid: Sequence[GridRow], next_grid: Sequence[GridRow]) -> bool:
 
 
 def _is_caption(block: Block | None) -> bool:
-    return block is not None and block.kind == "paragraph" and _CAPTION.match(block.plain_text) is not None
+    return block is not None and block.kind in ("paragraph", "heading") and _CAPTION.match(block.plain_text) is not None
 
 
 def _captioned(grid: list[GridRow], caption: str, above: Block | None, numbers: Iterator[int]) -> Iterator[Block]:
@@ -92,7 +95,7 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
         if is_files_title:
             yield _label(title, TOP_LEVEL)
         else:
-            caption = f"{caption}, {title.texts[0]}" if caption else title.texts[0]
+            caption = f"{caption}, {title.texts[-1]}" if caption else title.texts[-1]
     first_row = (rows or title_rows)[0].source
     yield Block(caption, "heading", CAPTION_LEVEL, first_row.line, first_row.place, table=number)
     for row in title_rows:
@@ -100,32 +103,33 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
 
     header = [rows.popleft() for _ in range(count_header_rows(list(rows)))]
     names = column_names(header)
+    if len(names) == 2 and names[1].lower() in ("value", "details"):  # It is a form.
+        names = []
     header_texts = [row.texts for row in header]
     has_groups = bool(rows) and rows[0].num_filled == 1
     while rows:
         row = rows.popleft()
-        stands_apart = row.num_filled == 1 and (
-            len(row.texts) > 1 or row.is_marked or has_groups or row.texts[0][-1] == ":"
-        )
+        is_lone = row.num_filled == 1 and bool(row.texts[0])
+        stands_apart = is_lone and (len(row.texts) > 1 or row.is_marked or has_groups or row.texts[0][-1] == ":")
         if row.texts in header_texts:  # It is repeated on each page.
             continue
         if stands_apart and rows and _is_label(row):
             yield replace(_label(row, CAPTION_LEVEL + 1), table=number)
         else:
-            is_note = row.num_filled == 1 and row.texts[0] and (stands_apart or row.follows_gap)
+            is_note = stands_apart or (is_lone and row.follows_gap)
             yield from _row_blocks(row, [] if is_note else names, number)
-            if row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
+            if names and row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
                 yield Block("", "heading", CAPTION_LEVEL + 1, table=number)
 
 
 def _is_label(row: GridRow) -> bool:
     """Whether the row is one short cell that names the rows below it."""
-    text = row.texts[0]
-    return row.num_filled == 1 and 0 < len(text) <= MAX_HEADING_LENGTH and not ends_a_sentence(text)
+    text = row.texts[-1]
+    return row.num_filled == 1 and len(text) <= MAX_HEADING_LENGTH and not ends_a_sentence(text)
 
 
 def _label(row: GridRow, level: int) -> Block:
-    return Block(row.texts[0].rstrip(":"), "heading", level, row.source.line, row.source.place)
+    return Block(row.texts[-1].rstrip(":"), "heading", level, row.source.line, row.source.place)
 
 
 def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Block]:
@@ -134,27 +138,32 @@ def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Bloc
     fields = [(name, text) for name, text in pairs if text]
     if row.num_filled < len(fields):  # A merged cell is said once under each name.
         fields = list(dict.fromkeys(fields))
+    has_header = 0 < len(row.texts[0]) <= MAX_HEADING_LENGTH and len(fields) > 1
+    wording = partial(reword, has_header=has_header) if names else _as_form
+
     _, line, place, text, links = row.source
     text = text or " | ".join(filter(None, row.texts) if row.num_filled > 1 else [fields[0][1]])
-    block = Block(text, "row" if names else "item", 1, line, place, reworded=reword(fields), links=links, table=table)
-    if len(block.reworded or "") <= MAX_PASSAGE_LENGTH:
+    reworded = wording(fields)
+    block = Block(text, "row" if names else "item", 1, line, place, reworded=reworded, links=links, table=table)
+    if len(reworded) <= MAX_PASSAGE_LENGTH:
         yield block
         return
-    lead = [fields.pop(0)] if len(fields[0][1]) <= MAX_HEADING_LENGTH else []
+    lead = [fields.pop(0)] if has_header else []
     for piece in _pieces(fields):
-        yield replace(block, text=" | ".join(text for _, text in piece), reworded=reword(lead + piece))
+        yield replace(block, text=" | ".join(text for _, text in piece), reworded=wording(lead + piece))
 
 
 def _labelled_cells(row: GridRow) -> Iterator[Field]:
     """Without column names, a cell is named by the one on its left, if that is a header or the first of two."""
-    texts = [text for column, text in enumerate(row.texts) if column == 0 or text != row.texts[column - 1]]
+    has_merged_cells = row.num_filled < sum(map(bool, row.texts))
     label = ""
-    for text in texts if row.num_filled < sum(map(bool, row.texts)) else row.texts:
-        column = row.texts.index(text)
+    for column, text in enumerate(row.texts):
+        if not text or (has_merged_cells and column and text == row.texts[column - 1]):
+            continue
         is_label = column in row.marks or text.endswith(":") or (column == 0 and row.num_filled == 2)
-        if text and is_label and not label and len(text) <= MAX_HEADING_LENGTH:
+        if is_label and not label and len(text) <= MAX_HEADING_LENGTH:
             label = text
-        elif text:
+        else:
             yield label.rstrip(": "), text
             label = ""
     yield "", label
@@ -172,11 +181,20 @@ def _pieces(fields: Sequence[Field]) -> Iterator[list[Field]]:
     yield piece
 
 
-def reword(fields: Sequence[Field]) -> str:
-    """A row as a sentence.
+def _as_form(fields: Sequence[Field]) -> str:
+    return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
+
+
+def reword(fields: Sequence[Field], has_header: bool = True) -> str:
+    """A row as a sentence about its first cell. The reader answers from that far more often than from "Year: 1987".
 
     Example:
-        >>> reword([("Book", "Blue Tide"), ("Year", "1987")])
-        'Book: Blue Tide; Year: 1987'
+        >>> reword([("Book", "Blue Tide"), ("Year", "1987"), ("Price", "9 euros")])
+        'For Blue Tide (Book), the Year is 1987, and the Price is 9 euros.'
     """
-    return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
+    (name, subject), *others = fields
+    if not others:
+        return _as_form(fields)
+    clauses = ", and ".join([f"the {name} is {text}" if name else text for name, text in fields[has_header:]])
+    opening = "" if not has_header else f"For {subject} ({name}), " if name else f"For {subject}, "
+    return opening + clauses + ("" if clauses.endswith((".", "!", "?")) else ".")

@@ -8,7 +8,7 @@ import yaml
 from ..model import TITLE_LEVEL, Block, Cell, Row, Table
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n((?:.*\n){1,500}?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
-_FIELD = re.compile(r"""([\w-]+) *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
+_FIELD = re.compile(r"""([\w-]+(?: [\w-]+){0,2}) *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 
 
 def read_front_matter(text: str) -> tuple[list[Block | Table], int]:

@@ -14,7 +14,7 @@ _WIDEST_WRAP = 160
 _FULL_LINE = 0.85
 
 LABEL = re.compile(r"[\s\0]*[^\W\d_a-z][\w .'’/-]{0,30}\0*:\0*\s")  # As in "Approved by: Ana".
-_BULLET = re.compile(r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)])\s+(?=\S)")
+_BULLET = re.compile(r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)])[^\S\n]+(?=\S)")
 _UNDERLINE = re.compile(r"\s*([-=~_*#^+])\1{2,}\s*")
 _TABLE_RULE = re.compile(r"(?=.*[-=─]{2})[-=+|:\s─-╿]+")
 _HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")

@@ -78,8 +78,8 @@ class _Reader:
             elif isinstance(node, nodes.table):
                 caption = " ".join(_cell_text(title) for title in node.children if isinstance(title, nodes.title))
                 yield Table([self._row(row, lines_above) for row in node.findall(nodes.row)], caption)
-            elif isinstance(node, nodes.field | nodes.option_list_item):
-                yield Table([self._row(node, lines_above)])
+            elif isinstance(node, nodes.field_list | nodes.option_list):
+                yield Table([self._row(row, lines_above) for row in node.children if isinstance(row, nodes.Element)])
             elif isinstance(node, nodes.title) and isinstance(parent, nodes.section):
                 yield self._block(node, lines_above, "heading", level)
             elif isinstance(node, nodes.FixedTextElement):
