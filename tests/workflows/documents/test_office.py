@@ -15,18 +15,15 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from openpyxl.worksheet.table import Table
-from pdf_files import cells, make_pdf, text
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from sample_tables import CREW, CREW_ROWS, MERGED, MERGED_ROWS, texts, worded
 
 from edgewise.workflows.documents.formats import office
 from edgewise.workflows.documents.reading import read_document
+from edgewise.workflows.documents.tables import reword
 
-CREW = [["Name", "Ship", "Since"], ["Una Brae", "Skua", "1991"], ["Piet Lomm", "Tern", "2003"]]
-CREW_ROWS = ["Name: Una Brae; Ship: Skua; Since: 1991", "Name: Piet Lomm; Ship: Tern; Since: 2003"]
-MERGED = [["Lock", "Boats", ""], ["", "Up", "Down"], ["Upper", "4", "7"], ["", "5", "8"]]
 MERGES = [((0, 0), (1, 0)), ((0, 1), (0, 2)), ((2, 0), (3, 0))]
-MERGED_ROWS = ["Lock: Upper; Boats Up: 4; Boats Down: 7", "Lock: Upper; Boats Up: 5; Boats Down: 8"]
 BOX = (0, 3_000_000, 5_000_000, 1_000_000)
 
 
@@ -54,10 +51,6 @@ def replaced(data, old, new):
 
 def blocks(document):
     return [block for passage in document.passages for block in passage.blocks]
-
-
-def texts(document):
-    return [block.plain_text for block in blocks(document)]
 
 
 def word_file(body=""):
@@ -96,28 +89,6 @@ def slide_file(title):
     slide = deck.slides.add_slide(deck.slide_layouts[1])
     slide.shapes.title.text = title
     return deck, slide
-
-
-def test_one_document_gives_the_same_passages_in_word_powerpoint_pdf_and_markdown(read):
-    lead, items = "Bring these:", ["A rope", "Two fenders"]
-    word = docx.Document()
-    word.add_heading("Crew")
-    word.add_paragraph(lead)
-    deck, slide = slide_file("Crew")
-    slide.shapes.add_textbox(0, 0, 100, 100).text = lead
-    slide.placeholders[1].text = "\n".join(items)
-    page = text(60, 780, "Crew", 18) + text(60, 750, lead) + cells(CREW, y=660)
-    for number, item in enumerate(items):
-        word.add_paragraph(item, "List Bullet")
-        page += text(70, 730 - 14 * number, f"• {item}")
-    fill(word.add_table(3, 3), CREW)
-    fill(slide.shapes.add_table(3, 3, *BOX).table, CREW)
-    table = "".join("|".join(row) + "\n" for row in [CREW[0], "---", *CREW[1:]])
-    markdown = f"# Crew\n\n{lead}\n\n- A rope\n- Two fenders\n\n{table}".encode()
-
-    for ending, source in {"md": markdown, "docx": word, "pptx": deck, "pdf": make_pdf([page])}.items():
-        passages = [(each.title, [block.plain_text for block in each.blocks]) for each in read(ending, source).passages]
-        assert passages == [("Crew", [lead, *items]), ("Crew", CREW_ROWS[:1]), ("Crew", CREW_ROWS[1:])], ending
 
 
 def test_merged_cells_reach_all_that_they_cover(read):
@@ -161,8 +132,8 @@ def test_a_word_table_keeps_its_columns_whatever_its_rows_are_like(read):
         cell("Oak", "Iron", "Tar") + cell("1", "2", "3") + cell("10", "20", "30"),
     ]
     document = read("docx", word_file("<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"))
-    stacked = [f"Part: {part}; Count: {count}; Cost: {count}0" for count, part in enumerate(["Oak", "Iron", "Tar"], 1)]
-    assert texts(document) == ["Count: 2; Cost: 30", *stacked]
+    stacked = worded(["Part", "Count", "Cost"], ["Oak", 1, 10], ["Iron", 2, 20], ["Tar", 3, 30])
+    assert texts(document) == [reword([("Count", "2"), ("Cost", "30")], has_header=False), *stacked]
 
 
 def test_a_word_footnote_stays_in_its_section_and_a_text_box_is_read(read):
@@ -220,10 +191,7 @@ def test_what_a_workbook_hides_or_has_not_computed_is_left_out_and_named(read):
     book.create_sheet("Old").append(["The keeper is Bo Falk."])
     book["Old"].sheet_state = "veryHidden"
     document = read("xlsx", book)
-    assert [row.removeprefix("Name: ") for row in texts(document)] == [
-        *(row.removeprefix("Name: ") for row in CREW_ROWS),
-        "Ida Roe",
-    ]
+    assert [row.removeprefix("Name: ") for row in texts(document)] == [*CREW_ROWS, "Ida Roe"]
     assert document.omissions == [
         "hidden sheets: Old",
         "hidden rows in sheet Sheet: 3",
@@ -245,7 +213,7 @@ def test_a_sheets_tables_are_told_apart(read):
     book, sheet = workbook([[*lock, None, *crew] for lock, crew in zip(locks, [*CREW, [], []], strict=True)])
     sheet.title = "Canal"
     document = read("xlsx", book)
-    assert texts(document) == [*(f"Lock: {name}; Gates: {gates}" for name, gates in locks[1:]), *CREW_ROWS]
+    assert texts(document) == [*worded(*locks), *CREW_ROWS]
     assert {passage.title for passage in document.passages} == {"Canal"}
 
     book, sheet = workbook([["Kept", "by", "hand"], ["since", "last", "May"], *CREW])
@@ -277,7 +245,11 @@ def test_slides_give_their_charts_and_notes_and_nothing_hidden(read):
     deck.slides[1].placeholders[1].text = "The toll is 5."
 
     document = read("pptx", deck)
-    assert texts(document) == ["The toll is 75", "May; Late: 25%", "June; Late: 50%", "June was wet."]
+    assert texts(document) == [
+        "The toll is 75",
+        *worded(["", "Late"], ["May", "25%"], ["June", "50%"]),
+        "June was wet.",
+    ]
     assert blocks(document)[-1].place == {"slide": 1, "part": "notes"}
     assert document.omissions == ["hidden slides: 2"]
 

@@ -2,14 +2,13 @@ import os
 
 import pytest
 from pdf_files import LOCKED, SCAN, Page, cells, make_pdf, paragraphs, rule, text
+from sample_tables import CREW, CREW_ROWS, MERGED, MERGED_ROWS, texts, worded
 
 from edgewise.workflows.documents.formats.pdf import parsing, worker
 from edgewise.workflows.documents.formats.pdf.hyphens import join_lines
 from edgewise.workflows.documents.formats.pdf.reading import read_path
 from edgewise.workflows.documents.reading import read_document
 
-CREW = [["Name", "Ship", "Since"], ["Una Brae", "Skua", "1991"], ["Piet Lomm", "Tern", "2003"]]
-CREW_ROWS = ["Name: Una Brae; Ship: Skua; Since: 1991", "Name: Piet Lomm; Ship: Tern; Since: 2003"]
 SENTENCES = ["The lock was built by Una Brae.", "Its gates are of oak."]
 
 
@@ -20,10 +19,6 @@ def read(tmp_path):
         return read_document(tmp_path / "a.pdf", "a.pdf")
 
     return read
-
-
-def texts(document):
-    return [block.plain_text for passage in document.passages for block in passage.blocks]
 
 
 def test_headings_are_told_by_size_and_by_bold_type(read):
@@ -154,11 +149,9 @@ def test_a_forms_fields_stand_with_their_labels(read):
 
 
 def test_a_table_without_rules_keeps_its_rows_across_pages(read):
-    document = read(
-        cells(CREW, y=100), cells([CREW[0], ["Ida Roe", "Auk", "2010"], ["Bo Falk", "Loon", "2015"]], y=780)
-    )
-    later = ["Name: Ida Roe; Ship: Auk; Since: 2010", "Name: Bo Falk; Ship: Loon; Since: 2015"]
-    assert texts(document) == CREW_ROWS + later
+    later = [CREW[0], ["Ida Roe", "Auk", "2010"], ["Bo Falk", "Loon", "2015"]]
+    document = read(cells(CREW, y=100), cells(later, y=780))
+    assert texts(document) == CREW_ROWS + worded(*later)
     assert document.passages[-1].blocks[0].place == {"page": 2}
 
 
@@ -169,10 +162,7 @@ def test_a_wrapped_cell_stays_in_its_row(read):
         ["", "in the summer", ""],
         ["Tern", "Spare", "2003"],
     ]
-    assert texts(read(cells(rows))) == [
-        "Ship: Skua; Use: Carries gravel in the summer; Built: 1991",
-        "Ship: Tern; Use: Spare; Built: 2003",
-    ]
+    assert texts(read(cells(rows))) == worded(rows[0], ["Skua", "Carries gravel in the summer", "1991"], rows[3])
 
 
 def test_sums_keep_their_labels_and_a_list_is_no_table(read):
@@ -188,13 +178,9 @@ def test_sums_keep_their_labels_and_a_list_is_no_table(read):
 
 
 def test_a_grids_merged_cells_reach_all_that_they_cover(read):
-    rows = [["Lock", "Boats", ""], ["", "Up", "Down"], ["Upper", "4", "7"], ["", "5", "8"]]
     grid = [rule(55, y, 400, y) for y in (714, 674, 634)] + [rule(175, y, 400, y) for y in (694, 654)]
     grid += [rule(x, 634, x, 714) for x in (55, 175, 400)] + [rule(295, 634, 295, 694)]
-    assert texts(read(cells(rows, pitch=20) + b"".join(grid))) == [
-        "Lock: Upper; Boats Up: 4; Boats Down: 7",
-        "Lock: Upper; Boats Up: 5; Boats Down: 8",
-    ]
+    assert texts(read(cells(MERGED, pitch=20) + b"".join(grid))) == MERGED_ROWS
 
 
 def test_a_grid_with_few_rules_keeps_its_rows_and_its_header_apart(read):

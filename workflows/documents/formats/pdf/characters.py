@@ -10,6 +10,8 @@ from pypdfium2 import PdfDocument, PdfTextPage, raw
 
 Box = tuple[float, float, float, float]  # Left, top, right and bottom, in points from the page's top left.
 
+TEXT, DRAWING = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH
+PICTURE, GRADIENT = raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING
 _PRECISION = 10  # PDFium converts whole pixels, so a point is taken as this many.
 
 
@@ -33,9 +35,14 @@ class Characters:
     def _text(self) -> PdfTextPage:
         return self.document[self.page_number - 1].get_textpage()
 
-    @cached_property
-    def has_pictures(self) -> bool:
-        return any(self._text.page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING]))
+    def count(self, *kinds: int) -> int:
+        """How many objects of these kinds the page has."""
+        return sum(1 for _ in self._text.page.get_objects(kinds))
+
+    def share_covered(self, *kinds: int) -> float:
+        width, height = self._text.page.get_size()
+        bounds = (each.get_bounds() for each in self._text.page.get_objects(kinds))
+        return float(sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) / (width * height))
 
     def font(self, box: Box) -> tuple[str, float] | None:
         """The name and the size, before any scaling, of the font in which a word starts."""

@@ -42,7 +42,7 @@ def _parse(path: Path, first_page: int) -> ParseResult:
         extract_form_fields=True,
         extract_text_metadata=True,
         extract_vector_graphics=True,
-        include_complexity=True,
+        extract_links=False,
         keep_headers_footers=True,  # It would also drop a line near an edge for having a link or a range of years.
     )
     try:

@@ -18,7 +18,7 @@ from edgewise.data_builders import DataError
 from ...model import TOP_LEVEL, Block, Row, Table, ends_a_sentence
 from ..office import some
 from .alignment import aligned_tables
-from .characters import Characters
+from .characters import DRAWING, PICTURE, TEXT, Characters
 from .forms import with_fields
 from .grids import FoundTable, ruled_tables, rules_of
 from .hyphens import WORD, join_lines
@@ -30,6 +30,8 @@ from .words import Word, shown_words
 _SCAN = "pages with no text to extract, which need OCR"
 _GARBLED = "pages whose letters may be wrong, since their fonts do not name them"
 _TURNED = "text that lies at an angle to the rest, on pages"
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_UNKNOWN = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _STAMP_WORDS = 25  # A scan may bear a few words of text, such as a stamp.
 _WRAPPED_LENGTH = 30
 
@@ -93,10 +95,11 @@ def _words_and_tables(
     page: ParsedPage, document: PdfDocument, unread: dict[str, list[int]]
 ) -> tuple[list[Word], list[FoundTable]]:
     rules = rules_of(page)
-    words = with_fields(shown_words(page, rules, Characters(document, page.page_num)), page)
-    if _is_scan(page, words):
+    characters = Characters(document, page.page_num)
+    words = with_fields(shown_words(page, rules, characters), page)
+    if _is_scan(page, words, characters):
         unread[_SCAN].append(page.page_num)
-    elif page.complexity and page.complexity.is_garbled:
+    elif _is_garbled(page.text):
         unread[_GARBLED].append(page.page_num)
     tables = list(ruled_tables(rules, words))
     taken = {word for table in tables for word in table.words}
@@ -105,14 +108,20 @@ def _words_and_tables(
     return words, [*tables, *aligned_tables(rest, rules)]
 
 
-def _is_scan(page: ParsedPage, words: Sequence[Word]) -> bool:
-    """Whether the page shows its text as a picture or as outlines."""
-    stats = page.complexity
-    if stats is None or len(words) >= _STAMP_WORDS:
+def _is_scan(page: ParsedPage, words: Sequence[Word], characters: Characters) -> bool:
+    """Whether the page shows its text as a picture, as outlines, or in a font that yields none."""
+    if len(words) >= _STAMP_WORDS:
         return False
-    if not words:
-        return bool(stats.full_page_image or stats.image_block_count or {"vector-text", "garbled"} & {*stats.reasons})
-    return stats.full_page_image or stats.image_coverage > 0.5
+    if not words and not page.text_items:
+        return characters.share_covered(TEXT, PICTURE) > 0 or characters.count(DRAWING) > _STAMP_WORDS
+    return characters.share_covered(PICTURE) > 0.5
+
+
+def _is_garbled(text: str) -> bool:
+    """A font that numbers its letters in its own way yields unknown characters, or letters with hardly a vowel."""
+    letters = text.encode("ascii", "ignore").lower().translate(None, _NOT_LETTERS)
+    lacks_vowels = len(letters) > 300 and len(letters.translate(None, b"aeiouy")) > 0.85 * len(letters)
+    return lacks_vowels or len(_UNKNOWN.findall(text)) > len(letters) / 3 + 10
 
 
 def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | PageTable]:

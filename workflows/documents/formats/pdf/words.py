@@ -13,10 +13,11 @@ from liteparse import ParsedPage, TextItem
 from liteparse.types import AnnotationRect, WordBox
 
 from ...model import superscript
-from .characters import Box, Characters, Glyph
+from .characters import GRADIENT, PICTURE, Box, Characters, Glyph
 
 THIN = 3.0  # A filled shape that is no thicker than this is a rule.
 _BLANK = re.compile(r"\s*|[-_=.]{5,}")
+_MAY_HOLD_MARK = re.compile(r"(?=..)[^\s\\{]*[\d*†‡§][^\s\\{]*")  # A formula is left as it is.
 _WHITE = "ffffffff"
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|[-.,]bd?$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
@@ -70,7 +71,7 @@ def shown_words(page: ParsedPage, rules: Sequence[Box], characters: Characters) 
     shown: list[Word] = []
     for word in words:
         usual = heights[word.size]
-        is_uneven = not 0.9 * usual <= word.bottom - word.top <= 1.1 * usual and len(word.text) > 1
+        is_uneven = not 0.9 * usual <= word.bottom - word.top <= 1.1 * usual and _MAY_HOLD_MARK.fullmatch(word.text)
         if (is_uneven or word in strokes or word in hidden) and not word.is_turned:
             glyphs = characters.glyphs(word.text, word.box)
             glyphs = [glyph for glyph in glyphs if not (glyph.is_white and word in hidden)]
@@ -126,7 +127,7 @@ def _is_bold(font_name: str | None) -> bool:
 def _maybe_white_on_white(words: Sequence[Word], page: ParsedPage, characters: Characters) -> set[Word]:
     """The words with nothing behind them, in or next to a line that starts in white."""
     white = [item for item in page.text_items if item.fill_color == _WHITE]
-    if not white or characters.has_pictures:
+    if not white or characters.count(PICTURE, GRADIENT):
         return set()
     shapes = page.vector_graphics.shapes if page.vector_graphics else []
     boxes = [shape.bbox for shape in shapes if shape.fill and shape.fill_color != _WHITE]
