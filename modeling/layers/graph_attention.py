@@ -7,6 +7,7 @@ where Mᵀ (A + I) M is not zero.
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -17,6 +18,9 @@ from transformers import Cache, PreTrainedModel
 from ..common.backbones import CAUSAL_LAYER_PATHS
 from ..common.errors import InputError
 from .mask_hooks import TAKE_HEAD_MASKS, MaskAndOptions, allowed_pairs, as_mask, overriding_masks
+
+# Up to this many pairs of tokens in a batch, one mask for all heads is faster than a call for each run of heads.
+_MAX_PAIRS_IN_ONE_CALL = 64 * 64
 
 
 class GraphInputs(NamedTuple):
@@ -47,17 +51,6 @@ class _Tokens(NamedTuple):
         columns = positions.clamp(max=len(self.positions))
         node_mask, question_mask = (nn.functional.pad(mask, (0, 1))[..., columns] for mask in self[1:])
         return _Tokens(positions, node_mask, question_mask)
-
-
-def token_pairs(queries: _Tokens, keys: _Tokens, is_joined: Tensor, nodes_see_themselves: bool) -> Tensor:
-    """[batch, queries, keys]: whether two tokens lie in two nodes that `is_joined` [batch, nodes, nodes] joins."""
-    if nodes_see_themselves:
-        is_joined = is_joined | torch.eye(is_joined.shape[-1], dtype=torch.bool, device=is_joined.device)
-    node_sees_token = is_joined.float() @ keys.node_mask.float()
-    token_sees_token = (queries.node_mask.float().mT @ node_sees_token).bool()
-    if not nodes_see_themselves:
-        token_sees_token |= queries.positions[:, None] == keys.positions
-    return token_sees_token
 
 
 def following_graph(
@@ -99,6 +92,8 @@ def following_graph(
     if attention_mask is not None and not only_narrows:
         node_mask, question_mask = node_mask & attention_mask.bool()[:, None], question_mask & attention_mask.bool()
     joined = adjacency(edges, node_mask.shape[1], len(layout.heads))
+    if layout.nodes_see_themselves:
+        joined |= torch.eye(node_mask.shape[1], dtype=torch.bool, device=tokens.device)
     given = _Tokens(torch.arange(num_tokens, device=tokens.device), node_mask, question_mask)
     queries = given.at(torch.arange(num_queries, device=tokens.device) + num_past) if is_causal else given
 
@@ -116,7 +111,7 @@ def following_graph(
         default_pairs = allowed_pairs(backbone_mask, node_mask.new_empty(()).expand(batch_size, num_queries, num_keys))
         if is_causal and backbone_mask is None:
             default_pairs = default_pairs & (queries.positions[:, None] >= keys.positions)
-        runs = _masks_by_head(queries, keys, joined, default_pairs, only_narrows, layout, backbone)
+        runs = _masks_by_head(queries, keys, joined.unbind(1), default_pairs, only_narrows, layout, backbone)
         masks = _in_backbones_form(runs, default_pairs, backbone_mask, backbone)
         made.append((backbone_mask, num_keys, masks))
         return masks
@@ -127,7 +122,7 @@ def following_graph(
 def _masks_by_head(
     queries: _Tokens,
     keys: _Tokens,
-    joined: Tensor,
+    joined: Sequence[Tensor],
     default_pairs: Tensor,
     only_narrows: bool,
     layout: GraphLayout,
@@ -137,6 +132,9 @@ def _masks_by_head(
     is_in_node = queries.node_mask.any(1)[:, :, None]
     pairs_in_every_head = torch.where(is_in_node, keys.question_mask[:, None], default_pairs)
     pairs_in_every_head |= queries.question_mask[:, :, None] & keys.node_mask.any(1)[:, None]
+    if not layout.nodes_see_themselves:
+        pairs_in_every_head |= queries.positions[:, None] == keys.positions
+    query_nodes, key_nodes = queries.node_mask.float().mT, keys.node_mask.float()  # Mᵀ and M
 
     types_by_head = []
     for head in range(backbone.config.num_attention_heads):
@@ -148,8 +146,8 @@ def _masks_by_head(
         first_head = heads.stop
         mask = None
         if types:
-            is_joined = torch.stack([joined[:, edge_type] for edge_type in types]).any(0)
-            mask = token_pairs(queries, keys, is_joined, layout.nodes_see_themselves).logical_or_(pairs_in_every_head)
+            is_joined = reduce(torch.logical_or, [joined[edge_type] for edge_type in types])
+            mask = (query_nodes @ (is_joined.float() @ key_nodes)).bool().logical_or_(pairs_in_every_head)
             mask = mask.logical_and_(default_pairs) if only_narrows else mask
         runs.append((heads, mask))
     return runs
@@ -158,7 +156,8 @@ def _masks_by_head(
 def _in_backbones_form(
     runs: list[tuple[slice, Tensor | None]], default_pairs: Tensor, mask: Tensor | None, backbone: PreTrainedModel
 ) -> MaskAndOptions:
-    if backbone.config._attn_implementation in TAKE_HEAD_MASKS:
+    is_large = default_pairs.numel() > _MAX_PAIRS_IN_ONE_CALL
+    if is_large and backbone.config._attn_implementation in TAKE_HEAD_MASKS:
         return mask, {"head_masks": runs}
     every_head = []
     for heads, pairs in runs:
@@ -214,19 +213,17 @@ def check_edges(node_mask: Tensor, edges: Tensor, num_types: int) -> None:
     ends = edges[..., :2].long()
     ends = ends.masked_fill((ends < 0) | (ends >= num_nodes), num_nodes)
     end_has_tokens = has_tokens.gather(1, ends.flatten(1)).view_as(ends)
-    _refuse_edges(edges, ~end_has_tokens.all(-1), "names a node that is missing or has no tokens")
+    has_nodes = end_has_tokens.all(-1)
+    has_type = (edges[..., 2] >= 0) & (edges[..., 2] < num_types)
 
-    types = edges[..., 2]
-    _refuse_edges(edges, (types < 0) | (types >= num_types), f"has a type out of range: there are {num_types}")
+    is_sound = has_nodes & has_type | _is_padding(edges)
+    if not is_sound.all():
+        row, column = is_sound.logical_not().nonzero()[0].tolist()
+        cause = f"has a type out of range: there are {num_types}"
+        if not has_nodes[row, column]:
+            cause = "names a node that is missing or has no tokens"
+        raise InputError(f"edges[{row}, {column}] = {tuple(edges[row, column].tolist())} {cause}")
 
 
 def _is_padding(edges: Tensor) -> Tensor:
     return (edges == -1).all(-1)
-
-
-def _refuse_edges(edges: Tensor, is_faulty: Tensor, cause: str) -> None:
-    faults = (is_faulty & ~_is_padding(edges)).nonzero().tolist()
-    if faults:
-        row, column = faults[0]
-        edge = tuple(edges[row, column].tolist())
-        raise InputError(f"edges[{row}, {column}] = {edge} {cause}")

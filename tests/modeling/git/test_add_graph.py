@@ -20,6 +20,7 @@ from transformers import (
 )
 
 from edgewise.modeling import GITModel, GraphCollator, InputError, add_graph, text_graph
+from edgewise.modeling.layers import graph_attention
 
 CAUSAL = ["gpt2", "llama", "mistral", "qwen2", "qwen3"]
 FAMILIES = ["bert", "deberta-v2", "t5", "gpt2", "llama"]
@@ -30,6 +31,12 @@ HEADS = [[3], [0]]
 SETTINGS = {"edge_types": ["a", "b"], "edge_heads": [3, 0], "git_layers": [1]}
 GRAPH_KEYS = ("node_mask", "edges", "question_mask")
 GREEDY = {"max_new_tokens": 5, "min_new_tokens": 5, "output_logits": True, "return_dict_in_generate": True}
+
+
+@pytest.fixture(autouse=True)
+def heads_apart(monkeypatch):
+    """As for a long text. A short one has a mask for all heads, which is the way of eager attention."""
+    monkeypatch.setattr(graph_attention, "_MAX_PAIRS_IN_ONE_CALL", 0)
 
 
 def bare(kind, attention="sdpa", auto_class=None):
@@ -81,6 +88,14 @@ def test_a_typed_head_follows_its_edges_and_the_rest_is_untouched(kind):
                 )
                 assert seen == (allowed & seen_before if kind in CAUSAL else allowed)
     torch.testing.assert_close(with_graph(kind)(**inputs(kind)).logits, ours.logits, atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["bert", "modernbert", "t5", "gpt2", "mistral"])
+def test_a_short_text_gives_the_same_in_one_call(kind, monkeypatch):
+    model = with_graph(kind)
+    expected = model(**inputs(kind)).logits
+    monkeypatch.undo()
+    torch.testing.assert_close(model(**inputs(kind)).logits, expected)
 
 
 @pytest.mark.parametrize("kind", FAMILIES)
