@@ -10,6 +10,18 @@ from edgewise.workflows.documents.formats.pdf.reading import read_path
 from edgewise.workflows.documents.reading import read_document
 
 SENTENCES = ["The lock was built by Una Brae.", "Its gates are of oak."]
+LEFT = [
+    "The canal was dug in four years by men",
+    "who came from the hills, and who were",
+    "paid by the yard of earth that they had",
+    "moved. Its last lock was drawn by",
+]
+RIGHT = [
+    "Una Brae, who had never seen one. It",
+    "has stood for a century and is still used",
+    "by the boats that carry gravel down to",
+    "the coast in the summer months.",
+]
 
 
 @pytest.fixture
@@ -55,22 +67,62 @@ def test_a_line_at_the_top_that_differs_on_each_page_is_kept(read):
     assert "Order 52" in said
 
 
-def test_two_columns_are_read_in_turn_and_are_no_table(read):
-    left = [
-        "The canal was dug in four years by men",
-        "who came from the hills, and who were",
-        "paid by the yard of earth that they had",
-        "moved. Its last lock was drawn by",
+@pytest.mark.parametrize("y", [700, 694], ids=["level", "offset"])
+def test_two_columns_are_read_in_turn_and_are_no_table(read, y):
+    opening = "This history of the canal was written for its hundredth year, and was paid for by the board."
+    page = text(60, 730, opening) + paragraphs([(11, LEFT)], y=700) + paragraphs([(11, RIGHT)], x=320, y=y)
+    assert texts(read(page + text(60, 600, opening))) == [opening, " ".join(LEFT + RIGHT), opening]
+
+
+def test_a_table_in_one_column_takes_in_nothing_from_the_other(read):
+    page = paragraphs([(11, LEFT + RIGHT)], y=700) + cells(CREW, y=690, xs=(320, 400, 470))
+    assert texts(read(page)) == [" ".join(LEFT + RIGHT), *CREW_ROWS]
+
+
+def test_a_note_in_the_margin_stays_out_of_the_text(read):
+    page = paragraphs([(9, ["Canal Board", "Mill Lane"])], y=670) + paragraphs([(11, LEFT + RIGHT)], x=200, y=700)
+    assert " ".join(LEFT + RIGHT) in texts(read(page))
+
+
+def test_cells_of_one_length_are_not_taken_for_a_column_of_prose(read):
+    uses = [
+        "carries gravel to the sea",
+        "carries timber to the mill",
+        "carries barley to the inn",
+        "carries oil to the quay",
     ]
-    right = [
-        "Una Brae, who had never seen one. It",
-        "has stood for a century and is still used",
-        "by the boats that carry gravel down to",
-        "the coast in the summer months.",
+    rows = [["Ship", "Use"], *zip(["Skua", "Tern", "Loon", "Auk"], uses, strict=True)]
+    assert texts(read(cells(rows))) == worded(*rows)
+
+
+@pytest.mark.parametrize("pitch", [13, 17, 24])
+def test_an_indent_starts_a_paragraph_at_any_spacing(read, pitch):
+    lines = [(0, line) for line in LEFT + RIGHT] + [(15, LEFT[0]), (0, "who came from the hills.")]
+    page = b"".join(text(60 + indent, 700 - pitch * n, line) for n, (indent, line) in enumerate(lines))
+    assert texts(read(page)) == [" ".join(LEFT + RIGHT), f"{LEFT[0]} who came from the hills."]
+
+
+def test_numbered_and_capital_headings_at_the_bodys_size(read):
+    page = text(60, 720, "1. Digging", font="B") + paragraphs([(11, LEFT + RIGHT)], y=700)
+    page += text(60, 560, "LATER YEARS") + paragraphs([(11, LEFT + RIGHT)], y=540)
+    assert [passage.title for passage in read(page).passages] == ["1. Digging", "LATER YEARS"]
+
+
+def test_a_small_number_beside_large_type_is_no_footnotes_mark(read):
+    assert "125" in " ".join(texts(read(text(60, 600, "Amount that is due", 16) + text(400, 604, "125", 9))))
+
+
+def test_leaders_are_left_out_and_a_loose_accent_joins_its_letter(read):
+    page = text(60, 700, "Paid by Fern´andez . . . . . . . . in May.")
+    assert texts(read(page)) == ["Paid by Fernández in May."]
+
+
+def test_a_running_head_that_states_a_fact_is_read_once(read):
+    pages = [
+        text(60, 810, "Order no.: 17") + text(60, 500, sentence) + text(60, 40, f"Canal board {number}", 9)
+        for number, sentence in zip(["ii", "iii"], SENTENCES, strict=True)
     ]
-    assert texts(read(paragraphs([(11, left)], y=700) + paragraphs([(11, right)], x=320, y=700))) == [
-        " ".join(left + right)
-    ]
+    assert texts(read(*pages)) == ["Order no.: 17", *SENTENCES]
 
 
 @pytest.mark.parametrize(
@@ -131,8 +183,8 @@ def test_a_scanned_page_and_a_stamp_in_the_margin_are_named(read):
     document = read(paragraphs([(11, SENTENCES)]) + stamp, SCAN, b"")
     assert texts(document) == [" ".join(SENTENCES)]
     assert document.omissions == [
-        "pages with no text to extract, which need OCR: 2",
         "text that lies at an angle to the rest, on pages: 1",
+        "pages with no text to extract, which need OCR: 2",
     ]
 
 
@@ -168,13 +220,8 @@ def test_a_wrapped_cell_stays_in_its_row(read):
 def test_sums_keep_their_labels_and_a_list_is_no_table(read):
     sums = cells([["Oak", "90.00"], ["Iron", "35.50"], ["Due", "125.50"]], xs=(60, 450))
     steps = cells([["1.", "Close the gate."], ["2.", "Open the sluice."]], y=500, xs=(60, 85))
-    assert texts(read(sums + steps)) == [
-        "Oak: 90.00",
-        "Iron: 35.50",
-        "Due: 125.50",
-        "Close the gate.",
-        "Open the sluice.",
-    ]
+    rows = [block.text for passage in read(sums + steps).passages for block in passage.blocks]
+    assert rows == ["Oak | 90.00", "Iron | 35.50", "Due | 125.50", "Close the gate.", "Open the sluice."]
 
 
 def test_a_grids_merged_cells_reach_all_that_they_cover(read):

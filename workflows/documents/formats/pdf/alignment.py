@@ -9,7 +9,7 @@ from ...model import Cell
 from ..office import NUMBER
 from .characters import Box
 from .grids import CAPTION, CELL_GAP, FoundTable, cell_of
-from .words import Line, Word, lines_of, phrases_of, text_of
+from .words import BULLET, Line, Word, lines_of, phrases_of, text_of
 
 Span = tuple[float, float]  # A column's left and right.
 Placed = dict[int, tuple[list[Line], int]]  # By its first column, each cell's lines and its colspan.
@@ -18,8 +18,6 @@ Placed = dict[int, tuple[list[Line], int]]  # By its first column, each cell's l
 _ROW_PITCH = 3.2
 _LINE_PITCH = 1.3
 
-_PROSE_WORDS = 5
-_BULLET = re.compile("[•◦▪●■\ue000-\uf8ff]")
 _MARK = re.compile(r"\W|o|\(?(?:[\d.]{1,6}|\w|[ivx]+)[.)]|\d\d?(?:\.\d\d?)*|\[\w+\]")
 
 
@@ -157,16 +155,13 @@ def _is_table(rows: list[Placed]) -> bool:
         return False
     if len(columns) == 2 and all(_MARK.fullmatch(text_of(cell[0])) for cell in columns[0]):
         return False
-    for cells in columns:
-        if sum(len(cell[0]) >= _PROSE_WORDS and cell[0][0].text[0].islower() for cell in cells) > 0.3 * len(rows):
-            return False
     return not all(map(_is_running_text, columns))
 
 
 def _is_running_text(cells: list[list[Line]]) -> bool:
     lines = [line for cell in cells for line in cell]
     widths = [line[-1].right - line[0].left for line in lines]
-    is_list = sum(_BULLET.match(line[0].text) is not None for line in lines) > len(cells) / 2
+    is_list = sum(BULLET.match(line[0].text) is not None for line in lines) > len(cells) / 2
     return is_list or median(widths) > max(10 * lines[0][0].size, 0.8 * max(widths))
 
 

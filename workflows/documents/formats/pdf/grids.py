@@ -74,7 +74,8 @@ def ruled_tables(rules: Sequence[Box], words: Sequence[Word]) -> Iterator[FoundT
             row, column = bisect(ys[1:-1], word.middle), bisect(xs[1:-1], (word.left + word.right) / 2)
             contents[owners[row, column]].append(word)
         lines = {owner: lines_of(content) for owner, content in contents.items()}
-        if _holds_table(lines):
+        # The boxes of a form or a diagram share few of their edges.
+        if 4 * len(lines) > len(owners) and _holds_table(lines):
             yield FoundTable(inside, _ruled_rows(owners, lines, len(ys) - 1))
 
 

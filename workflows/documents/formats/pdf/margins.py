@@ -9,6 +9,8 @@ from .words import Line, Word, lines_of, text_of
 
 _MARGIN = 0.15  # Of the page's height.
 _MAX_LINES = 3
+_ROMAN = re.compile(r"^[ivx]+ | [ivx]+$")
+_FACT = re.compile(r"(?<!Page): \S")
 _PAGE_NUMBER = re.compile(
     r"\W*(?:page|p\.|seite|página)?\s*(?:\d{1,3}|[ivx]{1,6})(?:\s*(?:of|von|de|/)\s*\d+)?[ -]*", re.I
 )
@@ -50,13 +52,16 @@ def running_words(
     heights = Counter(map(_height, repeated))
     running = [line for line, _ in lines if heights[_height(line)] > max(2, len(pages) / 2)]
     numbers = [line for line, _ in lines if _PAGE_NUMBER.fullmatch(text_of(line))]
-    return {word for line in repeated + running + numbers for word in line}
+    # A head such as "Invoice no.: 17" states a fact, so it is read once.
+    first_page = set(pages[0]) if pages else set()
+    heads = [line for line in repeated + running if not (line[0] in first_page and _FACT.search(text_of(line)))]
+    return {word for line in heads + numbers for word in line}
 
 
 def _keys(line: Line, page_number: int) -> Iterator[tuple[int, str]]:
     """The line as it is, and with each of its numbers as if that counted the pages."""
     text = text_of(line)
-    yield _height(line), text
+    yield _height(line), _ROMAN.sub("", text)
     for number in re.finditer(r"\d{1,5}", text):
         yield _height(line), f"{text[: number.start()]}<{int(number[0]) - page_number}>{text[number.end() :]}"
 

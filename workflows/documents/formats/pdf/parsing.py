@@ -37,13 +37,12 @@ def _parse(path: Path, first_page: int) -> ParseResult:
         quiet=True,
         continue_on_page_error=True,
         emit_word_boxes=True,
-        extract_blocks=True,
+        extract_blocks=True,  # Only then does a raised mark get a box of its own.
         extract_annotations=True,
         extract_form_fields=True,
         extract_text_metadata=True,
         extract_vector_graphics=True,
         extract_links=False,
-        keep_headers_footers=True,  # It would also drop a line near an edge for having a link or a range of years.
     )
     try:
         return parser.parse(path)

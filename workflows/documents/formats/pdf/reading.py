@@ -7,8 +7,11 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from liteparse import ParsedPage
 from pypdfium2 import PdfDocument
@@ -19,6 +22,7 @@ from ...model import TOP_LEVEL, Block, Row, Table, ends_a_sentence
 from ..office import some
 from .alignment import aligned_tables
 from .characters import DRAWING, PICTURE, TEXT, Characters
+from .columns import columns_of
 from .forms import with_fields
 from .grids import FoundTable, ruled_tables, rules_of
 from .hyphens import WORD, join_lines
@@ -34,6 +38,13 @@ _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _UNKNOWN = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _STAMP_WORDS = 25  # A scan may bear a few words of text, such as a stamp.
 _WRAPPED_LENGTH = 30
+
+
+class _Column(NamedTuple):
+    """`words` includes those of the tables."""
+
+    words: list[Word]
+    tables: list[FoundTable]
 
 
 def serve() -> None:
@@ -74,26 +85,24 @@ def _parts_of(
     pages: list[ParsedPage], document: PdfDocument, unread: dict[str, list[int]]
 ) -> Iterator[Paragraph | PageTable]:
     """The pages' paragraphs and tables. `unread` gains the numbers of pages that are not read whole, by cause."""
-    contents = [_words_and_tables(page, document, unread) for page in pages]
+    contents = [_columns(page, document, unread) for page in pages]
+    words = [[word for column in columns for word in column.words] for columns in contents]
+    tables = [table for columns in contents for column in columns for table in column.tables]
     # What has fewer rows may be a running head in two parts.
-    in_tables = {word for _, tables in contents for table in tables if len(table.cells) > 2 for word in table.words}
-    everything = [word for words, _ in contents for word in words]
+    in_tables = {word for table in tables if len(table.cells) > 2 for word in table.words}
+    everything = list(chain.from_iterable(words))
     prose = [word for word in everything if word not in in_tables]
     body = body_of(prose if len(prose) > _STAMP_WORDS else everything)
-    heights = [page.height for page in pages]
-    running = running_words([words for words, _ in contents], heights, in_tables, body.size)
-    for page, (words, tables) in zip(pages, contents, strict=True):
-        tables = [table for table in tables if running.isdisjoint(table.words)]
-        taken = {word for table in tables for word in table.words}
-        rest = [word for word in words if word not in taken and word not in running]
-        if any(word.is_turned for word in rest):
-            unread[_TURNED].append(page.page_num)
-        yield from lay_out(page, [word for word in rest if not word.is_turned], tables, body)
+    running = running_words(words, [page.height for page in pages], in_tables, body.size)
+    for page, columns in zip(pages, contents, strict=True):
+        for column in columns:
+            tables = [table for table in column.tables if running.isdisjoint(table.words)]
+            taken = {word for table in tables for word in table.words}
+            rest = [word for word in column.words if word not in taken and word not in running]
+            yield from lay_out(rest, tables, page.page_num, body)
 
 
-def _words_and_tables(
-    page: ParsedPage, document: PdfDocument, unread: dict[str, list[int]]
-) -> tuple[list[Word], list[FoundTable]]:
+def _columns(page: ParsedPage, document: PdfDocument, unread: dict[str, list[int]]) -> list[_Column]:
     rules = rules_of(page)
     characters = Characters(document, page.page_num)
     words = with_fields(shown_words(page, rules, characters), page)
@@ -101,11 +110,25 @@ def _words_and_tables(
         unread[_SCAN].append(page.page_num)
     elif _is_garbled(page.text):
         unread[_GARBLED].append(page.page_num)
-    tables = list(ruled_tables(rules, words))
-    taken = {word for table in tables for word in table.words}
-    code = {item for block in page.blocks or [] if block.kind == "code" for item in block.text_item_indices}
-    rest = [word for word in words if word not in taken and word.item not in code and not word.is_turned]
-    return words, [*tables, *aligned_tables(rest, rules)]
+
+    # A grid takes its place in the reading order as one wide word.
+    grids = {_stand_in(table): table for table in ruled_tables(rules, words)}
+    taken = {word for table in grids.values() for word in table.words}
+    words = [word for word in words if word not in taken]
+    if any(word.is_turned for word in words):
+        unread[_TURNED].append(page.page_num)
+    columns = []
+    for column in columns_of([*grids, *(word for word in words if not word.is_turned)], rules):
+        ruled = [grids[word] for word in column if word in grids]
+        loose = [word for word in column if word not in grids]
+        in_grids = [word for table in ruled for word in table.words]
+        columns.append(_Column(loose + in_grids, [*ruled, *aligned_tables(loose, rules)]))
+    return columns
+
+
+def _stand_in(table: FoundTable) -> Word:
+    left, right = min(word.left for word in table.words), max(word.right for word in table.words)
+    return replace(table.words[0], left=left, right=right, top=table.top, bottom=table.top + table.words[0].height)
 
 
 def _is_scan(page: ParsedPage, words: Sequence[Word], characters: Characters) -> bool:
@@ -144,6 +167,12 @@ def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | Pa
 
 def _goes_on(above: Paragraph, below: Paragraph, is_adjacent: bool) -> bool:
     end = above.lines[-1]
+    if above.kind == below.kind == "heading":  # A title in several lines.
+        return (
+            below.page == 1
+            and above.size == below.size
+            and not any(each.lines[0][0].isdigit() for each in (above, below))
+        )
     if above.kind not in ("paragraph", "item") or below.kind != "paragraph" or below.page > above.page + 1:
         return False
     if (
@@ -180,7 +209,7 @@ def _block(pieces: list[Paragraph], ranks: list[tuple[int, int]], spellings: Con
         block.level = TOP_LEVEL + ranks.index(_rank(first))
     page = first.page
     for piece in pieces:
-        text = "\n".join(piece.lines) if piece.kind == "code" else _text(piece.lines, spellings)
+        text = _text(piece.lines, spellings)
         block.text = join_lines(block.text, text, spellings)
         if piece.page != page:
             page = piece.page

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import median_low
+from unicodedata import normalize
 
 from liteparse import ParsedPage, TextItem
 from liteparse.types import AnnotationRect, WordBox
@@ -16,8 +17,11 @@ from ...model import superscript
 from .characters import GRADIENT, PICTURE, Box, Characters, Glyph
 
 THIN = 3.0  # A filled shape that is no thicker than this is a rule.
+BULLET = re.compile(r"[•◦▪▫●○■□‣∙·➢►✓\ue000-\uf8ff]\s*")
 _BLANK = re.compile(r"\s*|[-_=.]{5,}")
+_LEADER = re.compile(r"(?:\. ?){5,}")  # The dots that lead the eye along a row.
 _MAY_HOLD_MARK = re.compile(r"(?=..)[^\s\\{]*[\d*†‡§][^\s\\{]*")  # A formula is left as it is.
+_LOOSE_ACCENT = re.compile("([¨´˜¸])([aeiouyıncAEIOUN])")  # TeX draws it before its letter.
 _WHITE = "ffffffff"
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|[-.,]bd?$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
@@ -49,6 +53,11 @@ class Word:
     @property
     def box(self) -> Box:
         return self.left, self.top, self.right, self.bottom
+
+    @property
+    def is_uncapitalised(self) -> bool:
+        """It starts in lower case, or in a script without cases."""
+        return self.text[0].isalpha() and not self.text[0].isupper()
 
     def lies_in(self, box: Box) -> bool:
         return box[1] <= self.middle <= box[3] and box[0] <= (self.left + self.right) / 2 <= box[2]
@@ -172,7 +181,9 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
     lines: list[Line] = []
     bottom = 0.0
     for word in sorted(words, key=lambda word: word.top + word.bottom):
-        if not lines or word.top + 0.4 * (word.bottom - word.top) > bottom:
+        height = word.bottom - word.top
+        follows_mark = lines and lines[-1][0].height < 0.8 * height
+        if not lines or word.top + (0.15 if follows_mark else 0.4) * height > bottom:
             lines.append([])
             bottom = word.bottom
         lines[-1].append(word)
@@ -188,18 +199,26 @@ def text_of(line: Line) -> str:
     longest = max(line, key=lambda word: word.right - word.left)
     text = ""
     previous = line[0]
+    base = line[1] if len(line) > 1 and line[1].left - previous.right < line[1].size else previous
     for word in line:
         gap = word.left - previous.right
-        if word.is_raised or (
-            word.bottom < longest.bottom - 0.2 * longest.height and word.height < 0.9 * longest.height
-        ):
+        if word.is_raised or (gap < base.size / 2 and _is_above(word, base) and _is_above(word, longest)):
             part = superscript(text, word.text)
             text += f" {part}" if part and gap > 0.2 * word.size else part
         else:
             is_next_in_item = word.item == previous.item and word.top == previous.top and not previous.is_raised
             text += f" {word.text}" if gap > 0.1 * word.size or is_next_in_item or word.is_turned else word.text
+            base = word
         previous = word
-    return text.strip()
+    return _LOOSE_ACCENT.sub(_accented, _LEADER.sub(" ", text)).strip()
+
+
+def _is_above(mark: Word, word: Word) -> bool:
+    return mark.bottom < word.bottom - 0.2 * word.height and mark.height < 0.9 * word.height
+
+
+def _accented(match: re.Match[str]) -> str:
+    return normalize("NFC", match[2].replace("ı", "i") + normalize("NFKD", match[1])[-1])
 
 
 def phrases_of(line: Line, min_gap: float) -> list[Line]:
