@@ -13,8 +13,9 @@ from .model import MAX_HEADING_LENGTH, Row, plain
 MAX_TABLE_ROWS = 2**20  # As in Excel. A table is held in memory, at about a kilobyte a row.
 _MAX_COLSPAN = 100  # Pages write a huge one to mean "to the end".
 _MAX_HEADER_ROWS = 4
+_MAX_NAME_WORDS = 6
 _SAMPLE_ROWS = 30
-_MAX_REPEATED_LENGTH = 2 * MAX_HEADING_LENGTH  # Of a name or a merged cell, which stands again in each row.
+MAX_REPEATED_LENGTH = 2 * MAX_HEADING_LENGTH  # Of a name or a merged cell, which stands again in each row.
 
 _SHAPE = re.compile(
     r"""(?P<blank> [-–—?.]* | n/?a | none | null | nan | unknown | tb[acd] )
@@ -25,6 +26,16 @@ _SHAPE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMERIC = ("year", "date", "range", "number")
+
+# The last words of usual names for a column or a form's field, in the singular.
+_FIELD_WORDS = frozenset(
+    """account address age amount answer author born budget by category city class client code colour color company
+    contact cost country customer date deadline default department description detail due duration e-mail email fee
+    founded grade height id item job language length level location manager meaning model month name no note number
+    office owner period phone place plan port position price priority product project purpose quantity rate reference
+    region result role room salary size status subject supplier team telephone term time title total type unit value
+    venue version website weight width year""".split()
+)
 
 
 @dataclass(slots=True)
@@ -67,7 +78,10 @@ def grid_of(rows: Iterable[Row]) -> list[GridRow]:
             grid_row.follows_gap = follows_gap
             grid.append(grid_row)
         follows_gap = not grid_row.num_filled
+    return _without_margin(grid)
 
+
+def _without_margin(grid: list[GridRow]) -> list[GridRow]:
     margin = min((next(column for column, text in enumerate(row.texts) if text) for row in grid), default=0)
     for grid_row in grid if margin else ():
         del grid_row.texts[:margin]
@@ -89,7 +103,7 @@ def _place_cells(row: Row, number: int, from_above: dict[int, tuple[int, str, bo
         for _ in range(min(cell.colspan, _MAX_COLSPAN)):
             placed[column] = (text, cell.is_header)
             if cell.rowspan > 1 and column < _MAX_COLSPAN:
-                from_above[column] = (number + cell.rowspan - 1, text[:_MAX_REPEATED_LENGTH], cell.is_header)
+                from_above[column] = (number + cell.rowspan - 1, text[:MAX_REPEATED_LENGTH], cell.is_header)
             column += 1
 
     width = max((column + 1 for column, (text, _) in placed.items() if text), default=0)
@@ -112,9 +126,9 @@ def separate_tables(grid: list[GridRow]) -> Iterator[list[GridRow]]:
         if gap is None or grid[number].texts == header or grid[above].texts is header:
             continue
         if _starts_table(grid[number], grid[above], width, has_title=gap < number):
-            yield grid[start:gap]
+            yield _without_margin(grid[start:gap])
             start, width, header = gap, 0, []
-    yield grid[start:]
+    yield _without_margin(grid[start:])
 
 
 def _starts_table(row: GridRow, above: GridRow, width: int, has_title: bool) -> bool:
@@ -155,18 +169,39 @@ def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
     if not row.texts[0] or (row.is_marked and not all(each.is_marked for each in below)):
         return True
     has_labels = 0 in row.marks and not row.is_marked and any(0 in each.marks for each in below)
-    if has_labels or (row.texts[0].endswith(":") and below[0].texts[0].endswith(":")):
+    if has_labels and (row.num_filled == 2 or len(row.marks) > 1):
         return False
-    shapes = _column_shapes(below)
-    if _has_figures(row, shapes):
+    if row.texts[0].endswith(":") and below[0].texts[0].endswith(":"):
         return False
-    if len(row.texts) != 2 or len(below) == _SAMPLE_ROWS - 1:
+    recurs = any(text and text == each.at(column) for each in below for column, text in enumerate(row.texts) if column)
+    if recurs and not any(map(_names_a_field, row.texts)) and len(set(row.texts)) == len(row.texts):
+        return False
+    num_fields_below = sum(_names_a_field(each.texts[0]) for each in below)
+    if len(row.texts) == 2 and len(below) < _SAMPLE_ROWS - 1:
+        return _heads_two_columns(row, below, num_fields_below)
+    return not _has_figures(row, _column_shapes(below)) or (_names_a_field(row.texts[0]) and not num_fields_below)
+
+
+def _heads_two_columns(row: GridRow, below: Sequence[GridRow], num_fields_below: int) -> bool:
+    """Or else the table is a form, which has names on its left and values of all sorts on its right."""
+    right = row.texts[1]
+    has_fields_on_left = 3 * num_fields_below >= len(below)
+    if _names_a_field(right):
+        return " " not in right or not has_fields_on_left  # "Sales manager" may as well be a role.
+    is_value = _shape(right) not in (None, "year") or len(right.split()) > _MAX_NAME_WORDS or right.endswith(".")
+    is_glossary = row.texts[0].isupper() and below[0].texts[0].isupper() and not right.isupper()
+    if is_value or is_glossary or _has_figures(row, _column_shapes(below)):
+        return False
+    shapes = [shape for each in below if (shape := _shape(each.at(1))) != "blank"]
+    if 2 * shapes.count("number") > len(shapes):
         return True
-    # A column holds one sort of thing, where the values of a form are of all sorts.
-    is_mixed = {None, "number"} <= {
-        "number" if _shape(each.at(1)) in _NUMERIC else _shape(each.at(1)) for each in below
-    }
-    return _shape(row.texts[1]) in (None, "year") and len(row.texts[1]) <= MAX_HEADING_LENGTH and not is_mixed
+    is_mixed = None in shapes and any(shapes)
+    return not (is_mixed or has_fields_on_left)
+
+
+def _names_a_field(text: str) -> bool:
+    *first_words, last_word = text.lower().partition(" (")[0].rstrip(".:").replace("_", " ").split() or [""]
+    return len(first_words) <= 2 and not _FIELD_WORDS.isdisjoint([last_word, last_word.removesuffix("s")])
 
 
 def _extends_header(row: GridRow, above: GridRow, below: Sequence[GridRow]) -> bool:
@@ -186,7 +221,9 @@ def _extends_header(row: GridRow, above: GridRow, below: Sequence[GridRow]) -> b
     shares_corner = row.texts[0] in ("", above.texts[0])
     heads_figures = any(shape == "number" and _shape(row.at(n)) != "blank" for n, shape in enumerate(shapes) if n)
     has_repeats = len(set(row.texts)) < len(row.texts)
-    return (shares_corner and heads_figures) or (is_divided and (shares_corner or has_repeats or not above.texts[0]))
+    if is_divided:
+        return shares_corner or heads_figures or has_repeats or not above.texts[0] or _names_a_field(row.texts[0])
+    return shares_corner and heads_figures
 
 
 def _column_shapes(rows: Sequence[GridRow]) -> list[str | None]:
@@ -213,7 +250,7 @@ def column_names(header: Sequence[GridRow]) -> list[str]:
         is_spread = row is not header[-1] or (row.num_filled == 1 and len(header) > 1)
         layers.append(_spread(row, width) if is_spread else [row.at(column) for column in range(width)])
     names = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*layers, strict=True)]
-    return [name[:_MAX_REPEATED_LENGTH].rstrip(":,") for name in names]
+    return [name[:MAX_REPEATED_LENGTH].rstrip(":,") for name in names]
 
 
 def _spread(row: GridRow, width: int) -> list[str]:
@@ -224,6 +261,11 @@ def _spread(row: GridRow, width: int) -> list[str]:
     for column in range(1, width):
         names[column] = names[column] or names[column - 1]
     return names
+
+
+def lists_amounts(rows: Iterable[GridRow]) -> bool:
+    """Whether each row is a name and a figure, as at the foot of an invoice."""
+    return all(row.num_filled == 2 and _shape(row.texts[-1]) == "number" for row in rows)
 
 
 def _shape(text: str) -> str | None:

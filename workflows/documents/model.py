@@ -36,7 +36,7 @@ _STOP_AT_END = re.compile(r"""[.!?。！？]["'”’)\]]*\s*$""")
 _STRAY_ZERO_SHARE = 0.001  # Random bytes have four times as many zeros.
 _NOT_TEXT = "it holds binary data, as a compressed or encrypted file does"
 
-_NOTE_MARK = re.compile(r"[\d\s,–*†‡§-]*|\[.*\]|\(\w{1,3}\)|[a-z]")
+_NOTE_MARK = re.compile(r"(?:(?i:note|nb|fn)\.?)?[\d\s,–*†‡§()-]*|\[.*\]|\(?(?:[a-z](?:,\s?[a-z])*|[ivx]+)\)?")
 _EXPONENT = re.compile(r"[-−–+]\d+|[2-9]|\d\d+|[a-z]")
 _BASE = re.compile(r"(?:(?<![\w.,])(?:10|\d|[b-zA-HJ-Z])|(?<![^\W\d])(?:[kcdmµ]?m|ft|yd|mi|mc)|x10|/s)\Z")
 
@@ -86,6 +86,7 @@ class Block:
         masked: `text` at the same length, with `MASK` in place of its markup. None if it has no markup.
         reworded: What the reader is given in place of a row, which is cited whole.
         is_bold: All of it is bold, so that it is a heading if it reads like one.
+        is_jump: All of it links to a place in the same file, as an entry in a table of contents does.
         links: The targets of its links, as the file writes them.
         table: For a row, which of the document's tables it is in.
     """
@@ -99,6 +100,7 @@ class Block:
     masked: str | None = None
     reworded: str | None = None
     is_bold: bool = False
+    is_jump: bool = False
     links: Sequence[str] = ()
     table: int | None = None
 
@@ -221,7 +223,9 @@ def superscript(before: str, raised: str) -> str:
     raised = raised.strip()
     if _EXPONENT.fullmatch(raised) and (raised[0] in "-−–+" or _BASE.search(before[-8:])):
         return f"^{raised}"
-    return "" if _NOTE_MARK.fullmatch(raised) else raised
+    if _NOTE_MARK.fullmatch(raised):
+        return ""
+    return f"^{raised}" if any(map(str.isdecimal, raised)) else raised
 
 
 def _last_boundary(window: str) -> int:

@@ -15,6 +15,7 @@ from .model import (
     Block,
     Table,
     ends_a_sentence,
+    plain,
 )
 from .tables import with_tables_as_rows
 
@@ -112,12 +113,8 @@ def make_passages(elements: Iterable[Block | Table], file_stem: str) -> Iterator
         openers = [(opened, first) for opened, first in openers if any(opened is heading for heading in headings)]
         for group in _group_blocks(section):
             yield Passage(title, group, number, openers[-1][1] if openers else None)
-            if (
-                headings
-                and not captions
-                and group[0].table is None
-                and not (openers and openers[-1][0] is headings[-1])
-            ):
+            is_prose = not captions and group[0].table is None
+            if is_prose and headings and not (openers and openers[-1][0] is headings[-1]):
                 openers.append((headings[-1], number))
             number += 1
 
@@ -137,7 +134,7 @@ def title_from_headings(headings: Sequence[str], captions: Sequence[str] = ()) -
     names = [heading for heading in headings if heading and _looks_like_a_name(heading)]
     subject = names[-1] if names else parts[0]
     parts.remove(subject)
-    qualifier = ", ".join(parts).replace("(", "").replace(")", "")
+    qualifier = ", ".join(plain(part.replace("(", " ").replace(")", "")) for part in parts)
     return f"{subject} ({qualifier})"
 
 
@@ -170,7 +167,13 @@ def _looks_like_a_name(heading: str) -> bool:
 
 
 def _with_true_headings(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Bold lines become headings, overlong headings become text, and tables of contents are left out."""
+    follows_colon = False
     for block in blocks:
+        if block.kind != "item":
+            follows_colon = block.text.rstrip("*_ ").endswith(":")
+        elif block.is_jump and not follows_colon:
+            continue
         if (block.kind == "heading" or block.is_bold) and block.plain_text.lower() in _CONTENTS_HEADINGS:
             continue  # What follows the list of contents would stand under it.
         if block.kind == "heading" and len(block.text) > MAX_HEADING_LENGTH < len(block.plain_text):

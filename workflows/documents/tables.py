@@ -7,13 +7,23 @@ from dataclasses import replace
 from functools import partial
 from itertools import count, zip_longest
 
-from .headers import GridRow, column_names, count_header_rows, count_title_rows, grid_of, separate_tables
+from .headers import (
+    MAX_REPEATED_LENGTH,
+    GridRow,
+    column_names,
+    count_header_rows,
+    count_title_rows,
+    grid_of,
+    lists_amounts,
+    separate_tables,
+)
 from .model import (
     CAPTION_LEVEL,
     MAX_HEADING_LENGTH,
     MAX_PASSAGE_LENGTH,
     TOP_LEVEL,
     Block,
+    Kind,
     Table,
     ends_a_sentence,
     plain,
@@ -22,6 +32,7 @@ from .model import (
 _CAPTION = re.compile(
     r"(?i:table|tab\.|exhibit|tabelle|tableau|tabla|tabel+a)(?::|\s(?:[A-Z]?[\d.-]*\d|[IVX]+)(?:\s?[:.–—-](?!\d)|$|\s[A-Z]))"
 )
+_NAME = re.compile(r"[^\W\d_][^\s?]*(?: [^\s?]+){0,4}")
 _MAX_LEAD_IN_CAPTION = 80
 _PIECE_LENGTH = MAX_PASSAGE_LENGTH - 5 * MAX_HEADING_LENGTH - 30  # It leaves room for names, and the row's first cell.
 
@@ -55,12 +66,13 @@ def with_tables_as_rows(elements: Iterable[Block | Table]) -> Iterator[Block]:
 
 
 def _goes_on(grid: Sequence[GridRow], next_grid: Sequence[GridRow]) -> bool:
-    """Whether a page's end has cut one table in two."""
+    """Whether one table was cut in two: by a page's end, or below a header that is to stay in view."""
     if not grid or not next_grid:
         return False
     page, next_page = grid[-1].source.place.get("page"), next_grid[0].source.place.get("page")
     width, next_width = (max(len(row.texts) for row in rows[-50:]) for rows in (grid, next_grid))
-    return isinstance(page, int) and next_page == page + 1 and width == next_width
+    is_header_apart = len(grid) == 1 and grid[0].is_marked and not next_grid[0].is_marked
+    return width == next_width and (is_header_apart or (isinstance(page, int) and next_page == page + 1))
 
 
 def _is_caption(block: Block | None) -> bool:
@@ -98,15 +110,18 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
             caption = f"{caption}, {title.texts[-1]}" if caption else title.texts[-1]
     first_row = (rows or title_rows)[0].source
     yield Block(caption, "heading", CAPTION_LEVEL, first_row.line, first_row.place, table=number)
-    for row in title_rows:
-        yield from _row_blocks(row, [], number)
-
     header = [rows.popleft() for _ in range(count_header_rows(list(rows)))]
+    shortened = [row for row in header if max(map(len, row.texts)) > MAX_REPEATED_LENGTH]
+    for row in title_rows + shortened:
+        yield from _row_blocks(row, [], number, "item")
+
     names = column_names(header)
     if len(names) == 2 and names[1].lower() in ("value", "details"):  # It is a form.
         names = []
+    # A form's fields speak of one thing, and stay together. The reader mixes up amounts that do.
+    kind: Kind = "row" if names or lists_amounts(rows) else "item"
     header_texts = [row.texts for row in header]
-    has_groups = bool(rows) and rows[0].num_filled == 1
+    has_groups = bool(rows) and rows[0].num_filled == 1 and len(names) != 2
     while rows:
         row = rows.popleft()
         is_lone = row.num_filled == 1 and bool(row.texts[0])
@@ -117,23 +132,23 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
             yield replace(_label(row, CAPTION_LEVEL + 1), table=number)
         else:
             is_note = stands_apart or (is_lone and row.follows_gap)
-            yield from _row_blocks(row, [] if is_note else names, number)
+            yield from _row_blocks(row, [], number, "item") if is_note else _row_blocks(row, names, number, kind)
             if names and row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
                 yield Block("", "heading", CAPTION_LEVEL + 1, table=number)
 
 
 def _is_label(row: GridRow) -> bool:
-    """Whether the row is one short cell that names the rows below it."""
+    """Whether the row is one short cell that names the rows below it. A program's "# comment" does not."""
     text = row.texts[-1]
-    return row.num_filled == 1 and len(text) <= MAX_HEADING_LENGTH and not ends_a_sentence(text)
+    return row.num_filled == 1 and len(text) <= MAX_HEADING_LENGTH and not (ends_a_sentence(text) or text[0] == "#")
 
 
 def _label(row: GridRow, level: int) -> Block:
     return Block(row.texts[-1].rstrip(":"), "heading", level, row.source.line, row.source.place)
 
 
-def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Block]:
-    """A row with column names is a passage. Those without, as a form's are, stay together like a list's items."""
+def _row_blocks(row: GridRow, names: Sequence[str], table: int, kind: Kind) -> Iterator[Block]:
+    """One block, or several if the row is too long for a passage."""
     pairs = zip_longest(names, row.texts, fillvalue="") if names else _labelled_cells(row)
     fields = [(name, text) for name, text in pairs if text]
     if row.num_filled < len(fields):  # A merged cell is said once under each name.
@@ -144,7 +159,7 @@ def _row_blocks(row: GridRow, names: Sequence[str], table: int) -> Iterator[Bloc
     _, line, place, text, links = row.source
     text = text or " | ".join(filter(None, row.texts) if row.num_filled > 1 else [fields[0][1]])
     reworded = wording(fields)
-    block = Block(text, "row" if names else "item", 1, line, place, reworded=reworded, links=links, table=table)
+    block = Block(text, kind, 1, line, place, reworded=reworded, links=links, table=table)
     if len(reworded) <= MAX_PASSAGE_LENGTH:
         yield block
         return
@@ -182,7 +197,10 @@ def _pieces(fields: Sequence[Field]) -> Iterator[list[Field]]:
 
 
 def _as_form(fields: Sequence[Field]) -> str:
-    return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
+    """A short value under a name of words becomes a sentence, as in "The Total is 48.00."."""
+    if not all(_NAME.fullmatch(name) and not ends_a_sentence(text) for name, text in fields):
+        return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
+    return " ".join([f"{name} {text}." if name.endswith(" by") else f"The {name} is {text}." for name, text in fields])
 
 
 def reword(fields: Sequence[Field], has_header: bool = True) -> str:
@@ -196,5 +214,8 @@ def reword(fields: Sequence[Field], has_header: bool = True) -> str:
     if not others:
         return _as_form(fields)
     clauses = ", and ".join([f"the {name} is {text}" if name else text for name, text in fields[has_header:]])
-    opening = "" if not has_header else f"For {subject} ({name}), " if name else f"For {subject}, "
-    return opening + clauses + ("" if clauses.endswith((".", "!", "?")) else ".")
+    if not clauses.endswith((".", "!", "?")):
+        clauses += "."
+    if not has_header:
+        return f"T{clauses[1:]}" if name else clauses
+    return f"For {subject} ({name}), {clauses}" if name else f"For {subject}, {clauses}"

@@ -45,7 +45,7 @@ def test_a_csv_row_is_cited_whole_and_a_stray_quotation_mark_costs_nothing(docum
     [
         ("Locks//Name,Gates/Upper,2", [row("Name=Upper|Gates=2", "Locks")]),
         (",Locks//Name,Gates/Upper,2", [row("Name=Upper|Gates=2", "Locks")]),
-        ("Saved,3 May/Name,Gates,Keys/Upper,2,1", ["[a] Saved: 3 May", row("Name=Upper|Gates=2|Keys=1")]),
+        ("Saved,3 May/Name,Gates,Keys/Upper,2,1", ["[a] The Saved is 3 May.", row("Name=Upper|Gates=2|Keys=1")]),
         (
             "Lock,2023,,2024,/,Up,Down,Up,Down/Upper,1,2,3,4",
             [row("Lock=Upper|2023 Up=1|2023 Down=2|2024 Up=3|2024 Down=4")],
@@ -53,12 +53,22 @@ def test_a_csv_row_is_cited_whole_and_a_stray_quotation_mark_costs_nothing(docum
         (",,Season/,2023,2024/,€m,€m/Tolls,7,8", [row("=Tolls|Season 2023 €m=7|Season 2024 €m=8")]),
         ("Lock,1–9,10–19/Upper,7,8", [row("Lock=Upper|1–9=7|10–19=8")]),
         ("Boat,Built/,1991/Tern,2003", [row("Built=1991"), row("Boat=Tern|Built=2003")]),
-        ("Subtotal,40.00/Tax,8.00/Total,48.00", ["[a] Subtotal: 40.00 ¶ Tax: 8.00 ¶ Total: 48.00"]),
-        ("Type,Barge/Owner,Ada/Built,1991", ["[a] Type: Barge ¶ Owner: Ada ¶ Built: 1991"]),
-        ("Field,Value/Type,Barge/Owner,Ada", ["[a] Type: Barge ¶ Owner: Ada"]),
+        ("Subtotal,40.00/Total,48.00", ["[a] The Subtotal is 40.00.", "[a] The Total is 48.00."]),
+        ("Type,Barge/Keel,oak/Year,1991", ["[a] The Type is Barge. ¶ The Keel is oak. ¶ The Year is 1991."]),
+        ("Owner,Ada/Home port,Ghent/Made by,Bo", ["[a] The Owner is Ada. ¶ The Home port is Ghent. ¶ Made by Bo."]),
+        ("LK,Lock keeper/TB,Toll barge", ["[a] The LK is Lock keeper. ¶ The TB is Toll barge."]),
+        ("-q,Say less./-v,Say more.", ["[a] -q: Say less. ¶ -v: Say more."]),
+        ("Role,Lock manager/Name,Ada", ["[a] The Role is Lock manager. ¶ The Name is Ada."]),
+        ("Skua,Ada,sold/Tern,Bo,sold", ["[a] Skua; Ada; sold ¶ Tern; Bo; sold"]),
+        ("Item,Price/Oar,9/Tar,free", [row("Item=Oar|Price=9"), row("Item=Tar|Price=free")]),
+        ("Size,10 kg,20 kg/Small,5,6", [row("Size=Small|10 kg=5|20 kg=6")]),
+        ("Who,,Tolls,/Boat,Flag,Up,Down/Skua,NL,4,7", [row("Who Boat=Skua|Who Flag=NL|Tolls Up=4|Tolls Down=7")]),
+        ("# Saved today/Boat,Toll/Skua,4", ["[a] # Saved today", row("Boat=Skua|Toll=4")]),
+        ("Boat,Toll/Tern,/Skua,4", [row("Boat=Tern"), row("Boat=Skua|Toll=4")]),
+        ("Field,Value/Type,Barge/Owner,Ada", ["[a] The Type is Barge. ¶ The Owner is Ada."]),
         (
             "Boat,Up,Down/Skua,4,7/,4,7",
-            ["[a] For Skua (Boat), the Up is 4, and the Down is 7.", "[a] the Up is 4, and the Down is 7."],
+            ["[a] For Skua (Boat), the Up is 4, and the Down is 7.", "[a] The Up is 4, and the Down is 7."],
         ),
         ("Skua,Ada,1991/Tern,Bo,2003", ["[a] Skua; Ada; 1991 ¶ Tern; Bo; 2003"]),
         (
@@ -73,6 +83,7 @@ def test_a_csv_row_is_cited_whole_and_a_stray_quotation_mark_costs_nothing(docum
             "Boat,Toll/Skua,4//Keepers/Name,Lock/Ada,Upper",
             [row("Boat=Skua|Toll=4"), row("Name=Ada|Lock=Upper", "a (Keepers)")],
         ),
+        ("Boat,Toll/Skua,4//,Name,Lock/,Ada,Upper", [row("Boat=Skua|Toll=4"), row("Name=Ada|Lock=Upper")]),
         ("Boat,Toll/Skua,4//Tern,-", [row("Boat=Skua|Toll=4"), row("Boat=Tern|Toll=-")]),
     ],
 )
@@ -89,7 +100,35 @@ def test_merged_cells_stand_in_each_row_and_column(passages_of):
         row("Lock=Lower|Boats Down=1", "a (South)"),
     ]
     form = "<table><tr><th>Type<td>Barge<th>Flag<td>Dutch<tr><th>Crew<td colspan=3><ul><li>Ada<li>Bo</ul></table>"
-    assert passages_of("a.html", form) == ["[a] Type: Barge; Flag: Dutch ¶ Crew: Ada, Bo"]
+    assert passages_of("a.html", form) == ["[a] The Type is Barge. The Flag is Dutch. ¶ The Crew is Ada, Bo."]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "passages"),
+    [
+        ("a.html", "<table><th>Boat<th>Flag</table><table><td>Skua<td>NL</table>", [row("Boat=Skua|Flag=NL")]),
+        ("a.html", "<table><th>Boat<td>Skua<td>Tern<tr><th>Flag<td>NL<td>BE", [row("Boat=Flag|Skua=NL|Tern=BE")]),
+        ("a.html", "<table><td>Boat<td>Log<tr><td>Skua<td><h4>May</h4><p>Sold.", [row("Boat=Skua|Log=May Sold.")]),
+        (
+            "a.html",
+            "<table><th>Boat<th>Paid<th>Sold<tr><td>Skua<td><img alt=Yes><td><input type=checkbox>",
+            [row("Boat=Skua|Paid=Yes|Sold=no")],
+        ),
+        ("a.md", "| | |\n|-|-|\n|Keel|Oak|\n|Mast|Pine|", ["[a] The Keel is Oak. ¶ The Mast is Pine."]),
+        (
+            "a.txt",
+            "Boat  Flag  Built\nSkua        1991\nTern  BE    2003",
+            [row("Boat=Skua|Built=1991"), row("Boat=Tern|Flag=BE|Built=2003")],
+        ),
+        (
+            "a.org",
+            "See this.\nAnd this.\n| Boat | Flag |\n|--+--|\n| Skua | NL |\nEnd.",
+            ["[a] See this. ¶ And this.", row("Boat=Skua|Flag=NL"), "[a] End."],
+        ),
+    ],
+)
+def test_each_way_of_setting_a_table_keeps_its_rows(name, source, passages, passages_of):
+    assert passages_of(name, source) == passages
 
 
 @pytest.mark.parametrize("second_page", ["Tern,5", "Boat,Toll/Tern,5"])
@@ -97,6 +136,11 @@ def test_a_table_goes_on_over_a_page_and_its_caption_holds_for_it_alone(second_p
     elements = [table("Boat,Toll/Skua,4", 1), table(second_page, 2), Block("Table 2. Tolls"), Block("Pay there.")]
     title = "a (Table 2. Tolls)"
     assert shown(*elements) == [row("Boat=Skua|Toll=4", title), row("Boat=Tern|Toll=5", title), "[a] Pay there."]
+
+
+def test_a_column_name_that_is_too_long_to_repeat_is_read_whole_once():
+    name = "Say how it went " * 30 + "today"
+    assert [name in passage for passage in shown(table(f"Boat,Toll,{name}/Skua,4,well"))] == [True, False]
 
 
 def test_each_part_of_a_long_row_keeps_the_rows_header():
@@ -152,6 +196,7 @@ def test_passages_keep_their_relations(document_of):
         (["Mercury (planet)", "Its orbit"], "Mercury (planet) (Its orbit)"),
         (["Heron", "1. Scope"], "Heron (1. Scope)"),
         (["Heron", "Heron"], "Heron"),
+        (["Heron", "sail(speed)"], "Heron (sail speed)"),
     ],
 )
 def test_a_title_leads_with_its_subject(headings, title):

@@ -9,46 +9,6 @@ from hypothesis import strategies as st
 from edgewise.workflows.documents.formats import html, markdown, org, plain_text, rst
 from edgewise.workflows.documents.model import DocumentFile
 from edgewise.workflows.documents.passages import Passage, make_passages
-from edgewise.workflows.documents.tables import reword
-
-TEXT = """Canal
-=====
-
-Zoë Brae
---------
-
-She keeps the upper lock, which lies to the north of the
-town. Her duties are:
-
-- Opening the gates
-- Counting boats
-
-Table 1: Boats
-
-| Boat | Owner     | Built |
-|------|-----------|-------|
-| Skua | Piet Lomm | 1991  |
-| Tern | Ada Voss  | 2003  |
-"""
-PROSE = "She keeps the upper lock, which lies to the north of the town. Her duties are:"
-BOATS = [
-    reword([("Boat", "Skua"), ("Owner", "Piet Lomm"), ("Built", "1991")]),
-    reword([("Boat", "Tern"), ("Owner", "Ada Voss"), ("Built", "2003")]),
-]
-ONE_DOCUMENT = {
-    "a.txt": TEXT,
-    "a.md": TEXT,
-    "tabs.txt": TEXT.partition("|")[0] + "Boat\tOwner\tBuilt\nSkua\tPiet Lomm\t1991\nTern\tAda Voss\t2003",
-    "spaces.txt": TEXT.partition("|")[0] + "Boat  Owner      Built\nSkua  Piet Lomm  1991\nTern  Ada Voss   2003",
-    "a.org": "#+TITLE: Canal\n* Zoë Brae :staff:\n" + TEXT.partition("--\n\n")[2].replace("Table", "#+CAPTION: Table"),
-    "a.rst": TEXT.partition("Table")[0]
-    + ".. csv-table:: Table 1: Boats\n   :header: Boat,Owner,Built\n\n   Skua,Piet Lomm,1991\n   Tern,Ada Voss,2003",
-    "a.html": f"""<title>Site</title><h1>Canal</h1><h2><div>Zoë Brae</div></h2><p>{PROSE}
-        <ul><li>Opening the gates<li><p>Counting boats</ul><table><caption>Table 1: Boats</caption>
-        <tr><td><p><b>Boat</b><td><p><b>Owner</b><td><p><b>Built</b>
-        <tr><td><p>Skua<td><p>Piet Lomm<td>1991<tr><td>Tern<td>Ada<br>Voss<td>2003</table>""",
-    "a.json": json.dumps({"title": "Canal", "text": TEXT.partition("=\n")[2]}, indent=1, ensure_ascii=False),
-}
 
 
 def quote(document, words):
@@ -56,17 +16,6 @@ def quote(document, words):
     passage = next(passage for passage in document.passages if words in passage.text)
     start = passage.text.index(words)
     return Passage.from_json(passage.to_json()).quote(start, start + len(words))
-
-
-@pytest.mark.parametrize("name", ONE_DOCUMENT)
-@pytest.mark.parametrize(
-    ("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r"), ("cp1252", "\r\n")]
-)
-def test_one_document_gives_the_same_passages_however_it_was_saved(name, encoding, line_end, passages_of):
-    assert passages_of(name, ONE_DOCUMENT[name].replace("\n", line_end).encode(encoding), "cp1252") == [
-        f"[Zoë Brae (Canal)] {PROSE} ¶ Opening the gates ¶ Counting boats",
-        *(f"[Zoë Brae (Canal, Table 1: Boats)] {boat}" for boat in BOATS),
-    ]
 
 
 @pytest.mark.parametrize(
@@ -87,11 +36,23 @@ def test_one_document_gives_the_same_passages_however_it_was_saved(name, encodin
         ("<details><summary>Dogs</summary>On a lead.</details>", "Dogs ¶ On a lead."),
         ("It has 12<sup>3</sup> gates and 10<sup><a href=#n>4</a></sup> keys.", "It has 12 gates and 10 keys."),
         ("On the 2<sup>nd</sup>, 10<sup>4</sup> m<sup>3</sup> ran out.", "On the 2nd, 10^4 m^3 ran out."),
+        (
+            "It has 12<sup>1)</sup> gates, 8<sup>iv</sup> keys and 2<sup>n+1</sup>.",
+            "It has 12 gates, 8 keys and 2^n+1.",
+        ),
+        ("<style>.c{vertical-align:super}</style>It has 12<span class=c>3</span> gates.", "It has 12 gates."),
+        ("It has 12<a href=#n>3</a> gates, by rule <a href=#r>4</a>.", "It has 12 gates, by rule 4."),
+        ("<p>These may sign:<ul><li><a href=#k>The keeper</a></ul>", "These may sign: ¶ The keeper"),
+        ("Boat <input value=Skua> at <select><option>Low<option selected>Top</select> .", "Boat Skua at Top ."),
+        ("<p>Pick<div><select><option>one</div><p>It is open.", "Pick ¶ one ¶ It is open."),
+        ("<nav>Home<p>It is open.", "Home ¶ It is open."),
+        (f"<p>It is open. &#{'9' * 5000};", "It is open. \ufffd"),
+        ("<p>It is open. " + "a <b " * 20_000 + ">", "It is open. a"),
         ("<div><nav><a>Home</a></div><p>It is open.", "It is open."),
         ("<![ endif]><![foo]>It is <b>op</b>en.<script>'<p>no'</script>", "It is open."),
         ("<center>Skua</center><center>Tern</center>", "Skua ¶ Tern"),
         ("Keeper: Ada<br>Deputy: Bo, who<br>rows", "Keeper: Ada ¶ Deputy: Bo, who rows"),
-        ("<dl><dt>Keeper<dd>Ada<dt>Deputy<dd>Bo</dl>", "Keeper: Ada ¶ Deputy: Bo"),
+        ("<dl><dt>Keeper<dd>Ada<dt>Deputy<dd>Bo</dl>", "The Keeper is Ada. ¶ The Deputy is Bo."),
         ("<h2>Table of contents</h2><ul><li><a href=#a>Tolls</a></ul><p>Pay.<a href=#a>¶</a>", "Pay."),
         ("<table><tr><td>Menu<td><table><tr><td>It is open.</table></table>", "Menu ¶ It is open."),
         ('<head><script src="a.js"/></head><p>It is open.</p>', "It is open."),
@@ -123,6 +84,23 @@ def test_a_page_is_cited_by_line_and_names_an_end_that_is_lost(document_of):
         (5, "Two is new."),
     ]
     assert "never closed" in document.omissions[0]
+    assert "never closed" in document_of("a.html", "<p>One.<style>p{}<p>Two.").omissions[0]
+    assert not document_of("a.html", "<p>One.<style>p{}</style>").omissions
+
+
+@pytest.mark.parametrize(
+    ("head", "title"),
+    [("<title>Ferry Skua</title>", "Timetable (Ferry Skua)"), ("<title>Timetable | Ferries</title>", "Timetable")],
+)
+def test_a_pages_title_stands_above_a_heading_that_it_does_not_repeat(head, title, passages_of):
+    assert passages_of("a.html", f"{head}<h1>Timetable</h1><p>It leaves at six.") == [f"[{title}] It leaves at six."]
+
+
+def test_the_heading_of_a_side_bar_holds_for_it_alone(passages_of):
+    assert passages_of("a.html", "<h1>Ada</h1><aside><h1>Bo</h1><p>He sails.</aside><p>She rows.") == [
+        "[Bo (Ada)] He sails.",
+        "[Ada] She rows.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -135,6 +113,10 @@ def test_a_page_is_cited_by_line_and_names_an_end_that_is_lost(document_of):
         ("a.md", "- [ ] Paint it\n- [x] Oil it", "To do: Paint it ¶ Done: Oil it"),
         ("a.md", "**Born:** Ghent\n**Died:** Bruges", "Born: Ghent ¶ Died: Bruges"),
         ("a.md", "<script> is banned.\n\nAsk Ada.", "<script> is banned. ¶ Ask Ada."),
+        ("a.md", "<?php is banned.\n\n<STYLE> too.\n\nAsk Ada.", "<?php is banned. ¶ <STYLE> too. ¶ Ask Ada."),
+        ("a.md", "{% comment %}\n\nOld.\n\n{% endcomment %}\n\nNew. {/* Older. */}", "New."),
+        ("a.md", "> [!tip] Tolls\n> Pay now.\n\nSign here:\n\n- [Ada](#ada)", "Tolls ¶ Pay now. ¶ Sign here: ¶ Ada"),
+        ("a.rst", ".. deprecated:: 2.0\n\n   Row\0\n   home.", "Deprecated since 2.0 ¶ Row home."),
         ("a.md", "<div hidden>\n\nOld.\n\n</div>\n\n<!-- Older.\n\nOldest. -->\n\nNew.", "New."),
         ("a.md", "".join(f"{'  ' * n}- a\n" for n in range(40)) + "\nEnd.", "a ¶ " * 40 + "End."),
         ("a.md", '- [Tolls](#tolls)\n\nSee [the map]({% link "a map" %}).', "See the map."),
@@ -144,7 +126,7 @@ def test_a_page_is_cited_by_line_and_names_an_end_that_is_lost(document_of):
             "See Ada, *x* and it.",
         ),
         ("a.rst", ".. toctree::\n\n   intro\n\n.. seealso:: Tolls\n   :class: a\n\n   Pay *now*.", "Tolls ¶ Pay now."),
-        ("a.rst", ":Keeper: Ada\n\n:Depth: 10\\ :sup:`2` cm", "Keeper: Ada ¶ Depth: 10^2 cm"),
+        ("a.rst", ":Keeper: Ada\n\n:Depth: 10\\ :sup:`2` cm", "The Keeper is Ada. ¶ The Depth is 10^2 cm."),
         (
             "a.org",
             "It is +Bo's+ [[u][Ada's]] *new* boat.\n# No.\n* COMMENT Old\n** Older\nNo.",
@@ -166,6 +148,11 @@ def test_markup_is_read_as_it_is_shown(name, source, shown, passages_of):
     [
         ("a.txt", "Ada Voss\n---\n\nShe rows.\n\nPiet Lomm\n---\n- Born in Ghent"),
         ("a.txt", "# Ada Voss\nShe rows.\n\n# Piet Lomm\n\n1. Born in Ghent"),
+        ("a.txt", "Ada Voss\n========\nShe rows.\nPiet Lomm\n=========\n- Born in Ghent"),
+        ("a.txt", "== Ada Voss ==\nShe rows.\n\n== Piet Lomm ==\n- Born in Ghent"),
+        ("a.rst", "Ada Voss\n---\n\nShe rows.\n\n.. rubric:: Piet Lomm\n\n* Born in Ghent"),
+        ("a.md", "**Ada Voss**\nShe rows.\n\n**Piet Lomm**  \nBorn in Ghent"),
+        ("a.html", "<h2><div>Ada Voss</div></h2><p>She rows.<h2><p>Piet Lomm</p></h2><ul><li>Born in Ghent"),
         ("a.rst", "Ada Voss\n--------\n\nShe rows.\n\nPiet Lomm\n---------\n\n* Born in Ghent"),
         ("a.org", "* Ada Voss\nShe rows.\n* Piet Lomm\n- Born in Ghent"),
         ("a.md", "**Ada Voss**\n\nShe rows.\n\n__Piet Lomm__\n\n- Born in Ghent"),
@@ -177,6 +164,25 @@ def test_each_way_of_setting_a_heading_opens_a_section(name, source, passages_of
     assert passages == ["[Ada Voss] She rows.", "[Piet Lomm] Born in Ghent"]
 
 
+def test_a_number_alone_makes_a_heading_and_among_others_an_item(passages_of):
+    assert passages_of("a.txt", "Read on.\n\n1. Terms\n\nDo this:\n\n1. Pay\n\n2. Sail\n\nThat is all.") == [
+        "[a] Read on.",
+        "[a (1. Terms)] Do this: ¶ Pay ¶ Sail ¶ That is all.",
+    ]
+
+
+def test_a_wrapped_sentence_is_cited_as_it_stands_and_unwrapped_lines_are_paragraphs(document_of):
+    document = document_of("a.txt", "\nShe was born in a small town to the north of\nGhent. She rows.")
+    cited = [quote(document, words) for words in ("north of Ghent.", "She rows.")]
+    assert [(block.line, block.text) for block in cited] == [(2, "north of\nGhent."), (3, "She rows.")]
+    lines = [(f"Line {number} says this. " * 12).strip() for number in range(3)]
+    assert [passage.text for passage in document_of("a.txt", "\n".join(lines)).passages] == lines
+
+
+def test_a_heading_with_nothing_under_it_is_text(passages_of):
+    assert passages_of("a.md", "# Diary\n\n## Lunch with Ada on Friday") == ["[Diary] Lunch with Ada on Friday"]
+
+
 @pytest.mark.parametrize(
     "fields",
     [
@@ -186,7 +192,7 @@ def test_each_way_of_setting_a_heading_opens_a_section(name, source, passages_of
     ],
 )
 def test_front_matter_gives_the_title_and_its_other_fields(fields, passages_of):
-    assert passages_of("a.md", f"{fields}\nAll open.") == ["[Locks: a list] kept by: Ada", "[Locks: a list] All open."]
+    assert passages_of("a.md", f"{fields}\nAll open.") == ["[Locks: a list] kept by Ada.", "[Locks: a list] All open."]
 
 
 def test_markup_is_cited_as_it_is_written(document_of):
@@ -232,6 +238,8 @@ def test_a_quote_always_stands_in_the_file_at_its_line(module, seed):
     [
         ([{"title": "Skua", "text": "", "content": "It sank.", "year": 1991}], ["[Skua] It sank. ¶ year: 1991"]),
         ({"version": 1, "items": [{"name": "Skua", "body": "It sank."}]}, ["[Skua] It sank."]),
+        ({"data": {"items": [{"text": "It sank.", "tags": ["old", "wet"]}]}}, ["[] It sank. ¶ tags: old, wet"]),
+        ({"text": "It sank.", "sections": [{"title": "Skua", "text": "Old."}]}, ["[] It sank.", "[Skua] Old."]),
         (["It sank.", "It rose."], ["[] It sank.", "[] It rose."]),
         ([{"contents": '"Skua"\nIt sank.'}, {"contents": "It rose.\nSo."}], ["[Skua] It sank.", "[] It rose. ¶ So."]),
     ],

@@ -8,7 +8,7 @@ from turbohtml import Document, Element, Text, parse
 from edgewise.data_builders import DataError
 from edgewise.data_builders.io.decoding import encoding_of
 
-from ..model import TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Kind, Row, Table, plain, superscript
+from ..model import BOLD_LEVEL, TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Kind, Row, Table, plain, superscript
 from .html_styles import apply_styles
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -16,41 +16,64 @@ _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
     footer form header hgroup hr legend li main menu ol p pre section summary table td th tr ul""".split()
 ).union(_HEADINGS)
-_SPACED = frozenset(["br", "button", "img", "input", "label", "textarea"])
+_SPACED = frozenset(["br", "button", "img", "input", "label", "option", "textarea"])
 _TITLE_CLASS = "p.title:not(div *), p.MsoTitle"  # As Google Docs and Word export it.
 
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
 _EMPTY_IN_XHTML = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>\n]*/>")
 _UNCLOSED = ("eof-in-comment", "eof-in-tag")
+_NOTE_NUMBER = re.compile(r"\[?\d{1,3}\]?")
+_FILLED_FIELD = "input[value]:is(:not([type]), [type=text], [type=number], [type=date], [type=email], [type=tel])"
+_MAX_NAME_LENGTH = 60  # Of a column.
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
     page = _parse(file)
     if page.select_one('meta[name="generator"][content="edgewise"]'):
         raise DataError("it is an evidence page, which would repeat an earlier answer")
-    if any(error.code in _UNCLOSED for error in page.errors):
+    for element in _unclosed(page, "nav, option"):
+        element.tag = "div"
+    if any(error.code in _UNCLOSED for error in page.errors) or _unclosed(page, "del, iframe, s, script, style"):
         file.omissions.append("its end, which lies in a tag or a comment that is never closed")
     title = page.select_one("head > title")
     elements = page_elements(page)
-    first = elements[0] if elements and isinstance(elements[0], Block) else Block("")
-    if title and title.text.strip() and not (first.kind == "heading" and first.level <= TOP_LEVEL):
-        yield Block(plain(title.text), "heading", TOP_LEVEL, title.source_line)
+    if title and title.text.strip():
+        yield from _title(Block(plain(title.text), "heading", TITLE_LEVEL, title.source_line), elements)
     yield from elements
+
+
+def _unclosed(page: Document, selector: str) -> list[Element]:
+    """Those of these elements that have no end tag, and so take in the rest of the page."""
+    found = []
+    last = page.select_one("body")
+    while isinstance(last, Element):
+        if last.matches(selector) and last.source_location and not last.source_location.end_tag:
+            found.append(last)
+        last = last.children[-1] if last.children else None
+    return found
+
+
+def _title(title: Block, elements: list[Block | Table]) -> Iterator[Block]:
+    """The page's title stands above its headings, unless it only repeats the first at the top level."""
+    headings = (each for each in elements if isinstance(each, Block) and each.kind == "heading")
+    top = next((heading.text.lower() for heading in headings if heading.level <= TOP_LEVEL), None)
+    if top is None or not (top in title.text.lower() or title.text.lower() in top):
+        yield title
 
 
 def _parse(file: DocumentFile) -> Document:
     """A declared encoding holds, unless the page has since been saved as Unicode."""
     in_xml = _XML_ENCODING.match(file.data)
-    page = parse(file.data, encoding=in_xml[1].decode() if in_xml else None)
+    page = parse(file.data, encoding=in_xml[1].decode() if in_xml else None, source_locations=True)
     is_declared = page.encoding_confidence == "certain" and not str(page.encoding).startswith("UTF")
     if is_declared and encoding_of(file.data, [file.data], page.encoding) == page.encoding:
         return page
-    return parse(_EMPTY_IN_XHTML.sub("", file.text()))
+    return parse(_EMPTY_IN_XHTML.sub("", file.text()), source_locations=True)
 
 
 def page_elements(page: Document, first_line: int = 1) -> list[Block | Table]:
     """The blocks of a page, or of a piece of one. Each has its white space folded, as in a browser."""
-    reader = _Reader(apply_styles(page), set(page.select(_TITLE_CLASS)), first_line - 1)
+    reader = _Reader(page, first_line - 1)
     for body in page.select("body"):
         reader.visit(body)
     return reader.elements
@@ -59,9 +82,11 @@ def page_elements(page: Document, first_line: int = 1) -> list[Block | Table]:
 class _Reader:
     """Walks a page, and gathers its text into blocks."""
 
-    def __init__(self, bold: set[Element], titles: set[Element], line_offset: int) -> None:
+    def __init__(self, page: Document, line_offset: int) -> None:
         self.elements: list[Block | Table] = []
-        self.bold, self.titles, self.line_offset = bold, titles, line_offset
+        self.bold, self.raised = apply_styles(page)
+        self.titles = set(page.select(_TITLE_CLASS))
+        self.line_offset = line_offset
         self.kind: Kind = "paragraph"
         self.level = 0
         self.line = 1
@@ -80,12 +105,12 @@ class _Reader:
     def _end_block(self) -> None:
         if self.in_one_piece:
             self.pieces.append(" ")
-        elif self.is_jump and self.kind == "item":  # An entry of a table of contents.
-            self._start_block()
         elif self.first_line:
             line = self.first_line + self.line_offset
             text = "".join(self.pieces).strip() if self.kind == "code" else plain("".join(self.pieces))
-            self.elements.append(Block(text, self.kind, self.level, line, is_bold=self.is_bold, links=self.links or ()))
+            block = Block(text, self.kind, self.level, line, is_bold=self.is_bold, is_jump=self.is_jump)
+            block.links = self.links or ()
+            self.elements.append(block)
             self._start_block()
 
     def _add_text(self, text: str) -> None:
@@ -109,17 +134,21 @@ class _Reader:
             if not self.in_one_piece and self._read_as_table(element):
                 return
             self._enter_block(element)
-        elif tag == "sup":
+        elif element in self.raised:
             self._add_superscript(element)
             return
         elif tag == "a" and (target := element.attr("href")):
+            if "#" in target and self._is_note_number(element):
+                return
             self.links.append(target)
             self.in_jump = target.startswith("#") and len(target) > 1
         elif tag in _SPACED:
             self.pieces.append(" ")
             self.follows_break = tag == "br"
+            self._add_text(self._shown_by(element))
         self.in_bold = self.in_bold or element in self.bold
 
+        num_before = len(self.elements)
         for child in element.children:
             if isinstance(child, Text):
                 self._add_text(child.text)
@@ -129,12 +158,37 @@ class _Reader:
         if tag in _BLOCKS:
             self.in_one_piece = outer[2]
             self._end_block()
+        if tag == "aside":
+            self._close_headings(num_before)
         self.kind, self.level, self.in_one_piece, self.in_bold, self.in_jump = outer
+
+    def _close_headings(self, start: int) -> None:
+        """The headings of a side bar hold for it alone, and the section around it goes on below."""
+        blocks = [each for each in self.elements[start:] if isinstance(each, Block)]
+        headings = [block for block in blocks if block.kind == "heading" or block.is_bold]
+        for heading in headings:
+            heading.level += BOLD_LEVEL * (heading.kind == "heading" and heading.level < BOLD_LEVEL)
+        if headings:
+            self.elements.append(Block("", "heading", BOLD_LEVEL))
+
+    def _is_note_number(self, link: Element) -> bool:
+        """Whether a link is a number that touches the word before it. A style sheet elsewhere raises it."""
+        before = "".join(self.pieces[-3:])[-1:]
+        return (before.isalnum() or before in tuple(".,;%”")) and _NOTE_NUMBER.fullmatch(link.text) is not None
+
+    def _shown_by(self, element: Element) -> str:
+        """The text of a filled field, and in a table's cell what a tick or an icon stands for."""
+        in_cell = self.in_one_piece and self.kind != "heading"
+        if element.tag == "img" and in_cell and element.parent and not (self.links or element.parent.text.strip()):
+            return element.attr("alt") or ""
+        if element.tag == "input" and in_cell and element.attr("type") == "checkbox":
+            return "yes " if element.checked else "no "
+        return f"{element.attr('value')} " if element.tag == "input" and element.matches(_FILLED_FIELD) else ""
 
     def _enter_block(self, element: Element) -> None:
         tag = element.tag
         if self.in_one_piece:
-            if tag == "li" and self.first_line:
+            if tag in ("li", "tr") and self.first_line:
                 while not self.pieces[-1].strip():
                     self.pieces.pop()
                 last = self.pieces.pop().rstrip()
@@ -198,8 +252,13 @@ def _lays_out_page(table: Element) -> bool:
     rows = _table_rows(table)
     if any(_children(row, "th") for row in rows[:2]) and any(_children(row, "td") for row in rows[:5]):
         return False
-    is_one_column = all(len(_children(row, "td", "th")) <= 1 for row in rows)
-    return is_one_column or any(row.select_one("table, h1, h2, h3, h4, pre, p + p + p + p") for row in rows)
+    cells = [_children(row, "td", "th") for row in rows]
+    if max(map(len, cells), default=0) <= 1:
+        return True
+    names = [cell.text.strip() for cell in cells[0]]
+    if len(rows) > 1 and len(names) == len(cells[1]) > 1 and all(0 < len(name) < _MAX_NAME_LENGTH for name in names):
+        return False
+    return any(row.select_one("table, h1, h2, h3, h4, pre, p + p + p + p") for row in rows)
 
 
 def _span(cell: Element, name: str) -> int:

@@ -1,4 +1,4 @@
-"""What a page's tags and its own style sheets hide, strike out and set in bold."""
+"""What a page's tags and its own style sheets hide, strike out, raise and set in bold."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,9 @@ from itertools import islice
 from turbohtml import Document, Element
 
 _UNSEEN = """audio, canvas, datalist, del, dialog:not([open]), iframe, math annotation, nav, noembed, noframes,
-    noscript, rp, rt, s, script, select, strike, style, svg, template, video, [role=navigation], [role=search],
-    [role=doc-noteref], .headerlink, .mw-editsection, .sortkey, .MsoCommentReference, .MsoCommentText,
-    div:has(> p > a[href^='#cmnt_ref'])"""
+    noscript, option:not([selected]), rp, rt, s, script, strike, style, svg, template, video, [role=navigation],
+    [role=search], [role=doc-noteref], .headerlink, .line-through, .mw-editsection, .sortkey, .MsoCommentReference,
+    .MsoCommentText, table[summary*=navigation i], div:has(> p > a[href^='#cmnt_ref'])"""
 _HIDDEN = "[hidden], .hidden:not([class*=':']), .d-none:not([class*='-block'], [class*='-flex'])"
 # A reader can open these, as the answers of a folded FAQ or the pages of a set of tabs.
 _FOLDED = """body, html, [hidden=until-found], [role=tabpanel], [role=region], dt + dd,
@@ -19,27 +19,30 @@ _FOLDED = """body, html, [hidden=until-found], [role=tabpanel], [role=region], d
 _PERMALINK_MARKS = " \n#¶§🔗↩↑\ufe0e"
 _CONTROL_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
 
-_DECLARATION = re.compile(r"(?<![\w-])(display|visibility|text-decoration(?:-line)?|font-weight)\s*:\s*([^;!]*)")
+_DECLARATION = re.compile(
+    r"(?<![\w-])(display|visibility|text-decoration(?:-line)?|font-weight|vertical-align)\s*:\s*([^;!]*)"
+)
 _BOLD = re.compile(r"bold|[6-9]00")
 _RULE_PART = re.compile(r"([^{}]*)([{}]|\Z)")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->|@(?:import|charset)[^;]*;", re.DOTALL)
 _MAX_RULES = 300  # Each is matched against the whole page.
 
 
-def apply_styles(page: Document) -> set[Element]:
-    """Take out of the page what is not shown or is struck out, and return the elements that are bold."""
+def apply_styles(page: Document) -> tuple[set[Element], set[Element]]:
+    """Take out of the page what is not shown or is struck out, and return the bold elements and the raised ones."""
     hidden = set(page.select(_HIDDEN))
     struck = set(page.select(_UNSEEN))
     bold = set(page.select("b, strong"))
+    raised = set(page.select("sup"))
     for elements, name, value in _declarations(page):
         if name == "font-weight":
-            affected, holds = bold, bool(_BOLD.match(value))
-        elif name.startswith("text-decoration"):
-            affected, holds = struck, True
-            elements = elements if "line-through" in value else []
-        else:
-            affected, holds = hidden, value in ("none", "hidden")
-        (affected.update if holds else affected.difference_update)(elements)
+            (bold.update if _BOLD.match(value) else bold.difference_update)(elements)
+        elif name in ("display", "visibility"):
+            (hidden.update if value in ("none", "hidden") else hidden.difference_update)(elements)
+        elif "line-through" in value:
+            struck.update(elements)
+        elif value == "super":
+            raised.update(elements)
 
     struck.update(link for link in page.select("a[href^='#']") if not link.text.strip(_PERMALINK_MARKS))
     for element in struck.union(hidden - _folded(page, hidden) if hidden else ()):
@@ -47,7 +50,7 @@ def apply_styles(page: Document) -> set[Element]:
             element.clear()
         else:
             element.extract()
-    return bold
+    return bold, raised
 
 
 def _declarations(page: Document) -> Iterator[tuple[list[Element], str, str]]:

@@ -18,6 +18,7 @@ from .plain_text import text_elements
 # As Hub data sets, Haystack, Pyserini, LangChain and mail exports name them.
 _TEXT_FIELDS = ("text", "content", "contents", "page_content", "body", "paragraph", "sentences")
 _TITLE_FIELDS = ("title", "name", "subject")
+_LIST_FIELDS = ("documents", "docs", "passages", "sections", "texts")
 _METADATA_FIELDS = ("metadata", "meta")
 _CITED_FIELDS = {"id": "id", "_id": "id", "url": "url", "page": "page"}
 _LINE_IN_PLACE = re.compile(r"line (\d+)(?:, record \d+)?$")
@@ -35,23 +36,36 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 
 
 def _unwrapped(record: Record) -> list[Record]:
-    """The record, or those that it only holds, as `{"documents": [...]}` does."""
-    if record.fault or not isinstance(record.value, dict) or _text_of(_flat_fields(record.value)):
+    """The record with its sections, or those that it only holds, as `{"data": {"documents": [...]}}` does."""
+    if record.fault or not isinstance(record.value, dict):
         return [record]
+    inner = _inner_records(record.value, record.place)
+    return [record, *inner] if _has_text(record.value) or not inner else inner
+
+
+def _inner_records(fields: dict[str, Any], place: str) -> list[Record]:
+    is_wrapper = not _has_text(fields)
     inner = []
-    for name, value in record.value.items():
+    for name, value in fields.items():
         items = value if isinstance(value, list) else [value]
-        holds_texts = any(isinstance(item, dict) and _text_of(_flat_fields(item)) for item in items)
-        if holds_texts or (name.lower() in ("documents", "passages", "texts") and isinstance(value, list)):
-            inner += [Record(f"{record.place}, {name}[{number}]", item) for number, item in enumerate(items)]
-    return inner or [record]
+        is_list_of_texts = isinstance(value, list) and name.lower() in _LIST_FIELDS
+        if is_list_of_texts or (is_wrapper and any(map(_has_text, items))):
+            for number, item in enumerate(items):
+                inner += _unwrapped(Record(f"{place}, {name}[{number}]", item))
+        elif is_wrapper and isinstance(value, dict):
+            inner += _inner_records(value, f"{place}, {name}")
+    return inner
+
+
+def _has_text(value: object) -> bool:
+    return isinstance(value, dict) and bool(_text_of(_flat_fields(value)))
 
 
 def _record_elements(record: Record) -> list[Block | Table]:
     own_fields = {"text": record.value} if isinstance(record.value, str) else record.fields()
     fields = _flat_fields(own_fields)
     title, text = _title_and_text(fields)
-    others = [f"{name}: {value}" for name, value in own_fields.items() if _is_fact(name, value, title)]
+    others = list(_facts(own_fields, title, text))
     if _SURROGATE.search(" ".join([title, text, *others])):
         raise DataError("the text has half of a surrogate pair")
 
@@ -101,8 +115,12 @@ def _title_and_text(fields: dict[str, Any]) -> tuple[str, str]:
     return title, text
 
 
-def _is_fact(name: str, value: object, title: str) -> bool:
-    """Whether a field says something beside the text, as "born" or "summary" does."""
-    name = name.strip().lower()
-    is_used = name in _TEXT_FIELDS or name in _CITED_FIELDS or name.endswith("_id") or str(value) == title
-    return isinstance(value, str | int | float) and value != "" and not is_used
+def _facts(fields: dict[str, Any], title: str, text: str) -> Iterator[str]:
+    """The fields that say something beside the text, as "born" or "tags" does."""
+    for name, value in fields.items():
+        key = name.strip().lower()
+        if isinstance(value, list) and key not in (*_TEXT_FIELDS, *_LIST_FIELDS):
+            value = ", ".join(item for item in value if isinstance(item, str))
+        is_used = key in _CITED_FIELDS or key.endswith("_id") or str(value) == title
+        if isinstance(value, str | int | float) and str(value).strip() and not (is_used or str(value).endswith(text)):
+            yield f"{name}: {value}"

@@ -18,8 +18,12 @@ _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STR
 _OPTIONS |= Options.ENABLE_TASKLISTS | Options.ENABLE_WIKILINKS
 _INLINE = frozenset(["Emphasis", "Strong", "Strikethrough", "Link", "Image"])
 
-# Obsidian's comments, outside code.
-_COMMENT = re.compile(r"(?P<code>```(?s:.*?)(?:```|\Z)|`[^`\n]*`)|(?<![\w%])%%(?:.*?%%|(?=\s)(?s:.*?)%%)")
+# The comments of Obsidian, Jekyll and MDX, outside code.
+_COMMENT = re.compile(
+    r"""(?P<code>```(?s:.*?)(?:```|\Z) | `[^`\n]*`) | (?<![\w%])%%(?:.*?%%|(?=\s)(?s:.*?)%%)
+    | \{%-?\ ?comment\ ?-?%\} (?s:(?!\{%-?\ ?comment).)*? endcomment\ ?-?%\} | \{/\* (?s:(?!\{/\*).)*? \*/\}""",
+    re.VERBOSE,
+)
 # Obsidian's highlights, call-outs and block ids, a heading's id, and the opening lines of admonitions.
 _EXTENSIONS = re.compile(
     r"""(?<![\w=])==(?P<shown>[^\s=](?:[^=\n]*[^\s=])?)== | \A\[![\w-]+\][+-]? | \s\^[a-zA-Z\d-]{4,}\Z | \{\#[\w-]+\}\Z
@@ -28,7 +32,8 @@ _EXTENSIONS = re.compile(
 )
 _TEMPLATED_TARGET = re.compile(r"\]\(\{[{%][^\n)]{1,300}\)")  # As Jekyll and Hugo write one.
 _CONTENTS_ENTRY = re.compile(r"\[[^\]]*\]\(#[^)]+\)")
-_RAW_ENDS = {"<!--": "-->", **{f"<{tag}": f"</{tag}>" for tag in ("pre", "script", "style", "textarea")}}
+_RAW_TAGS = [case(tag) for tag in ("pre", "script", "style", "textarea") for case in (str.lower, str.upper)]
+_RAW_ENDS = {"<!--": "-->", "<![CDATA[": "]]>", "<!": ">", "<?": "?>", **{f"<{tag}": f"</{tag}>" for tag in _RAW_TAGS}}
 _ESCAPED_BRACKET = "\ue000"  # It hides from the parser a "<" that would open a block which never ends.
 _FILLER = "\ue001"  # It stands for what the parser is not to see, since the parser replaces `MASK`.
 _TAG = re.compile(r"\s*<(/?)([a-zA-Z][\w-]*)")
@@ -46,11 +51,11 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 def _prepared(text: str) -> str:
     """The text at the same length, without comments, and without the openings that would swallow the rest of it."""
     text = _TEMPLATED_TARGET.sub(lambda match: match[0].replace(" ", "_"), text.replace(MASK, _FILLER))
-    if "%%" in text:
+    if any(mark in text for mark in ("%%", "endcomment", "{/*")):
         text = _COMMENT.sub(lambda match: match["code"] or re.sub(".", _FILLER, match[0]), text)
     for opening, closing in _RAW_ENDS.items():
         if opening in text:
-            last = max(0, text.rfind(closing), text.rfind(closing.upper()))
+            last = max(0, text.rfind(closing), text.rfind(closing.swapcase()))
             text = text[:last] + text[last:].replace(opening, _ESCAPED_BRACKET + opening[1:])
     return text
 
@@ -79,6 +84,7 @@ class _Inline:
         self.task = ""
         self.is_bold = True
         self.in_bold = False
+        self.opens_with_bold_line = False
 
     def add(self, event: Event) -> None:
         edge, name, details, start, end = event
@@ -90,7 +96,10 @@ class _Inline:
             self.is_bold = self.is_bold and self.in_bold
         elif name in ("SoftBreak", "HardBreak") or (name == "InlineHtml" and details.lower().startswith("<br")):
             self._show("\n", start, end)
-            self.hard_breaks += [len(self.pieces)] * (name != "SoftBreak")
+            ends_bold_line = self.is_bold and not self.in_bold and not self.hard_breaks
+            ends_call_out_title = not self.hard_breaks and self.data.startswith(b"[!", self.start)
+            self.opens_with_bold_line |= ends_bold_line
+            self.hard_breaks += [len(self.pieces)] * (name != "SoftBreak" or ends_bold_line or ends_call_out_title)
         else:
             self._show("", start, end)
             if name == "TaskListMarker":
@@ -136,7 +145,7 @@ class _Inline:
         return _EXTENSIONS.sub(lambda match: masked_except(match, "shown"), masked)
 
     def entry_starts(self, masked: str) -> list[int]:
-        """Where a line is an entry of its own: after a hard break, and among lines such as "Born: Porto"."""
+        """Where a line stands alone: after a hard break or a bold line, and among lines such as "Born: Porto"."""
         starts = {sum(map(len, self.pieces[:count])) for count in self.hard_breaks[:1000]}
         starts = {start for start in starts if not masked[start : start + 50].lstrip(" \n\0")[:1].islower()}
         if "\n" in masked and LABEL.match(masked):
@@ -200,13 +209,13 @@ class _Reader:
 
     def _blocks(self, inline: _Inline, kind: Kind, level: int) -> Iterator[Block]:
         source = self._source(inline.start, inline.end)
-        if kind == "item" and _CONTENTS_ENTRY.fullmatch(source):
-            return
         masked = inline.masked()
         line = self.line
         starts = inline.entry_starts(masked) if kind != "heading" else []
         for start, end in pairwise([0, *starts, len(source)]):
-            block = Block(source[start:end], kind, level, line, is_bold=inline.is_bold, links=inline.links or ())
+            block = Block(source[start:end], kind, level, line, links=inline.links or ())
+            block.is_bold = inline.is_bold or (inline.opens_with_bold_line and not start and bool(starts))
+            block.is_jump = _CONTENTS_ENTRY.fullmatch(source) is not None
             block.masked = None if masked == source else masked[start:end]
             if inline.task and not start:
                 block.reworded = f"{inline.task}: {block.plain_text}"
@@ -229,6 +238,7 @@ class _Reader:
             yield Block(source, "code", line=self.line)
 
     def _rows(self) -> Iterator[Row]:
+        is_form = False  # Markdown has no table without a header, so that of a form is left blank.
         for _, name, _, start, end in self.events:
             if name == "Table":
                 return
@@ -240,8 +250,11 @@ class _Reader:
                 elif event[0] == "Start":
                     inline = _Inline(self.data, event[3])
                 else:
-                    cells.append(Cell(inline.masked(), is_header=name == "TableHead" or inline.is_bold))
+                    is_header = name == "TableHead" or inline.is_bold or (is_form and not cells)
+                    cells.append(Cell(inline.masked(), is_header=is_header))
                     links += inline.links
+            if name == "TableHead":
+                is_form = [cell.text for cell in cells] == ["", ""]
             source = self._source(start, end).strip()
             yield Row(cells, self.line, text=source, links=links or ())
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, zip_longest
 
 from ..model import BOLD_LEVEL, TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Row, Table, ends_a_sentence
 from ..passages import as_heading, reads_like_heading
@@ -10,6 +10,7 @@ from ..passages import as_heading, reads_like_heading
 # The widths at which editors and mail programs wrap text.
 _NARROWEST_WRAP = 35
 _WIDEST_WRAP = 160
+_WIDEST_TABLE = 500
 # A wrapped line, with the first word of the next, is at least this share of its paragraph's longest line.
 _FULL_LINE = 0.85
 
@@ -17,8 +18,9 @@ LABEL = re.compile(r"[\s\0]*[^\W\d_a-z][\w .'’/-]{0,30}\0*:\0*\s")  # As in "A
 _BULLET = re.compile(r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)])[^\S\n]+(?=\S)")
 _UNDERLINE = re.compile(r"\s*([-=~_*#^+])\1{2,}\s*")
 _TABLE_RULE = re.compile(r"(?=.*[-=─]{2})[-=+|:\s─-╿]+")
-_HASH_HEADING = re.compile(r"(#{1,6}) +(?=\S)")
-_COLUMN_BREAKS = [re.compile(r"[|│]"), re.compile(r"\t"), re.compile(r"\s{2,}")]
+_HASH_HEADING = re.compile(r"(#{1,6}|={2,6}) +(?=\S)")
+_COLUMN_BREAK = re.compile(r"[|│]|\S(?:\t|  )")
+_EDGES = ("|", "+-", "+=", *"│┌├└")  # How the lines of a drawn table start.
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
@@ -27,16 +29,18 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 
 def text_elements(text: str, has_title: bool = False) -> Iterator[Block | Table]:
     """The whole of a text, with the headings that are marked and those that only stand like one."""
+    lines = text.split("\n")
     underlines: list[str] = []
     elements: list[Block | Table] = []
-    for first_line, lines in paragraphs(text.split("\n")):
-        headings = list(_marked_headings(lines, first_line, underlines))
-        elements += headings
-        num_used = next((number for number, line in enumerate(lines) if line), len(lines))
-        elements += paragraph_elements(lines[num_used:], first_line + num_used)
+    for first_line, paragraph in paragraphs(lines):
+        elements += _with_marked_headings(paragraph, first_line, underlines)
 
-    for number, element in enumerate(elements):
-        below = elements[number + 1] if number + 1 < len(elements) else None
+    kinds = ["", *(element.kind if isinstance(element, Block) else "table" for element in elements), ""]
+    for number, (element, below) in enumerate(zip_longest(elements, elements[1:])):
+        if isinstance(element, Block) and kinds[number] != "item" == element.kind != kinds[number + 2]:
+            line = lines[(element.line or 1) - 1].strip()
+            if below and line[0].isdecimal() and "\n" not in element.text:  # As "2. Terms", with no item beside it.
+                element = Block(line, line=element.line)
         if isinstance(element, Block) and below and _stands_like_heading(element, below):
             yield from as_heading(element, BOLD_LEVEL if number or has_title else TITLE_LEVEL)
         else:
@@ -54,63 +58,79 @@ def paragraphs(lines: Sequence[str], first_line: int = 1) -> Iterator[tuple[int,
 
 def paragraph_elements(lines: Sequence[str], first_line: int) -> Iterator[Block | Table]:
     """A table, or else paragraphs and the items of lists. Lines that were only wrapped stay together."""
-    for num_above in (0, 1):  # A caption may stand right above a table.
-        table = _table(lines[num_above:], first_line + num_above)
+    for _, run in groupby(enumerate(lines, first_line), key=lambda each: each[1].lstrip().startswith(_EDGES)):
+        numbers, texts = zip(*run, strict=True)
+        # A caption may stand right above a table.
+        num_above = int(not (_COLUMN_BREAK.search(texts[0].strip()) or _TABLE_RULE.fullmatch(texts[0])))
+        table = _table(texts[num_above:], numbers[0] + num_above)
+        yield from _blocks(texts[:num_above] if table else texts, numbers[0])
         if table:
-            yield from _blocks(lines[:num_above], first_line)
             yield table
-            return
-    yield from _blocks(lines, first_line)
 
 
-def _marked_headings(lines: list[str], first_line: int, underlines: list[str]) -> Iterator[Block]:
-    """The heading that opens a paragraph, whose lines are blanked. Each new style of underline is one level deeper."""
-    start = int(_UNDERLINE.fullmatch(lines[0]) is not None)
-    underline = _UNDERLINE.fullmatch(lines[start + 1]) if start + 1 < len(lines) else None
+def _with_marked_headings(lines: list[str], first_line: int, underlines: list[str]) -> Iterator[Block | Table]:
+    """A run of lines, cut at its headings. Each new style of underline is one level deeper."""
+    start = 0
     hashes = _HASH_HEADING.match(lines[0])
-    if underline and not _table(lines, first_line):
-        style = underline[1] * (start + 1)
+    if hashes and not any(line.startswith("#") for line in lines[1:2]):  # Two in a row are comments.
+        yield Block(lines[0][hashes.end() :].removesuffix(f" {hashes[1]}"), "heading", len(hashes[1]), first_line)
+        start = 1
+    rules = {number: rule[1] for number, line in enumerate(lines) if (rule := _UNDERLINE.fullmatch(line))}
+    for end, character in rules.items() if rules and not _table(lines, first_line) else ():
+        number = end - 1
+        has_overline = number - 1 in rules and number > start
+        is_first = number - has_overline == 0
+        text = lines[number].strip()
+        if number < start or number in rules or not (is_first or (reads_like_heading(text) and text[0].isupper())):
+            continue
+        style = character * (1 + has_overline)
         if style not in underlines:
             underlines.append(style)
-        yield Block(lines[start].strip(), "heading", TOP_LEVEL + underlines.index(style), first_line + start)
-        lines[: start + 2] = [""] * (start + 2)
-    elif hashes and not any(line.startswith("#") for line in lines[1:2]):  # Two in a row are comments.
-        yield Block(lines[0][hashes.end() :], "heading", len(hashes[1]), first_line)
-        lines[0] = ""
+        yield from paragraph_elements(lines[start:number], first_line + start)
+        yield Block(text, "heading", TOP_LEVEL + underlines.index(style), first_line + number)
+        start = end + 1
+    yield from paragraph_elements(lines[start:], first_line + start)
 
 
 def _table(lines: Sequence[str], first_line: int) -> Table | None:
     """Lines that bars, tabs or aligned gaps cut into the same number of cells."""
-    if len(lines) < 2:
+    if len(lines) < 2 or _BULLET.match(lines[-1]) or not any(_COLUMN_BREAK.search(line) for line in lines[-2:]):
         return None
-    for column_break in _COLUMN_BREAKS:
-        if not column_break.search(lines[-1].strip()) and not column_break.search(lines[-2].strip()):
-            continue
-        numbered = [(n, line) for n, line in enumerate(lines, first_line) if not _TABLE_RULE.fullmatch(line)]
-        cells = [column_break.split(line.strip(" ").strip("|│")) for _, line in numbered]
-        if len(cells) < 2 or not _is_table(cells, [line for _, line in numbered], column_break):
-            continue
-        num_above_rule = next((n for n, line in enumerate(lines[1:-1], 1) if _TABLE_RULE.fullmatch(line)), 0)
-        return Table(
-            Row(
-                [Cell(text, is_header=number - first_line < num_above_rule) for text in texts],
-                number,
-                text=line.strip(),
-            )
-            for (number, line), texts in zip(numbered, cells, strict=True)
-        )
-    return None
+    numbered = {number: line for number, line in enumerate(lines, first_line) if not _TABLE_RULE.fullmatch(line)}
+    rows = _cells(list(numbered.values()), may_be_aligned=len(lines) > 2) if len(numbered) > 1 else None
+    if not rows:
+        return None
+    header_end = first_line + next((n for n, line in enumerate(lines[1:-1], 1) if _TABLE_RULE.fullmatch(line)), 0)
+    return Table(
+        Row([Cell(text, is_header=number < header_end) for text in texts], number, text=line.strip())
+        for (number, line), texts in zip(numbered.items(), rows, strict=True)
+    )
 
 
-def _is_table(cells: Sequence[list[str]], lines: Sequence[str], column_break: re.Pattern[str]) -> bool:
-    if len(cells[0]) < 2 or any(len(texts) != len(cells[0]) for texts in cells) or _BULLET.match(lines[-1]):
-        return False
-    if column_break is _COLUMN_BREAKS[0]:
-        return True
-    last_cell_starts = {line.rindex(texts[-1]) for line, texts in zip(lines, cells, strict=True)}
-    is_aligned = len(last_cell_starts) == 1 or len({len(line.rstrip()) for line in lines}) == 1
-    is_prose = any(ends_a_sentence(texts[0]) for texts in cells)  # Typists put two spaces after a stop.
-    return bool(cells[-1][0]) and not is_prose and (is_aligned or column_break is _COLUMN_BREAKS[1])
+def _cells(lines: Sequence[str], may_be_aligned: bool) -> list[list[str]] | None:
+    """Two lines alone have a gap in the same place too often by chance."""
+    barred = [re.split("[|│]", line.strip().strip("|│")) for line in lines]
+    if len(barred[0]) > 1 and all(len(texts) == len(barred[0]) for texts in barred):
+        return barred
+    rows = [line.split("\t") for line in lines]
+    if len(rows[0]) == 1 or any(len(texts) != len(rows[0]) for texts in rows):
+        if not may_be_aligned:
+            return None
+        rows = _aligned_cells([line.expandtabs() for line in lines])
+    is_prose = any(ends_a_sentence(texts[0]) for texts in rows)  # Typists put two spaces after a stop.
+    is_filled = [bool(texts[0].strip() and "".join(texts[1:]).strip()) for texts in rows]
+    return rows if not is_prose and 2 * sum(is_filled) > len(rows) else None
+
+
+def _aligned_cells(lines: Sequence[str]) -> list[list[str]]:
+    """The lines, cut at the gaps that run through all of them. A cell on the left may not be blank."""
+    width = max(map(len, lines))
+    if width > _WIDEST_TABLE:
+        return [[line] for line in lines]
+    outline = "".join("x" if "".join(column).strip() else " " for column in zip_longest(*lines, fillvalue=" "))
+    cuts = [gap.end() for gap in re.finditer("(?<=x)  +(?=x)", outline)]
+    rows = [[line[start:end] for start, end in pairwise([0, *cuts, width])] for line in lines]
+    return rows if all(texts[0].strip() for texts in rows[1:]) else [[line] for line in lines]
 
 
 def _blocks(lines: Sequence[str], first_line: int) -> Iterator[Block]:
@@ -150,4 +170,5 @@ def _stands_like_heading(block: Block, below: Block | Table) -> bool:
         return False
     if isinstance(below, Table) or below.kind == "item":
         return True
-    return ends_a_sentence(below.text) or below.text.rstrip().endswith(":") or ". " in below.text
+    is_prose = ends_a_sentence(below.text) or below.text.rstrip().endswith(":") or ". " in below.text
+    return is_prose and not below.text.lstrip()[0].islower()

@@ -11,7 +11,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 from docutils.parsers.rst.states import Inliner
 
-from ..model import MASK, Block, Cell, DocumentFile, Kind, Row, Table, masked_except, plain, superscript
+from ..model import BOLD_LEVEL, MASK, Block, Cell, DocumentFile, Kind, Row, Table, masked_except, plain, superscript
 
 _SETTINGS = frontend.get_default_settings(Parser)
 _SETTINGS.report_level = _SETTINGS.halt_level = 5  # A fault is neither printed nor raised.
@@ -23,7 +23,10 @@ _LINES_TO_SEARCH = 200
 _UNSEEN = (nodes.Invisible, nodes.image, nodes.label, nodes.raw)
 _DIRECTIVE = re.compile(r"\.\. +([\w:.+-]+?) ?::(.*)((?:\n +:[\w-]+:(?: .*)?)*)\n?((?s:.*))")
 _CODE_DIRECTIVES = frozenset("code code-block doctest ipython sourcecode testcode testoutput".split())
-_UNSEEN_DIRECTIVES = frozenset("autosummary currentmodule highlight index module raw testsetup toctree".split())
+_UNSEEN_DIRECTIVES = frozenset("autosummary currentmodule highlight index module raw testsetup toctree todo".split())
+_VERSION_NOTES = {"versionadded": "Added in", "versionchanged": "Changed in", "deprecated": "Deprecated since"}
+# docutils takes it for no heading if its underline is too short, or skips a level.
+_HEADING = re.compile(r"(\S.*)\n([-=~^*+#\"])\2{2,}\s*")
 _MARKUP = re.compile(
     r"""``(?P<code>[^\s`](?s:.){0,500}?)``
     | :(?P<raised>sup|superscript):`[^`]{1,20}`
@@ -48,7 +51,7 @@ class _NoInlineMarkup(Inliner):
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
-    text = file.text()
+    text = file.text().replace("\0", " ")  # docutils takes a zero for its own escape.
     return _Reader(file, text).read(text, lines_above=0)
 
 
@@ -82,6 +85,8 @@ class _Reader:
                 yield Table([self._row(row, lines_above) for row in node.children if isinstance(row, nodes.Element)])
             elif isinstance(node, nodes.title) and isinstance(parent, nodes.section):
                 yield self._block(node, lines_above, "heading", level)
+            elif isinstance(node, nodes.rubric):
+                yield self._block(node, lines_above, "heading", BOLD_LEVEL)
             elif isinstance(node, nodes.FixedTextElement):
                 yield self._block(node, lines_above, "code", 0)
             elif isinstance(node, nodes.TextElement):
@@ -109,6 +114,8 @@ class _Reader:
         text, line = self._locate(node.astext(), node.line, lines_above)
         if kind == "code":
             return Block(text, kind, line=line)
+        if heading := _HEADING.fullmatch(text):
+            text, kind, level = heading[1], "heading", BOLD_LEVEL
         links = [match["target"] for match in _MARKUP.finditer(text) if match["target"]]
         is_bold = text.startswith("**") and text.endswith("**") and text.count("**") == 2
         return Block(text, kind, level, line, masked=_masked(text), is_bold=is_bold, links=links)
@@ -136,13 +143,18 @@ class _Reader:
         _, line = self._locate(source.astext(), message.get("line"), lines_above)
         directive = _DIRECTIVE.match(source.astext())
         name, argument, options, body = directive.groups() if directive else ("code", "", "", source.astext())
-        if name in ("include", "literalinclude") or ":file:" in options:
+        if _HEADING.fullmatch(source.astext()):
+            yield self._block(source, line - 1, "heading", BOLD_LEVEL)
+        elif name in ("include", "literalinclude") or ":file:" in options:
             self.file.omissions.append(f"line {line}: the file that it includes")
         elif name in _CODE_DIRECTIVES:
             text, line = self._locate(body, line + 2 * bool(directive) + options.count("\n"), 0)
             yield Block(text, "code", line=line)
         elif name not in _UNSEEN_DIRECTIVES:
-            yield Block(argument.strip(), "item", depth + 1, line, masked=_masked(argument.strip()))
+            block = Block(argument.strip(), "item", depth + 1, line, masked=_masked(argument.strip()))
+            if name in _VERSION_NOTES:
+                block.reworded = f"{_VERSION_NOTES[name]} {block.plain_text}"
+            yield block
             yield from self.read(textwrap.dedent(body), line + options.count("\n"), depth + 2)
 
 
