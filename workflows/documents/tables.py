@@ -32,7 +32,7 @@ from .model import (
 _CAPTION = re.compile(
     r"(?i:table|tab\.|exhibit|tabelle|tableau|tabla|tabel+a)(?::|\s(?:[A-Z]?[\d.-]*\d|[IVX]+)(?:\s?[:.–—-](?!\d)|$|\s[A-Z]))"
 )
-_NAME = re.compile(r"[^\W\d_][^\s?]*(?: [^\s?]+){0,4}")
+_NAME = re.compile(r"[^\W\d_a-z][^\s?]*(?: [^\s?]+){0,4}")
 _MAX_LEAD_IN_CAPTION = 80
 _PIECE_LENGTH = MAX_PASSAGE_LENGTH - 5 * MAX_HEADING_LENGTH - 30  # It leaves room for names, and the row's first cell.
 
@@ -197,7 +197,7 @@ def _pieces(fields: Sequence[Field]) -> Iterator[list[Field]]:
 
 
 def _as_form(fields: Sequence[Field]) -> str:
-    """A short value under a name of words becomes a sentence, as in "The Total is 48.00."."""
+    """A short value under a label becomes a sentence. A key such as "tags" or "-v" keeps its colon."""
     if not all(_NAME.fullmatch(name) and not ends_a_sentence(text) for name, text in fields):
         return "; ".join([f"{name}: {text}" if name else text for name, text in fields])
     return " ".join([f"{name} {text}." if name.endswith(" by") else f"The {name} is {text}." for name, text in fields])
@@ -214,7 +214,7 @@ def reword(fields: Sequence[Field], has_header: bool = True) -> str:
     if not others:
         return _as_form(fields)
     clauses = ", and ".join([f"the {name} is {text}" if name else text for name, text in fields[has_header:]])
-    if not clauses.endswith((".", "!", "?")):
+    if not ends_a_sentence(clauses):
         clauses += "."
     if not has_header:
         return f"T{clauses[1:]}" if name else clauses

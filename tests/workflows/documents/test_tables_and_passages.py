@@ -114,6 +114,7 @@ def test_merged_cells_stand_in_each_row_and_column(passages_of):
             "<table><th>Boat<th>Paid<th>Sold<tr><td>Skua<td><img alt=Yes><td><input type=checkbox>",
             [row("Boat=Skua|Paid=Yes|Sold=no")],
         ),
+        ("a.md", "<table><th>Boat<th>Flag\n\n<tr><td>\n\n*Skua*\n\n<td>NL</table>", [row("Boat=Skua|Flag=NL")]),
         ("a.md", "| | |\n|-|-|\n|Keel|Oak|\n|Mast|Pine|", ["[a] The Keel is Oak. ¶ The Mast is Pine."]),
         (
             "a.txt",
@@ -136,6 +137,14 @@ def test_a_table_goes_on_over_a_page_and_its_caption_holds_for_it_alone(second_p
     elements = [table("Boat,Toll/Skua,4", 1), table(second_page, 2), Block("Table 2. Tolls"), Block("Pay there.")]
     title = "a (Table 2. Tolls)"
     assert shown(*elements) == [row("Boat=Skua|Toll=4", title), row("Boat=Tern|Toll=5", title), "[a] Pay there."]
+
+
+def test_a_short_lead_in_is_a_tables_caption_and_a_long_caption_is_read_whole():
+    rows = table("Boat,Toll/Skua,4")
+    assert shown(Block("Last year:"), rows) == ["[a] Last year:", row("Boat=Skua|Toll=4", "a (Last year)")]
+    caption = "Table 1: " + "Tolls of the canal " * 10 + "in May"
+    first, second = shown(Block(caption), rows)
+    assert first == f"[a] {caption}" and second.startswith("[a (Table 1: Tolls of")
 
 
 def test_a_column_name_that_is_too_long_to_repeat_is_read_whole_once():

@@ -114,7 +114,7 @@ def test_the_heading_of_a_side_bar_holds_for_it_alone(passages_of):
         ("a.md", "**Born:** Ghent\n**Died:** Bruges", "Born: Ghent ¶ Died: Bruges"),
         ("a.md", "<script> is banned.\n\nAsk Ada.", "<script> is banned. ¶ Ask Ada."),
         ("a.md", "<?php is banned.\n\n<STYLE> too.\n\nAsk Ada.", "<?php is banned. ¶ <STYLE> too. ¶ Ask Ada."),
-        ("a.md", "{% comment %}\n\nOld.\n\n{% endcomment %}\n\nNew. {/* Older. */}", "New."),
+        ("a.md", "{% comment %}\n\nOld.\n\n{% endcomment %}\n\n{% tip %}New. {/* Older. */}", "New."),
         ("a.md", "> [!tip] Tolls\n> Pay now.\n\nSign here:\n\n- [Ada](#ada)", "Tolls ¶ Pay now. ¶ Sign here: ¶ Ada"),
         ("a.rst", ".. deprecated:: 2.0\n\n   Row\0\n   home.", "Deprecated since 2.0 ¶ Row home."),
         ("a.md", "<div hidden>\n\nOld.\n\n</div>\n\n<!-- Older.\n\nOldest. -->\n\nNew.", "New."),
@@ -126,6 +126,8 @@ def test_the_heading_of_a_side_bar_holds_for_it_alone(passages_of):
             "See Ada, *x* and it.",
         ),
         ("a.rst", ".. toctree::\n\n   intro\n\n.. seealso:: Tolls\n   :class: a\n\n   Pay *now*.", "Tolls ¶ Pay now."),
+        ("a.rst", ".. contents::\n\nRun::\n\n  ls *a*\n\n.. testcode::\n\n   f(*b*)", "Run: ¶ ls *a* ¶ f(*b*)"),
+        ("a.md", f"# {'It is open. ' * 20}", ("It is open. " * 20).strip()),
         ("a.rst", ":Keeper: Ada\n\n:Depth: 10\\ :sup:`2` cm", "The Keeper is Ada. ¶ The Depth is 10^2 cm."),
         (
             "a.org",
@@ -164,10 +166,15 @@ def test_each_way_of_setting_a_heading_opens_a_section(name, source, passages_of
     assert passages == ["[Ada Voss] She rows.", "[Piet Lomm] Born in Ghent"]
 
 
+def test_an_underline_that_skips_a_level_still_makes_a_heading(passages_of):
+    source = "Canal\n=====\n\nLocks\n-----\n\nTwo.\n\nRoad\n====\n\nAda Voss\n~~~~~~~~\n\nShe rides."
+    assert passages_of("a.rst", source)[-1] == "[Ada Voss (Road)] She rides."
+
+
 def test_a_number_alone_makes_a_heading_and_among_others_an_item(passages_of):
-    assert passages_of("a.txt", "Read on.\n\n1. Terms\n\nDo this:\n\n1. Pay\n\n2. Sail\n\nThat is all.") == [
+    assert passages_of("a.txt", "Read on.\n\n1. Terms.\n\nDo this:\n\n1. Pay\n\n2. Sail\n\nThat is all.") == [
         "[a] Read on.",
-        "[a (1. Terms)] Do this: ¶ Pay ¶ Sail ¶ That is all.",
+        "[a (1. Terms.)] Do this: ¶ Pay ¶ Sail ¶ That is all.",
     ]
 
 
@@ -192,7 +199,7 @@ def test_a_heading_with_nothing_under_it_is_text(passages_of):
     ],
 )
 def test_front_matter_gives_the_title_and_its_other_fields(fields, passages_of):
-    assert passages_of("a.md", f"{fields}\nAll open.") == ["[Locks: a list] kept by Ada.", "[Locks: a list] All open."]
+    assert passages_of("a.md", f"{fields}\nAll open.") == ["[Locks: a list] kept by: Ada", "[Locks: a list] All open."]
 
 
 def test_markup_is_cited_as_it_is_written(document_of):
@@ -264,6 +271,8 @@ def test_json_lines_keep_their_ids_and_name_their_bad_lines(document_of):
     ("name", "content", "reason"),
     [
         ("a.txt", b"", "it has no text"),
+        ("a.txt", b"Ana\0\0 ran\0.", "binary data"),
+        ("a.html", b'<meta name="generator" content="edgewise"><p>Ada', "an evidence page"),
         ("a.txt", "Шлюз открыт.".encode("cp1251"), "not UTF-8"),
         ("a.html", "<p>Шлюз открыт.".encode("cp1251"), "not UTF-8"),
         ("a.md", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "binary data"),

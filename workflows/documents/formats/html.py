@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turbohtml import Document, Element, Text, parse
+from turbohtml import Document, Element, Node, Text, parse
 
 from edgewise.data_builders import DataError
 from edgewise.data_builders.io.decoding import encoding_of
@@ -45,7 +45,7 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 def _unclosed(page: Document, selector: str) -> list[Element]:
     """Those of these elements that have no end tag, and so take in the rest of the page."""
     found = []
-    last = page.select_one("body")
+    last: Node | None = page.select_one("body")
     while isinstance(last, Element):
         if last.matches(selector) and last.source_location and not last.source_location.end_tag:
             found.append(last)
@@ -145,7 +145,8 @@ class _Reader:
         elif tag in _SPACED:
             self.pieces.append(" ")
             self.follows_break = tag == "br"
-            self._add_text(self._shown_by(element))
+            if tag == "input" and element.matches(_FILLED_FIELD):
+                self._add_text(f"{element.attr('value')} ")
         self.in_bold = self.in_bold or element in self.bold
 
         num_before = len(self.elements)
@@ -175,15 +176,6 @@ class _Reader:
         """Whether a link is a number that touches the word before it. A style sheet elsewhere raises it."""
         before = "".join(self.pieces[-3:])[-1:]
         return (before.isalnum() or before in tuple(".,;%”")) and _NOTE_NUMBER.fullmatch(link.text) is not None
-
-    def _shown_by(self, element: Element) -> str:
-        """The text of a filled field, and in a table's cell what a tick or an icon stands for."""
-        in_cell = self.in_one_piece and self.kind != "heading"
-        if element.tag == "img" and in_cell and element.parent and not (self.links or element.parent.text.strip()):
-            return element.attr("alt") or ""
-        if element.tag == "input" and in_cell and element.attr("type") == "checkbox":
-            return "yes " if element.checked else "no "
-        return f"{element.attr('value')} " if element.tag == "input" and element.matches(_FILLED_FIELD) else ""
 
     def _enter_block(self, element: Element) -> None:
         tag = element.tag
@@ -232,7 +224,8 @@ class _Reader:
         is_header = (
             element.tag in ("th", "dt") or self.is_bold or (isinstance(parent, Element) and parent.tag == "thead")
         )
-        cell = Cell("".join(self.pieces), _span(element, "rowspan"), _span(element, "colspan"), is_header)
+        text = "".join(self.pieces) if self.first_line or self.links else _icon_text(element)
+        cell = Cell(text, _span(element, "rowspan"), _span(element, "colspan"), is_header)
         links += self.links
         self._start_block()
         return cell
@@ -240,6 +233,16 @@ class _Reader:
 
 def _children(element: Element, *tags: str) -> list[Element]:
     return [child for child in element.children if isinstance(child, Element) and child.tag in tags]
+
+
+def _icon_text(cell: Element) -> str:
+    """What a tick box or a picture stands for, in a cell that has nothing else."""
+    icon = cell.select_one("input[type=checkbox], img[alt]") if cell.children else None
+    if icon is None:
+        return ""
+    if icon.tag == "img":
+        return icon.attr("alt") or ""
+    return "yes" if icon.checked else "no"
 
 
 def _table_rows(table: Element) -> list[Element]:

@@ -24,10 +24,11 @@ _COMMENT = re.compile(
     | \{%-?\ ?comment\ ?-?%\} (?s:(?!\{%-?\ ?comment).)*? endcomment\ ?-?%\} | \{/\* (?s:(?!\{/\*).)*? \*/\}""",
     re.VERBOSE,
 )
-# Obsidian's highlights, call-outs and block ids, a heading's id, and the opening lines of admonitions.
+# Obsidian's highlights, call-outs and block ids, a heading's id, admonitions, and MDX's and Jekyll's directives.
 _EXTENSIONS = re.compile(
     r"""(?<![\w=])==(?P<shown>[^\s=](?:[^=\n]*[^\s=])?)== | \A\[![\w-]+\][+-]? | \s\^[a-zA-Z\d-]{4,}\Z | \{\#[\w-]+\}\Z
-    | \A(?:!!!|\?\?\?\+?)\ \w+ | ^:::\w* | \{[\w:-]+\}(?=\0) | \Aimport\ .*\ from\ ['"](?s:.*)""",
+    | \A(?:!!!|\?\?\?\+?)\ \w+ | ^:::\w* | \{[\w:-]+\}(?=\0) | \Aimport\ .*\ from\ ['"](?s:.*)
+    | \{%-?\ ?(?:include\ [^%]{1,500}|\w+\ ?-?)%\}""",
     re.VERBOSE | re.MULTILINE,
 )
 _TEMPLATED_TARGET = re.compile(r"\]\(\{[{%][^\n)]{1,300}\)")  # As Jekyll and Hugo write one.
@@ -242,7 +243,8 @@ class _Reader:
         for _, name, _, start, end in self.events:
             if name == "Table":
                 return
-            cells, links = [], []
+            cells: list[Cell] = []
+            links: list[str] = []
             inline = _Inline(self.data, start)
             for event in self._skip_to(name):
                 if event[1] != "TableCell":

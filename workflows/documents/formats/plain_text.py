@@ -164,7 +164,10 @@ def _is_wrapped(opening: str, line: str, next_line: str, width: int) -> bool:
 
 def _stands_like_heading(block: Block, below: Block | Table) -> bool:
     """A short line with no stop, above sentences, a list or a table."""
-    if block.kind != "paragraph" or "\n" in block.text or not reads_like_heading(block.text.strip()):
+    text = block.text.strip()
+    if _BULLET.match(text) and text.istitle():  # As "2. Basic Terms."
+        text = text.removesuffix(".")
+    if block.kind != "paragraph" or "\n" in text or not reads_like_heading(text):
         return False
     if LABEL.match(block.text) or (isinstance(below, Block) and below.kind == "heading"):
         return False
