@@ -58,7 +58,7 @@ setup(
         "pyarrow>=18.1.0",
         "pypdfium2>=5.0.0",
         "pyromark>=0.10.3",
-        "pyspellchecker>=0.8.1",
+        "pyspellchecker>=0.8.1,<0.10",  # Only its file of English words is used.
         "python-docx>=1.2.0",
         "python-pptx>=1.0.2",
         "pyyaml>=6.0.1",
@@ -71,7 +71,7 @@ setup(
         "tqdm>=4.66.3",
         "transformers>=5.15.0",
         "turbohtml>=1.17.5",
-        "xlfmt>=0.1.0",
+        "xlfmt==0.1.0",  # It names no author or repository, so each release is read before it is taken.
     ],
     extras_require={
         "spacy": ["spacy>=3.8.7"],

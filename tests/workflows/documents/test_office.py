@@ -19,7 +19,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from sample_tables import CREW, CREW_ROWS, MERGED, MERGED_ROWS, texts, worded
 
-from edgewise.workflows.documents.formats import office
+from edgewise.workflows.documents.formats import office, xlsx
 from edgewise.workflows.documents.reading import read_document
 from edgewise.workflows.documents.tables import reword
 
@@ -51,6 +51,10 @@ def replaced(data, old, new):
 
 def blocks(document):
     return [block for passage in document.passages for block in passage.blocks]
+
+
+def quotes(document):
+    return [block.text for block in blocks(document)]
 
 
 def word_file(body=""):
@@ -162,6 +166,7 @@ def test_a_word_footnote_stays_in_its_section_and_a_text_box_is_read(read):
     [
         (0.256, "0.0%", "25.6%"),
         (-1234.5, "#,##0.00 [$€-407];(#,##0.00)", "(1,234.50)"),
+        (1234.5, openpyxl.styles.numbers.BUILTIN_FORMATS[44], "$1,234.50"),
         (42, "00000", "00042"),
         (0.1 + 0.2, "General", "0.3"),
         (4006381333931, "General", "4006381333931"),
@@ -177,7 +182,7 @@ def test_a_cell_reads_as_it_is_shown(read, value, number_format, shown, year):
     sheet["B1"].number_format = number_format
     if year == 1904:
         book.epoch = datetime.datetime(1904, 1, 1)
-    assert texts(read("xlsx", book)) == [f"Value: {shown}"]
+    assert quotes(read("xlsx", book)) == [f"Value: | {shown}"]
 
 
 def test_what_a_workbook_hides_or_has_not_computed_is_left_out_and_named(read):
@@ -191,7 +196,7 @@ def test_what_a_workbook_hides_or_has_not_computed_is_left_out_and_named(read):
     book.create_sheet("Old").append(["The keeper is Bo Falk."])
     book["Old"].sheet_state = "veryHidden"
     document = read("xlsx", book)
-    assert [row.removeprefix("Name: ") for row in texts(document)] == [*CREW_ROWS, "Ida Roe"]
+    assert quotes(document) == [*map(" | ".join, CREW[1:]), "Ida Roe"]
     assert document.omissions == [
         "hidden sheets: Old",
         "hidden rows in sheet Sheet: 3",
@@ -202,10 +207,10 @@ def test_what_a_workbook_hides_or_has_not_computed_is_left_out_and_named(read):
 
 def test_a_formula_gives_its_stored_value_unless_that_is_a_stand_in(read):
     data = saved(workbook([["Due:", "=3*4"]])[0])
-    assert texts(read("xlsx", replaced(data, b"</f><v></v>", b"</f><v>12</v>"))) == ["Due: 12"]
+    assert quotes(read("xlsx", replaced(data, b"</f><v></v>", b"</f><v>12</v>"))) == ["Due: | 12"]
     zero = replaced(data, b"</f><v></v>", b"</f><v>0</v>")
     assert read("xlsx", zero).omissions == ["formulas with no stored value in sheet Sheet: B1"]
-    assert texts(read("xlsx", replaced(zero, b'fullCalcOnLoad="1"', b""))) == ["Due: 0"]
+    assert quotes(read("xlsx", replaced(zero, b'fullCalcOnLoad="1"', b""))) == ["Due: | 0"]
 
 
 def test_a_sheets_tables_are_told_apart(read):
@@ -219,6 +224,28 @@ def test_a_sheets_tables_are_told_apart(read):
     book, sheet = workbook([["Kept", "by", "hand"], ["since", "last", "May"], *CREW])
     sheet.add_table(Table(displayName="Crew", ref="A3:C5"))
     assert texts(read("xlsx", book))[-2:] == CREW_ROWS
+
+
+def test_a_defined_table_takes_in_no_cell_beyond_a_blank_column(read):
+    book, sheet = workbook([[*row, None, note] for row, note in zip(CREW, ["Checked", "in May", "by Bo"], strict=True)])
+    sheet.add_table(Table(displayName="Crew", ref="A1:C3"))
+    assert texts(read("xlsx", book))[:2] == CREW_ROWS
+
+
+def test_a_text_counts_towards_the_unpacked_size_in_each_cell_that_shows_it(read, monkeypatch):
+    monkeypatch.setattr(xlsx, "MAX_UNPACKED_BYTES", 1000)
+    assert read("xlsx", workbook([["oak " * 100]] * 3)[0]).omissions == [office.TOO_LARGE]
+
+
+def test_a_shape_that_only_newer_programs_can_show_is_read(read):
+    deck, slide = slide_file("Flow")
+    slide.placeholders[1].text = "The lock fills in nine minutes."
+    shape = slide.placeholders[1].element
+    namespace = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+    shape.addprevious(wrapper := shape.makeelement(f"{{{namespace}}}AlternateContent"))
+    wrapper.append(shape.makeelement(f"{{{namespace}}}Choice"))
+    wrapper[0].append(shape)
+    assert texts(read("pptx", deck)) == ["The lock fills in nine minutes."]
 
 
 def test_slides_give_their_charts_and_notes_and_nothing_hidden(read):

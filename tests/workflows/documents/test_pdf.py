@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 from pdf_files import LOCKED, SCAN, Page, cells, make_pdf, paragraphs, rule, text
@@ -264,6 +266,18 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(read, data, cause)
     document = read(data=data)
     assert not document.passages
     assert cause in document.omissions[0]
+
+
+def test_a_script_with_no_main_guard_runs_once_where_processes_are_spawned(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(make_pdf([[(11, SENTENCES)]]))
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, pathlib\n"
+        "from edgewise.workflows.documents.reading import read_document\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "print(read_document(pathlib.Path('a.pdf'), 'a.pdf').passages[0].text)\n"
+    )
+    result = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert (result.stdout.splitlines(), result.stderr) == ([" ".join(SENTENCES)], "")
 
 
 def test_a_crash_or_a_hang_of_the_parser_costs_one_file(read, monkeypatch):

@@ -16,6 +16,7 @@ from ..model import superscript
 Loaded = TypeVar("Loaded")
 
 MAX_UNPACKED_BYTES = 250_000_000
+TOO_LARGE = f"it unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB"
 NUMBER = re.compile(r"\W*\d[^a-zA-Z]*[a-zA-Z]{0,3}")  # A cell that holds one, with any sign or unit.
 _PLACES_TO_NAME = 10
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # How both encrypted files and those of Office 97 to 2003 start.
@@ -36,7 +37,7 @@ def opened(data: bytes, load: Callable[[io.BytesIO], Loaded]) -> Loaded:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise DataError(f"it unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB")
+                raise DataError(TOO_LARGE)
             if damaged := archive.testzip():  # It also finds a part that is larger than it claims.
                 raise DataError(f"its part {damaged} is damaged")
             if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):

@@ -43,6 +43,8 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
 
 
 def _slide_elements(slide: Slide, place: Place, unread: set[str]) -> Iterator[Block | Table]:
+    for wrapped in slide.element.findall(".//{*}AlternateContent/{*}Choice/{*}sp"):
+        wrapped.getparent().getparent().addprevious(wrapped)  # python-pptx would pass over a shape that has a formula.
     shapes = list(_shown(slide.shapes))
     title = next((shape for shape in shapes if _role(shape) in _TITLES), None)
     heading = " ".join(map(text_of, _paragraphs(title.element).values())).strip() if title else ""

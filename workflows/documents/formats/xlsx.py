@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import TextBlock
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.utils.escape import unescape
@@ -21,14 +22,20 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 from xlfmt import format_value
 
+from edgewise.data_builders import DataError
+
 from ..model import TOP_LEVEL, Block, Cell, DocumentFile, Row, Table
-from .office import Run, opened, some, text_of
+from .office import MAX_UNPACKED_BYTES, TOO_LARGE, Run, opened, some, text_of
 
 Grid = dict[int, dict[int, Cell]]  # The cells that show text, by row and column.
 
 MAX_POSITIONS = 20_000_000  # A sheet's filled rows times its filled columns.
-# Excel shows these two as the reader's own system writes dates, so the file does not say how.
-_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_OWN_FORMATS = {
+    # Excel shows these two as the reader's own system writes dates, so the file does not say how.
+    "mm-dd-yy": "yyyy-mm-dd",
+    "m/d/yy h:mm": "yyyy-mm-dd hh:mm",
+    BUILTIN_FORMATS[44]: '"$"#,##0.00;"$"(#,##0.00)',  # openpyxl's "Accounting" lacks its semicolons.
+}
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha|Лист) ?\d*")
 _ON = ("1", "true")
 _BLANK = Cell("")
@@ -57,10 +64,15 @@ class _SheetParser(WorkSheetParser):
         super().__init__(sheet._get_source(), sheet._shared_strings, data_only=True, rich_text=True)
         self.awaits_calculation = awaits_calculation
         self.uncomputed: list[str] = []
+        self.num_characters = 0
 
     def parse_cell(self, element: Element) -> dict[str, object]:
         cell: dict[str, object] = super().parse_cell(element)
-        if not cell["value"] and element.find(FORMULA_TAG) is not None:
+        if isinstance(value := cell["value"], str | list):  # A text is stored once, however many cells show it.
+            self.num_characters += len(str(value))
+            if self.num_characters > MAX_UNPACKED_BYTES:
+                raise DataError(TOO_LARGE)
+        if not value and element.find(FORMULA_TAG) is not None:
             stored = element.findtext(VALUE_TAG)
             # Libraries that write a formula store nothing for it, or a zero and a request to calculate.
             if (not stored and element.get("t") != "str") or (stored == "0" and self.awaits_calculation):
@@ -89,8 +101,9 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
         if has_sheet_above or not _DEFAULT_NAME.fullmatch(sheet.title):
             yield Block(sheet.title, "heading", TOP_LEVEL, place={"sheet": sheet.title})
         has_sheet_above = True
-        headers = _mark_headers(shown, _defined_tables(sheet))
-        for part in _side_by_side(shown):
+        tables = list(_defined_tables(sheet))
+        headers = _mark_headers(shown, tables)
+        for part in _side_by_side(shown, tables):
             covered = _merge(part, parser.merged_cells.mergeCell if parser.merged_cells else [])
             yield Table(_rows(part, covered, headers, sheet.title))
 
@@ -138,7 +151,7 @@ def _cell_reader(sheet: ReadOnlyWorksheet) -> Callable[[object, int], Cell]:
     def style_of(style_id: int) -> _Style:
         cell = ReadOnlyCell(sheet, 1, 1, None, style_id=style_id or 0)
         return _Style(
-            _LOCAL_DATES.get(cell.number_format, cell.number_format), bool(cell.font.b), bool(cell.font.strike)
+            _OWN_FORMATS.get(cell.number_format, cell.number_format), bool(cell.font.b), bool(cell.font.strike)
         )
 
     def shown(value: object, style_id: int) -> Cell:
@@ -192,18 +205,20 @@ def _mark_headers(sheet: _Sheet, tables: Iterable[CellRange]) -> set[int]:
     return rows
 
 
-def _side_by_side(sheet: _Sheet) -> Iterator[_Sheet]:
-    """A blank column parts two tables if the rows on its right end elsewhere. Otherwise it is only some space."""
-    for index in range(2, len(sheet.columns) - 1):
+def _side_by_side(sheet: _Sheet, tables: list[CellRange]) -> Iterator[_Sheet]:
+    """A blank column parts two tables if one is defined, or if their rows end apart. Otherwise it is only space."""
+    for index in range(2, len(sheet.columns) - (not tables)):
         first = sheet.columns[index]
         if first - 1 in sheet.hidden_columns or first - 1 == sheet.columns[index - 1]:
             continue
         left = [number for number in sheet.rows if min(sheet.cells[number]) < first]
         right = [number for number in sheet.rows if max(sheet.cells[number]) >= first]
         is_block = len(right) > 2 and right[-1] - right[0] < len(right) and all(first in sheet.cells[n] for n in right)
-        if left and is_block and abs(left[-1] - right[-1]) > 1:
+        is_edge = any(table.max_col == sheet.columns[index - 1] or table.min_col == first for table in tables)
+        is_crossed = any(table.min_col < first <= table.max_col for table in tables)
+        if left and right and not is_crossed and (is_edge or (is_block and abs(left[-1] - right[-1]) > 1)):
             yield sheet._replace(rows=left, columns=sheet.columns[:index])
-            yield from _side_by_side(sheet._replace(rows=right, columns=sheet.columns[index:]))
+            yield from _side_by_side(sheet._replace(rows=right, columns=sheet.columns[index:]), tables)
             return
     yield sheet
 

@@ -1,4 +1,4 @@
-"""PDF. liteparse finds the words and lays out each page. These files mend what it leaves, and join the pages."""
+"""PDF. liteparse finds each page's words, rules and fields. These files make tables and paragraphs of them."""
 
 from .worker import read
 

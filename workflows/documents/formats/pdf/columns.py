@@ -42,14 +42,11 @@ def _cut(lines: list[Phrases], rules: Sequence[Box]) -> Iterator[list[Word]]:
 def _clear_runs(lines: list[Phrases], x: float, rules: Sequence[Box]) -> Iterator[list[int]]:
     """The indices of each run of lines in which neither text nor a rule crosses `x`."""
     levels = sorted(y for left, y, right, _ in rules if left < x < right)
-
-    def band(n: int) -> int | None:
-        is_crossed = any(phrase[0].left < x < phrase[-1].right for phrase in lines[n])
-        return None if is_crossed else bisect(levels, lines[n][0][0].middle)
-
-    for number, group in groupby(range(len(lines)), band):
+    crossed = {n for n, line in enumerate(lines) for phrase in line if phrase[0].left < x < phrase[-1].right}
+    bands = groupby(range(len(lines)), lambda n: None if n in crossed else bisect(levels, lines[n][0][0].top))
+    for band, group in bands:
         run = list(group)
-        if number is None or len(run) < 2:
+        if band is None or len(run) < 2:
             continue
         # A short heading below the columns belongs to the text that follows it.
         above, last = lines[run[-2]][0][0], lines[run[-1]][-1][0]

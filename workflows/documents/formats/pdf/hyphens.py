@@ -1,10 +1,10 @@
 """Joining a paragraph's lines. A hyphen at a line's end may belong to its word, or only break it."""
 
+import gzip
 import re
 from collections.abc import Container
 from functools import cache
-
-from spellchecker import SpellChecker
+from importlib.resources import files
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
@@ -39,9 +39,11 @@ def _is_compound(start: str, end: str, spellings: Container[str]) -> bool:
         return False
     if start[-1].isupper() != end[0].isupper():
         return start not in ("Mc", "Mac")
-    return start in _english() and end in _english()
+    return start.lower() in _english() and end.lower() in _english()
 
 
 @cache
-def _english() -> SpellChecker:
-    return SpellChecker()
+def _english() -> frozenset[str]:
+    """The keys of pyspellchecker's JSON file of counts. Its own loader takes as long as reading ten pages."""
+    counts = gzip.decompress(files("spellchecker").joinpath("resources/en.json.gz").read_bytes())
+    return frozenset(counts.decode().split('"')[1::2])

@@ -179,13 +179,13 @@ def _shown_parts(word: Word, glyphs: list[Glyph], strokes: list[Box]) -> Iterato
 def lines_of(words: Iterable[Word]) -> list[Line]:
     """From the top down, each from left to right."""
     lines: list[Line] = []
-    bottom = 0.0
+    bottom = first_height = 0.0
     for word in sorted(words, key=lambda word: word.top + word.bottom):
         height = word.bottom - word.top
-        follows_mark = lines and lines[-1][0].height < 0.8 * height
+        follows_mark = first_height < 0.8 * height
         if not lines or word.top + (0.15 if follows_mark else 0.4) * height > bottom:
             lines.append([])
-            bottom = word.bottom
+            bottom, first_height = word.bottom, height
         lines[-1].append(word)
         if word.top < bottom - 0.75 * word.size:  # A raised mark may have come first.
             bottom = max(bottom, min(word.bottom, word.top + 1.2 * word.size))
