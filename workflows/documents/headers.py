@@ -145,8 +145,10 @@ def count_title_rows(grid: Sequence[GridRow]) -> int:
     widths = Counter(len(row.texts) for row in grid[:_SAMPLE_ROWS] if row.num_filled > 1)
     width = max(widths, key=lambda width: (widths[width], width), default=0)
     for number, row in enumerate(grid):
-        is_pair = len(row.texts) == 2 < width and not (row.is_marked and len(row.marks) == 2)
-        is_centred = row.num_filled == 1 and number + 1 < len(grid) and grid[number + 1].follows_gap
+        below = grid[min(number + 1, len(grid) - 1)]
+        opens_header = (row.is_marked and len(row.marks) == 2) or not (below.texts[0] or below.follows_gap)
+        is_pair = len(row.texts) == 2 < width and not opens_header
+        is_centred = row.num_filled == 1 and below is not row and below.follows_gap
         if not (is_centred or (row.texts[0] and (row.num_filled == 1 or is_pair))):
             return number
     return len(grid)
@@ -177,7 +179,7 @@ def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
     if recurs and not any(map(_names_a_field, row.texts)) and len(set(row.texts)) == len(row.texts):
         return False
     num_fields_below = sum(_names_a_field(each.texts[0]) for each in below)
-    if len(row.texts) == 2 and len(below) < _SAMPLE_ROWS - 1:
+    if len(row.texts) == 2 >= len(below[0].texts) and len(below) < _SAMPLE_ROWS - 1:
         return _heads_two_columns(row, below, num_fields_below)
     return not _has_figures(row, _column_shapes(below)) or (_names_a_field(row.texts[0]) and not num_fields_below)
 

@@ -51,6 +51,7 @@ def test_a_csv_row_is_cited_whole_and_a_stray_quotation_mark_costs_nothing(docum
             [row("Lock=Upper|2023 Up=1|2023 Down=2|2024 Up=3|2024 Down=4")],
         ),
         (",,Season/,2023,2024/,€m,€m/Tolls,7,8", [row("=Tolls|Season 2023 €m=7|Season 2024 €m=8")]),
+        ("Lock,2024,/,Up,Down/Upper,7,8", [row("Lock=Upper|2024 Up=7|2024 Down=8")]),
         ("Lock,1–9,10–19/Upper,7,8", [row("Lock=Upper|1–9=7|10–19=8")]),
         ("Boat,Built/,1991/Tern,2003", [row("Built=1991"), row("Boat=Tern|Built=2003")]),
         ("Subtotal,40.00/Total,48.00", ["[a] The Subtotal is 40.00.", "[a] The Total is 48.00."]),
