@@ -45,9 +45,11 @@ def _unwrapped(record: Record) -> list[Record]:
 
 def _inner_records(fields: dict[str, Any], place: str) -> list[Record]:
     is_wrapper = not _has_text(fields)
+    # One object with a "content" among others that have none is a program's setting.
+    is_keyed = all(_has_text(value) for value in fields.values() if isinstance(value, dict))
     inner = []
     for name, value in fields.items():
-        items = value if isinstance(value, list) else [value]
+        items = value if isinstance(value, list) else [value] if is_keyed else []
         is_list_of_texts = isinstance(value, list) and name.lower() in _LIST_FIELDS
         if is_list_of_texts or (is_wrapper and any(map(_has_text, items))):
             for number, item in enumerate(items):
