@@ -238,6 +238,12 @@ def test_a_grid_with_few_rules_keeps_its_rows_and_its_header_apart(read):
     assert texts(read(cells(CREW) + b"".join(grid))) == CREW_ROWS
 
 
+def test_three_rows_between_two_rules_stay_apart(read):
+    rows = [["Name", "Ship"], ["Una Brae", "Skua"], ["Piet Lomm", "Tern"], ["Ida Roe", "Auk"]]
+    grid = [rule(55, y, 300, y) for y in (712, 697, 652)] + [rule(x, 652, x, 712) for x in (55, 175, 300)]
+    assert texts(read(cells(rows) + b"".join(grid))) == worded(*rows)
+
+
 def test_pages_keep_their_numbers_and_their_sentences_across_batches(tmp_path, monkeypatch):
     monkeypatch.setattr(parsing, "BATCH_PAGES", 2)
     lines = ["One.", "The second page ends with", "the third.", "Four.", "Five."]

@@ -166,7 +166,7 @@ def _unruled_rows(cells: list[list[Line]]) -> list[list[list[Line]]]:
     """Several rows may stand between two rules. A cell then holds a stack of numbers, each level with its name."""
     stacks = [cell for cell in cells[1:] if len(cell) > 1 and all(NUMBER.fullmatch(text_of(line)) for line in cell)]
     heights = {len(cell) for cell in cells if cell}
-    if not stacks and len(heights) == 1 and min(heights) > 3:
+    if not stacks and len(heights) == 1 and min(heights) > 2:
         stacks = [cell for cell in cells if cell and not any(line[0].text[0].islower() for line in cell)][1:]
     tops = [line[0].top for line in max(stacks, key=len, default=[])]
     if not tops or len(cells[0]) < len(tops):

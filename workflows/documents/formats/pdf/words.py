@@ -22,6 +22,7 @@ _BLANK = re.compile(r"\s*|[-_=.]{5,}")
 _LEADER = re.compile(r"(?:\. ?){5,}")  # The dots that lead the eye along a row.
 _MAY_HOLD_MARK = re.compile(r"(?=..)[^\s\\{]*[\d*†‡§][^\s\\{]*")  # A formula is left as it is.
 _LOOSE_ACCENT = re.compile("([¨´˜¸])([aeiouyıncAEIOUN])")  # TeX draws it before its letter.
+_FRACTION = "\\frac{"  # liteparse writes formulas in LaTeX. A fraction's bar strikes nothing out.
 _WHITE = "ffffffff"
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi$|cmbx|sfbx|[-.,]bd?$", re.IGNORECASE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
@@ -151,7 +152,7 @@ def _strokes(words: Sequence[Word], rules: Sequence[Box], page: ParsedPage) -> d
     for left, y, right, bottom in rules:
         near = [word for word in words if word.top < y < word.bottom] if bottom == y else []
         crossed = [word for word in near if left < word.right and word.left < right]
-        crossed = [word for word in crossed if 0.35 < (y - word.top) / word.height < 0.7]
+        crossed = [word for word in crossed if 0.35 < (y - word.top) / word.height < 0.7 and _FRACTION not in word.text]
         if sum(min(right, word.right) - max(left, word.left) for word in crossed) > 0.6 * (right - left):
             for word in crossed:
                 strokes[word].append((left, y, right, y))
