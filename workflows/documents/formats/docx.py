@@ -170,9 +170,8 @@ def _characters(element: _Element) -> str:
         if box:
             return "☐" if box.get("checked", box.get("default", "0")) in _OFF else "☒"
         if "listEntry" in choice:
-            return list(element.iter(qn("w:listEntry")))[int(choice.get("result", choice.get("default", 0)))].get(
-                _VAL, ""
-            )
+            entries: list[str] = [entry.get(_VAL, "") for entry in element.iter(qn("w:listEntry"))]
+            return entries[int(choice.get("result", choice.get("default", 0)))]
     return _CHARACTERS.get(name, "")
 
 

@@ -179,7 +179,7 @@ def _runs(parts: list[str | TextBlock] | tuple[str], style: _Style) -> Iterator[
 
 def _formatted(value: object, number_format: str, is_1904: bool) -> str:
     try:
-        return format_value(value, number_format, is_1904)
+        return str(format_value(value, number_format, is_1904))
     except (ValueError, ArithmeticError):  # A date out of range, or a format that xlfmt does not know.
         return str(value)
 

@@ -118,7 +118,8 @@ def _undrawn_walls(grid: list[Box], words: list[Word], xs: list[float], ys: list
 
 def _owners(grid: list[Box], xs: list[float], ys: list[float]) -> dict[tuple[int, int], tuple[int, int]]:
     """For each row and column, those at which its cell starts. Where no rule parts two positions, they are one cell."""
-    walls, floors = set(), set()
+    walls: set[tuple[int, int]] = set()
+    floors: set[tuple[int, int]] = set()
     rows, columns = ([(start + end) / 2 for start, end in pairwise(edges)] for edges in (ys, xs))
     for left, top, right, bottom in grid:
         if left == right:

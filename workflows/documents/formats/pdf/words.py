@@ -113,7 +113,7 @@ def _words(item: TextItem, number: int, characters: Characters) -> list[Word]:
 def _word_boxes(item: TextItem) -> list[WordBox]:
     """A word that is drawn in pieces has a box for each, and only the item's text shows that they belong together."""
     if " ".join([box.text for box in item.words]) == item.text:
-        return item.words
+        return list(item.words)
     if "".join([box.text for box in item.words]) != "".join(item.text.split()):  # A formula has no boxes.
         return [WordBox(item.text, item.x, item.y, item.width, item.height)]
     boxes: list[WordBox] = []
