@@ -17,7 +17,7 @@ from ..types import Paragraph
 _DOCUMENT_LAYOUTS = (("page_content", "metadata", "id"), ("content", "meta", "id"), ("text", "metadata", "id_"))
 # Haystack's and LlamaIndex's dicts may have a `text` as ours do, and are known by one of these.
 _MARKS_OF_A_DUMP = frozenset({"sparse_embedding", "id_"})
-_UNCITED_FIELDS = ("embedding", "sparse_embedding", "blob", "relationships", "text_resource")
+_UNCITED_FIELDS = ("embedding", "sparse_embedding", "blob")
 _PARAGRAPH_FIELDS = ("title", "text", "sentences", "is_supporting")
 # The caller's keys that a built dataset keeps. Others could be large, or not meant to be shared with it.
 _ORIGIN_FIELDS = ("id", "source", "url", "page")
@@ -86,7 +86,9 @@ def _document_fields(item: Any) -> dict[str, Any] | None:
     if is_dump and ("text" in item or "sentences" in item) and not _MARKS_OF_A_DUMP.intersection(item):
         return None
     for text_name, metadata_name, id_name in _DOCUMENT_LAYOUTS:
-        if is_dump and text_name in item:
+        if is_dump and text_name in item and "id_" in item:  # The rest are LlamaIndex's settings.
+            attributes = {name: item.get(name) for name in (text_name, metadata_name, id_name)}
+        elif is_dump and text_name in item:
             attributes = {name: value for name, value in item.items() if name not in _UNCITED_FIELDS}
         elif not is_dump and hasattr(item, text_name):
             attributes = {name: getattr(item, name, None) for name in (text_name, metadata_name, id_name)}

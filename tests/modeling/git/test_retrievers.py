@@ -14,7 +14,7 @@ METADATA = {"title": "Ines Roca", "page": 2}
 LANGCHAIN = SimpleNamespace(page_content=TEXT, metadata=METADATA, id="a")
 HAYSTACK = SimpleNamespace(content=TEXT, meta=METADATA, id="a", embedding=[0.5])
 LLAMA_INDEX = SimpleNamespace(text=TEXT, metadata=METADATA, id_="a", score=0.5)
-NODE = {"id_": "a", "embedding": [0.5], "metadata": METADATA, "text": TEXT}
+NODE = {"id_": "a", "embedding": [0.5], "metadata": METADATA, "text": TEXT, "mimetype": "text/plain"}
 
 
 class LangChainRetriever:
