@@ -14,7 +14,7 @@ from .meaning import MeaningSearch
 from .store import parse_file_key, passage_at
 from .words import WEIGHTS, build_query
 
-MEANING_WEIGHT = 0.5  # Words have the rest. Chosen with `benchmarks.multi_hop.ask_search`.
+MEANING_WEIGHT = 0.5  # Words have the rest. `benchmarks.multi_hop.ask_search` compares others.
 
 _CANDIDATES = 100  # From each of the two searches.
 _HITS_PER_RESULT = 3  # Room for copies of a passage, which would crowd out the rest.

@@ -67,8 +67,10 @@ def embed_passages(store: IndexStore, embedder: "Embedder", max_embedded: int) -
     keys, vectors = file.read(addresses)
     known_keys = set(keys.tolist())
     missing = {key: address for key, address in islice(addresses.items(), max_embedded) if key not in known_keys}
+    if len(missing) > _PASSAGES_PER_WRITE:
+        advice = "A stopped run keeps its work, and --embedding_model none matches words alone, with no wait"
+        logger.info("embedding %s passages for the search by meaning, once. %s", f"{len(missing):,}", advice)
     if missing:
-        logger.info("embedding %s passages; a run that is stopped keeps its work", f"{len(missing):,}")
         _embed(missing, store.searcher(), embedder, file)
         keys, vectors = file.read(addresses)
 

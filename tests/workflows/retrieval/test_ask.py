@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
+from pptx import Presentation
 from transformers import pipeline
 
 from edgewise.workflows import index_documents
@@ -131,6 +133,23 @@ def test_a_terminal_gets_text_that_cannot_command_it(ask, notes, monkeypatch):
     assert answered.splitlines()[-3:] == quotation and "\x1b" not in answered
     declined = ask(notes, "--question", "Wren?", "--config_overrides", "no_answer_threshold=0").out
     assert declined.startswith("Not found") and declined.splitlines()[-5:] == ["The closest passages:", "", *quotation]
+
+
+def test_a_slide_and_a_cell_are_cited_by_their_places(ask, notes, monkeypatch):
+    book = Workbook()
+    book.active.title = "Fleet"
+    for row in [("Boat", "Port"), ("Curlew", "Orlen"), ("Gannet", "Skarra")]:
+        book.active.append(row)
+    book.save(notes / "boats.xlsx")
+    talk = Presentation()
+    for title, text in [("Welcome", "Sit down."), ("Birds", "The wren sings.")]:
+        slide = talk.slides.add_slide(talk.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = title, text
+    talk.save(notes / "talk.pptx")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    printed = ask(notes, "--question", "Gannet?", "--question", "Wren?", "--always_answer").out
+    assert f"{notes}/boats.xlsx, sheet Fleet, cell A3" in printed and "> Gannet | Skarra\n" in printed
+    assert f"{notes}/talk.pptx, slide 2" in printed and "> The wren sings.\n" in printed
 
 
 def pipe_in(monkeypatch, data):

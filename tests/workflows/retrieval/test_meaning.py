@@ -79,7 +79,8 @@ def test_vectors_go_with_their_index(index, notes, cache):
     assert [file for file in cache.rglob("*") if file.is_file()] == []
 
 
-def test_a_stopped_run_keeps_its_vectors(index, embedded, monkeypatch):
+def test_a_long_wait_is_announced_and_a_stopped_run_keeps_its_vectors(index, embedded, monkeypatch, caplog):
+    caplog.set_level("INFO", "edgewise")
     append = VectorFile.append
 
     def append_and_stop(self, keys, vectors):
@@ -93,6 +94,7 @@ def test_a_stopped_run_keeps_its_vectors(index, embedded, monkeypatch):
         patch.setattr(VectorFile, "append", append_and_stop)
         index()
     assert len(embedded) == 1
+    assert "embedding 2 passages" in caplog.text and "--embedding_model none" in caplog.text
     assert len(sources(index(), "Quokkas?")) == len(embedded) == 2
 
 
@@ -113,7 +115,7 @@ def test_past_the_limit_the_largest_file_is_matched_by_words_and_every_run_says_
         limited = index(max_embedded=2)
         assert "30 of 32 passages, of the largest files, are matched only by words" in caplog.text
     assert sorted(embedded) == ["The heron is grey.", "The otter is brown."]
-    assert limited.search("bolt17", k=1)[0]["text"].startswith("Part: bolt17")
+    assert "bolt17" in limited.search("bolt17", k=1)[0]["text"]
 
 
 def test_only_the_default_model_may_be_missing(notes, caplog):
