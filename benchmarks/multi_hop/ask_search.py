@@ -1,6 +1,6 @@
 """How often `ask`'s search finds a question's evidence, by words alone, by meaning alone and by both.
 
-Each set is the first documents of a public dev split, written as files and indexed as a user's would be. A question
+Each set is the last documents of a public dev split, written as files and indexed as a user's would be. A question
 counts if one of the first k passages is from its file and holds a piece of its evidence. HotpotQA's questions are from
 its training split, and need both of their paragraphs from the one search.
 """
@@ -49,7 +49,7 @@ def doc2dial(data: Path) -> Iterator[Folder]:
     """The first turn of each dialogue, since later ones are seldom questions."""
     with gzip.open(data / "doc2dial/doc2dial_rc_val.csv.gz", "rt", encoding="utf-8", newline="") as stream:
         rows = [row for row in csv.DictReader(stream) if "agent:" not in row["question"]]
-    names = {title: f"{number}.md" for number, title in enumerate(list(dict.fromkeys(r["title"] for r in rows))[:70])}
+    names = {title: f"{number}.md" for number, title in enumerate(list(dict.fromkeys(r["title"] for r in rows))[-70:])}
     folder = Folder({}, [])
     for row in rows:
         if name := names.get(row["title"]):
@@ -61,7 +61,7 @@ def doc2dial(data: Path) -> Iterator[Folder]:
 
 def covid_qa(data: Path) -> Iterator[Folder]:
     folder = Folder({}, [])
-    for number, paper in enumerate(read_json(data / "covidqa/200423_covidQA.json.gz")["data"][:16]):
+    for number, paper in enumerate(read_json(data / "covidqa/200423_covidQA.json.gz")["data"][-16:]):
         [paragraph] = paper["paragraphs"]
         text = paragraph["context"]
         folder.files[f"{number}.md"] = f"# {text}"
@@ -76,7 +76,7 @@ def covid_qa(data: Path) -> Iterator[Folder]:
 def tat_qa(data: Path) -> Iterator[Folder]:
     """The questions whose answer is one span of a table or of its text."""
     folder = Folder({}, [])
-    for number, report in enumerate(read_json(data / "tatqa/tatqa_dataset_dev.json.gz")[:70]):
+    for number, report in enumerate(read_json(data / "tatqa/tatqa_dataset_dev.json.gz")[-70:]):
         rows = [f"| {' | '.join(cells)} |" for cells in report["table"]["table"]]
         rows.insert(1, "|" + "---|" * len(report["table"]["table"][0]))
         paragraphs = [paragraph["text"] for paragraph in report["paragraphs"]]
@@ -91,7 +91,7 @@ def tat_qa(data: Path) -> Iterator[Folder]:
 def contract_nli(data: Path) -> Iterator[Folder]:
     """Each contract is a folder of its own, since all are asked the same."""
     contracts = read_json(data / "contractnli/dev.json.gz")
-    for contract in contracts["documents"][:15]:
+    for contract in contracts["documents"][-15:]:
         questions = []
         for claim, label in contract["annotation_sets"][0]["annotations"].items():
             spans = [contract["spans"][number] for number in label["spans"]]
@@ -102,7 +102,7 @@ def contract_nli(data: Path) -> Iterator[Folder]:
 
 
 def hotpot_qa(data: Path) -> Iterator[Folder]:
-    rows = read_json(data / "hotpotqa/train.json.gz")[:70]
+    rows = read_json(data / "hotpotqa/train.json.gz")[-70:]
     paragraphs = paragraphs_of(rows)
     names = {title: f"{number}.md" for number, title in enumerate(paragraphs)}
     questions = []
