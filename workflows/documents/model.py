@@ -29,7 +29,7 @@ NOWHERE: Place = MappingProxyType({})
 
 # Soft hyphens and zero-width characters would split a word where a person sees none.
 _INVISIBLE = f"{MASK}\u00ad\u200b\u2060\ufeff"
-_WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
+_INVISIBLE_CHARACTER = re.compile(f"[{_INVISIBLE}]")
 _WORD = re.compile(r"\S+")
 _WHITE_SPACE = re.compile(r"\s")
 _STOP_AT_END = re.compile(r"""[.!?。！？]["'”’)\]]*\s*$""")
@@ -197,8 +197,10 @@ class Table(NamedTuple):
 def plain(text: str) -> str:
     """On one line, and without masked or invisible characters."""
     text = text.replace(MASK, "")
+    if text.isprintable() and "  " not in text:  # Of all white space, only the plain space is printable.
+        return text.strip()
     if not text.isascii():
-        text = text.translate(_WITHOUT_INVISIBLE)
+        text = _INVISIBLE_CHARACTER.sub("", text)
     return " ".join(text.split())
 
 
