@@ -5,6 +5,7 @@ The example of training shows no output. `test_docs.py` runs it, on a tiny model
 
 import re
 import shlex
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -39,7 +40,9 @@ def test_the_command_prints_the_cited_answer(run, monkeypatch):
     [(commands, shown)] = examples("sh")
     program, *words = shlex.split(commands.splitlines()[-1])
     assert program == "edgewise"
-    assert_same_output(run(*words).out, shown)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "100")
+    assert_same_output(run(*words).out.removesuffix("\n"), shown)
 
 
 def test_every_python_example_prints_its_output(capsys):
