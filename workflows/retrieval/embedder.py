@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer
 
 from edgewise.modeling.common.backbones import masked_mean, max_input_tokens, run_in_length_groups
+from edgewise.modeling.common.compat import UnsupportedLibraryError
 from edgewise.modeling.layers.int8 import has_x86_kernels, quantize_blocks
 from edgewise.modeling.text.languages import unknown_language
 
@@ -43,7 +45,8 @@ class Embedder:
         except (RuntimeError, AssertionError) as error:
             raise UsageError(f"cannot run on {device}: {first_line(error)}") from None
         if self.model.device.type == "cpu" and has_x86_kernels():
-            quantize_blocks(self.model)
+            with suppress(UnsupportedLibraryError):  # Nobody asked for int8, which needs torch's private operators.
+                quantize_blocks(self.model)
         self.size: int = self.model.config.hidden_size
         self.max_tokens = min(_MAX_TOKENS, max_input_tokens(self.model.config.to_dict()))
         # It changes with the weights, whose vectors do not compare with those of others.

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from edgewise.modeling.common.errors import DownloadError
+from edgewise.modeling.layers import int8
 from edgewise.workflows import index_documents
 from edgewise.workflows.errors import UsageError
 from edgewise.workflows.retrieval import meaning
@@ -51,6 +52,14 @@ def test_a_texts_vector_is_the_same_in_any_batch(backbone):
     alone = np.concatenate([embedder.embed_passages([text]) for text in texts])
     np.testing.assert_allclose(embedder.embed_passages(texts), alone, atol=0.01)
     np.testing.assert_allclose(np.linalg.norm(alone, axis=1), 1, atol=1e-5)
+
+
+def test_a_torch_without_int8_operators_gives_the_same_vectors(backbone, monkeypatch):
+    expected = Embedder(Path(backbone())).embed_query("Ana ran.")
+    monkeypatch.setattr(int8, "_PRIVATE_OPERATORS", [("onednn", "removed_operator")])
+    embedder = Embedder(Path(backbone()))
+    assert not int8.is_quantized(embedder.model)
+    np.testing.assert_allclose(embedder.embed_query("Ana ran."), expected, atol=0.01)
 
 
 @pytest.mark.parametrize("next_run", ["same", "words alone", "on the parent"])
