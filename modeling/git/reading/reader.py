@@ -120,6 +120,8 @@ def quote(example: Example, span: SentenceSpan, probability: float) -> Answer:
     offset, sentence_end = paragraph["sentence_spans"][span.sentence]
     sentence = paragraph["text"][offset:sentence_end]
     start, end = widen_to_words(sentence, span.start - offset, span.end - offset)
+    if re.search(r"\d[.,]$", sentence[start:end]):  # T5 has single tokens such as "14." and "9,".
+        end -= 1
     whole_span = span._replace(start=offset + start, end=offset + end)
     return Answer(sentence[start:end], probability, whole_span, span.paragraph)
 

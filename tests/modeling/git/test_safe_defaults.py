@@ -135,6 +135,17 @@ def test_of_one_text_in_two_languages_only_the_known_block_may_answer():
         assert (language_doubt(row, reading, [0], config) is not None) is is_doubted
 
 
+@pytest.mark.parametrize(
+    ("written", "expected"), [("14.", "14"), ("9,", "9"), ("1,200.50.", "1,200.50"), ("Roe Ltd.", "Roe Ltd.")]
+)
+def test_an_answer_leaves_out_the_stop_after_a_number(written, expected):
+    text = "Of 9, the kiln took 1,200.50. Roe Ltd. has 14."
+    row = GITProcessor.add_structure({**EXAMPLE, "context": [{"sentences": [text]}]}, GITConfig())
+    start = text.index(written)
+    answer = quote(row, SentenceSpan(0, 0, start, start + len(written)), 0.9)
+    assert answer.text == text[answer.span.start : answer.span.end] == expected
+
+
 def test_a_comparison_that_is_not_settled_is_declined_or_is_a_guess_at_half_the_score(make_reader):
     example = {**EXAMPLE, "question": "Which is not hotter, the kiln or the yard?"}
     settings = {"can_abstain": True, "no_answer_threshold": 1}
