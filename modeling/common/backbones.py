@@ -96,7 +96,7 @@ def check_supported(settings: Mapping[str, Any], supported: Sequence[str], hint:
     is_decoder = settings.get("is_decoder")
     if is_decoder or model_type not in supported:
         kind = f"{model_type} decoder" if is_decoder else model_type
-        raise InputError(f"a {kind} backbone is not supported; use one of {', '.join(supported)}{hint}")
+        raise InputError(f"the {kind} backbone is not supported; use one of {', '.join(supported)}{hint}")
 
 
 def build_backbone(

@@ -289,6 +289,11 @@ class GITConfig(ReaderConfig):
         heads, layers = self.typed_heads, self.graph_layers(backbone.num_hidden_layers)
         if layers:
             _check_numbers("git_layers", layers, backbone.num_hidden_layers)
+            if self.edge_heads is None and len(heads) > backbone.num_attention_heads:
+                raise InputError(
+                    f"the edge types need {len(heads)} attention heads, and this backbone has "
+                    f"{backbone.num_attention_heads}; take fewer, or let types share a head with edge_heads"
+                )
             _check_numbers("edge_heads", heads, backbone.num_attention_heads)
         heads_by_type = [
             heads[first : first + self.heads_per_type] for first in range(0, len(heads), self.heads_per_type)

@@ -231,10 +231,13 @@ def test_a_multiple_choice_head_has_a_graph_for_each_choice():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: add_graph(bare("mobilebert", "eager")), "a mobilebert backbone is not supported"),
+        (lambda: add_graph(bare("mobilebert", "eager")), "the mobilebert backbone is not supported"),
         (lambda: add_graph(torch.nn.Linear(1, 1)), "takes a transformers model"),
         (lambda: add_graph(bare("llama"), edge_types="cites"), "edge_types must be a list"),
-        (lambda: add_graph(bare("llama"), list("abcde")), "this backbone has numbers 0 to 3"),
+        (
+            lambda: add_graph(bare("llama"), list("abcde")),
+            "the edge types need 5 attention heads, and this backbone has 4",
+        ),
         (lambda: with_graph("gpt2")(**inputs() | {"node_mask": None}), "edges need a node_mask"),
         (lambda: add_graph(bare("gpt2"), ["a"])(**inputs()), "type out of range"),
     ],

@@ -120,7 +120,7 @@ def test_threads_do_not_share_a_graph(backbone):
 
 def test_an_unsupported_backbone_is_refused_by_name(tmp_path):
     GPT2Config().save_pretrained(tmp_path)
-    with pytest.raises(InputError, match="a gpt2 backbone is not supported"):
+    with pytest.raises(InputError, match="the gpt2 backbone is not supported"):
         GITModel.from_backbone(tmp_path)
 
 
