@@ -168,6 +168,8 @@ def count_header_rows(grid: Sequence[GridRow]) -> int:
 
 
 def _is_header(row: GridRow, below: Sequence[GridRow]) -> bool:
+    if row.texts[0] and lists_amounts([row]):  # A total, which is often in bold.
+        return False
     if not row.texts[0] or (row.is_marked and not all(each.is_marked for each in below)):
         return True
     has_labels = 0 in row.marks and not row.is_marked and any(0 in each.marks for each in below)

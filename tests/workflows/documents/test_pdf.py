@@ -238,6 +238,16 @@ def test_a_grid_with_few_rules_keeps_its_rows_and_its_header_apart(read):
     assert texts(read(cells(CREW) + b"".join(grid))) == CREW_ROWS
 
 
+@pytest.mark.parametrize("has_header", [True, False])
+def test_names_that_stand_above_a_grid_are_its_header(read, has_header):
+    rows = [["Name", "Ship", "Berth"], ["Una Brae", "Skua", "4"], ["Piet Lomm", "Tern", "9"]]
+    top = 694 if has_header else 714
+    grid = [rule(55, y, 400, y) for y in range(654, top + 1, 20)] + [rule(x, 654, x, top) for x in (55, 175, 295, 400)]
+    other_line = b"" if has_header else cells([["Port: Leith", "Year: 1991", "Sheet: A"]], y=720)
+    document = read(other_line + cells(rows, pitch=20) + b"".join(grid))
+    assert texts(document)[-2:] == worded(*rows)
+
+
 def test_three_rows_between_two_rules_stay_apart(read):
     rows = [["Name", "Ship"], ["Una Brae", "Skua"], ["Piet Lomm", "Tern"], ["Ida Roe", "Auk"]]
     grid = [rule(55, y, 300, y) for y in (712, 697, 652)] + [rule(x, 652, x, 712) for x in (55, 175, 300)]

@@ -211,3 +211,8 @@ def test_passages_keep_their_relations(document_of):
 )
 def test_a_title_leads_with_its_subject(headings, title):
     assert title_from_headings(headings) == title
+
+
+def test_a_total_in_bold_is_no_header(passages_of):
+    page = "<table><tr><td><b>Total</b><td><b>25.16</b><tr><td>Fuel<td>20.00<tr><td>Dues<td>5.16</table>"
+    assert passages_of("a.html", page) == ["[a] The Total is 25.16.", "[a] The Fuel is 20.00.", "[a] The Dues is 5.16."]

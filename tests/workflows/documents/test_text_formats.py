@@ -88,6 +88,14 @@ def test_a_page_is_cited_by_line_and_names_an_end_that_is_lost(document_of):
     assert not document_of("a.html", "<p>One.<style>p{}</style>").omissions
 
 
+@pytest.mark.parametrize("tag", ["s", "strike"])
+def test_a_strike_that_reaches_the_end_of_the_page_is_named(tag, document_of):
+    page = f"<body><p>One is <{tag}>old.</p>\n<p>Two is new.{{}}</p>\n</body>\n"
+    assert "never closed" in document_of("a.html", page.format("")).omissions[0]
+    assert not document_of("a.html", page.format(f"</{tag}> It floats.")).omissions
+    assert not document_of("a.html", f"<p>One is <{tag}>old.</{tag}></p>\n").omissions
+
+
 @pytest.mark.parametrize(
     ("head", "title"),
     [("<title>Ferry Skua</title>", "Timetable (Ferry Skua)"), ("<title>Timetable | Ferries</title>", "Timetable")],

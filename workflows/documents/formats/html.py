@@ -22,6 +22,7 @@ _TITLE_CLASS = "p.title:not(div *), p.MsoTitle"  # As Google Docs and Word expor
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']([\w-]+)""")
 _EMPTY_IN_XHTML = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>\n]*/>")
 _UNCLOSED = ("eof-in-comment", "eof-in-tag")
+_NOT_READ = "del, iframe, s, script, strike, style"
 _NOTE_NUMBER = re.compile(r"\[?\d{1,3}\]?")
 _FILLED_FIELD = "input[value]:is(:not([type]), [type=text], [type=number], [type=date], [type=email], [type=tel])"
 _MAX_NAME_LENGTH = 60  # Of a column.
@@ -33,7 +34,7 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
         raise DataError("it is an evidence page, which would repeat an earlier answer")
     for element in _unclosed(page, "nav, option"):
         element.tag = "div"
-    if any(error.code in _UNCLOSED for error in page.errors) or _unclosed(page, "del, iframe, s, script, style"):
+    if any(error.code in _UNCLOSED for error in page.errors) or _unclosed(page, _NOT_READ):
         file.omissions.append("its end, which lies in a tag or a comment that is never closed")
     title = page.select_one("head > title")
     elements = page_elements(page)
@@ -47,10 +48,14 @@ def _unclosed(page: Document, selector: str) -> list[Element]:
     found = []
     last: Node | None = page.select_one("body")
     while isinstance(last, Element):
-        if last.matches(selector) and last.source_location and not last.source_location.end_tag:
+        if last.matches(selector) and not (last.source_location and last.source_location.end_tag):
             found.append(last)
-        last = last.children[-1] if last.children else None
+        last = next((child for child in reversed(last.children) if not _is_blank(child)), None)
     return found
+
+
+def _is_blank(node: Node) -> bool:
+    return not isinstance(node, Element) and not node.text.strip()
 
 
 def _title(title: Block, elements: list[Block | Table]) -> Iterator[Block]:

@@ -76,7 +76,23 @@ def ruled_tables(rules: Sequence[Box], words: Sequence[Word]) -> Iterator[FoundT
         lines = {owner: lines_of(content) for owner, content in contents.items()}
         # The boxes of a form or a diagram share few of their edges.
         if 4 * len(lines) > len(owners) and _holds_table(lines):
-            yield FoundTable(inside, _ruled_rows(owners, lines, len(ys) - 1))
+            rows = _ruled_rows(owners, lines, len(ys) - 1)
+            names = [] if any(cell.is_header for cell in rows[0][1:]) else _names_above(words, xs, ys[0])
+            header = [[cell_of([name] if name else []) for name in names]] if names else []
+            yield FoundTable([word for name in names for word in name] + inside, header + rows)
+
+
+def _names_above(words: Sequence[Word], xs: list[float], top: float) -> list[Line]:
+    """A header may stand outside the frame, with a name above each column. The first may lack one."""
+    lines = lines_of(word for word in words if word.lies_in((xs[0], top - 1.5 * word.size, xs[-1], top)))
+    phrases = phrases_of(lines[-1], CELL_GAP) if lines else []
+    columns = [bisect(xs[1:-1], (phrase[0].left + phrase[-1].right) / 2) for phrase in phrases]
+    is_bold = all(word.is_bold for phrase in phrases for word in phrase)
+    if len(phrases) < (2 if is_bold else 3) or columns != list(range(min(columns[0], 1), len(xs) - 1)):
+        return []
+    if any(":" in text or CAPTION.match(text) for text in map(text_of, phrases)):
+        return []
+    return [[], *phrases] if columns[0] else phrases
 
 
 def _grids(rules: Sequence[Box]) -> list[list[Box]]:
