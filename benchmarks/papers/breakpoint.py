@@ -55,7 +55,7 @@ def babi(setup: Setup) -> Experiment:
     run = Run("babi-2", None, measure) if is_full else Run("babi-2", 14, measure, seeds=1)
 
     def write(results: Results, _folder: Path) -> str:
-        rows = [
+        rows: list[list[object]] = [
             [f"`{recipe}`", *cells(results, run.name)],
             [RULE, *cells(results, "babi-2-rules", "last_mention")],
             ["The commonest label", *cells(results, "babi-2-rules", "majority")],
@@ -85,7 +85,7 @@ def with_settings(flags: Mapping[str, Any], **settings: Any) -> dict[str, Any]:
 def comparison(title: str, runs: Mapping[str, Run], task: int, results: Results, _folder: Path) -> str:
     """A row for each run, with its gains over the first, and the rule below them."""
     first = reports(results, next(iter(runs.values())).name)
-    rows = []
+    rows: list[list[object]] = []
     for label, run in runs.items():
         seeds = reports(results, run.name)
         gains = [gain_cell(seeds, first, SCORES[name]) if rows else None for name in COMPARED]

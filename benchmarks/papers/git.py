@@ -125,8 +125,8 @@ def _sizes(sizes: Sequence[int], run_of: Callable[[int, Settings], Run]) -> Expe
             gain_titles = ["GIT − no graph", "Module − no graph", "GIT − module", "Both − GIT"]
             sections.append(markdown_table([title, *GRAPHS.values(), *gain_titles], rows))
 
-        rows = [[f"{percent}%", *pair, f"{pair[1] - pair[0]:+.2f}"] for percent, pair in PAPER_BY_PERCENT.items()]
-        sections.append(markdown_table(["The paper's joint EM", "Graph module", "GIT", "GIT − module"], rows))
+        paper = [[f"{percent}%", *pair, f"{pair[1] - pair[0]:+.2f}"] for percent, pair in PAPER_BY_PERCENT.items()]
+        sections.append(markdown_table(["The paper's joint EM", "Graph module", "GIT", "GIT − module"], paper))
         return "\n\n".join([*sections, _plot_sizes(seeds, folder)])
 
     return Experiment("sizes", list(runs.values()), write)

@@ -36,7 +36,8 @@ def train_reader(
     set_seed(seed)
     model = new_reader(settings)
     ReaderTrainer(model, arguments, train_dataset=rows, processing_class=GITProcessor.from_config(model.config)).train()
-    return model.eval()
+    model.eval()
+    return model
 
 
 def pipeline_of(model: GITForMultiHopQA) -> Pipeline:

@@ -41,7 +41,7 @@ class Int8Linear(nn.Module):
     @torch.no_grad()
     def __init__(self, linear: nn.Linear | Conv1D) -> None:
         super().__init__()
-        weight = linear.weight.float()
+        weight: Tensor = linear.weight.float()
         if isinstance(linear, Conv1D):  # GPT-2's linear layer, whose weight is transposed.
             weight = weight.T.contiguous()
         self.out_features, self.in_features = weight.shape

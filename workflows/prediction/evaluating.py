@@ -96,10 +96,10 @@ def _as_arguments(data: Any, flags: Mapping[str, Any]) -> tuple[InferenceArgumen
 
 
 def _loaded(system: System, arguments: InferenceArguments) -> ReaderPipeline | Sequence[Result]:
-    if isinstance(system, (str, PathLike)):
-        return load_pipeline(fspath(system), arguments)
-    if not isinstance(system, ReaderPipeline | Sequence):
+    if not isinstance(system, PathLike | ReaderPipeline | Sequence):
         raise UsageError(f"expected a checkpoint's name, a pipeline or a list of results; got {type(system).__name__}")
+    if isinstance(system, str | PathLike):
+        return load_pipeline(fspath(system), arguments)
     if isinstance(system, ReaderPipeline) and (arguments.int8 or arguments.device or arguments.config_overrides):
         raise UsageError("int8, device and config_overrides are for loading a checkpoint; a pipeline runs as it is")
     return system

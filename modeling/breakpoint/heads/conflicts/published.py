@@ -103,7 +103,7 @@ class AnswerConflicts(nn.Module):
         mask = as_mask(inputs["attention_mask"].bool()[:, None, None], t5)
         states = t5.get_encoder()(input_ids=inputs["input_ids"], attention_mask=mask).last_hidden_state
         source = {"encoder_outputs": (states[question_of_answer],), "attention_mask": mask[question_of_answer]}
-        likelihoods = -text_losses(t5, answer_ids, **source) * (answer_ids != IGNORED_TOKEN).sum(1)  # [A]
+        likelihoods: Tensor = -text_losses(t5, answer_ids, **source) * (answer_ids != IGNORED_TOKEN).sum(1)  # [A]
 
         is_own_answer = question_of_answer == torch.arange(len(states), device=states.device)[:, None]  # [Q, A]
         totals = likelihoods.where(is_own_answer, MASKED_LOGIT).logsumexp(1)
