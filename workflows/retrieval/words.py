@@ -14,11 +14,13 @@ WEIGHTS = {"title word": 0.25, "whole subject": 1.0}
 _LONGEST_SUBJECT = 8  # Words.
 _LONGEST_WORD = 130  # Bytes, enough for a SHA-512. Anything longer is an encoded blob.
 _UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_MAY_BE_UNSPACED = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]")  # Far quicker to look for.
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 # The analyzer cuts these into pieces, and drops their signs: KX-200, ISO 9001, v1.2.3, 1,000, C++ and C#.
 _CODE = re.compile(r"\b(?:[A-Z]{2,5} (?=\d))?[^\W_]++(?:(?:[-‐–_./:]|,(?=\d{3}\b))[^\W_]++)*+(?:\+\+|[+#](?!\w))?")
-_SIGN_OF_A_CODE = re.compile(r"[\d+#]")
+_SIGN_OF_A_CODE = re.compile(r"[\d+#]\S*")
+_LONGEST_PREFIX = 5  # Letters, such as those of ISO.
 _BEFORE_A_VERSION = re.compile(r"^[vV](?=\d+\.\d)")
 _AS_ONE_WORD = str.maketrans({".": "dot", "+": "plus", "#": "sharp"} | dict.fromkeys(" -‐–_/:,", ""))
 
@@ -90,9 +92,13 @@ def codes_in(text: str) -> list[str]:
         >>> codes_in("The KX-200 costs 1,000 and runs v1.2 of C++.")
         ['KX200', '1000', '1dot2', 'Cplusplus']
     """
-    if not _SIGN_OF_A_CODE.search(text):
-        return []
-    codes = [code for code in _CODE.findall(text) if not code.isalnum() and _SIGN_OF_A_CODE.search(code)]
+    found: list[str] = []
+    end = 0
+    for sign in _SIGN_OF_A_CODE.finditer(text):  # The whole pattern would be slow on the prose between them.
+        space = text.rfind(" ", end, sign.start())
+        found += _CODE.findall(text, max(end, space - _LONGEST_PREFIX), sign.end())
+        end = sign.end()
+    codes = [code for code in found if not code.isalnum() and _SIGN_OF_A_CODE.search(code)]
     return [_BEFORE_A_VERSION.sub("", code).translate(_AS_ONE_WORD) for code in codes]
 
 
@@ -115,4 +121,6 @@ def _normalized(text: str) -> str:
     if text.isascii():
         return text
     composed = unicodedata.normalize("NFKC", without_surrogates(text))  # The analyzer takes off composed accents only.
+    if not _MAY_BE_UNSPACED.search(composed):
+        return composed
     return str(_UNSPACED_SCRIPT.sub(r" \g<0> ", composed))  # Such scripts are matched a character at a time.

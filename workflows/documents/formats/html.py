@@ -68,11 +68,11 @@ def _title(title: Block, elements: list[Block | Table]) -> Iterator[Block]:
 
 def _parse(file: DocumentFile) -> Document:
     """A declared encoding holds, unless the page has since been saved as Unicode."""
-    in_xml = _XML_ENCODING.match(file.data)
-    page = parse(file.data, encoding=in_xml[1].decode() if in_xml else None, source_locations=True)
-    is_declared = page.encoding_confidence == "certain" and not str(page.encoding).startswith("UTF")
-    if is_declared and encoding_of(file.data, [file.data], page.encoding) == page.encoding:
-        return page
+    if encoding_of(file.data, [file.data], "ascii") == "ascii":  # Its bytes do not show that it is Unicode.
+        in_xml = _XML_ENCODING.match(file.data)
+        page = parse(file.data, encoding=in_xml[1].decode() if in_xml else None, source_locations=True)
+        if page.encoding_confidence == "certain" and not str(page.encoding).startswith("UTF"):
+            return page
     return parse(_EMPTY_IN_XHTML.sub("", file.text()), source_locations=True)
 
 

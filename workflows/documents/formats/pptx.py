@@ -22,6 +22,8 @@ from .office import Run, diagram_texts, is_bold, opened, some, text_of
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VERTICAL_TITLE)
 _RUNNING = (PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.SLIDE_NUMBER)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
+_BULLETS = (qn("a:buChar"), qn("a:buAutoNum"))
+_NO_BULLET = qn("a:buNone")
 _ON = ("1", "true")
 _LINE_HEIGHT = 250_000  # In EMU. Shapes whose tops are this near stand side by side.
 
@@ -86,10 +88,10 @@ def _blocks(element: _Element, place: Place, has_bullets: bool) -> Iterator[Bloc
     for paragraph, runs in _paragraphs(element).items():
         if not (text := text_of(runs)):
             continue
-        if paragraph.xpath("a:pPr/a:buChar | a:pPr/a:buAutoNum") or (
-            has_bullets and not paragraph.xpath("a:pPr/a:buNone")
-        ):
-            yield Block(text, "item", 1 + int("".join(paragraph.xpath("a:pPr/@lvl")) or 0), place=place)
+        settings = paragraph.find("{*}pPr")
+        tags = set() if settings is None else {setting.tag for setting in settings}
+        if not tags.isdisjoint(_BULLETS) or (has_bullets and _NO_BULLET not in tags):
+            yield Block(text, "item", 1 + (0 if settings is None else int(settings.get("lvl", 0))), place=place)
         else:
             yield Block(text, place=place)
 
