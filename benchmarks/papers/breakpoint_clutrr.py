@@ -95,7 +95,7 @@ def published(setup: Setup) -> Experiment:
     is_full = setup.scale == "full"
     recipe = "breakpoint-clutrr" if is_full else "breakpoint-clutrr-cpu"
     train = partial(train_and_score, setup, recipe)
-    minutes, seeds = (None, 3) if is_full else (5, 1)
+    minutes, seeds = (None, 3) if is_full else (6, 1)
     constrained = {"constraint_loss_weight": CONSTRAINT_LOSS_WEIGHT}
     runs = {
         f"`{recipe}`": Run("clutrr", minutes, partial(train, {}), seeds),

@@ -67,7 +67,7 @@ def tier_table(results: Results, systems: Mapping[str, tuple[str, str]]) -> str:
 
 def published(setup: Setup) -> Experiment:
     """The paper's head, with nothing added."""
-    recipe, minutes, seeds = ("breakpoint-trip", None, 3) if setup.scale == "full" else ("breakpoint-trip-cpu", 5, 1)
+    recipe, minutes, seeds = ("breakpoint-trip", None, 3) if setup.scale == "full" else ("breakpoint-trip-cpu", 6, 1)
     runs = [
         Run("trip", minutes, partial(train_and_score, setup, recipe), seeds),
         Run("trip-positions", 0.7, partial(position_baselines, setup), is_random=False),
@@ -89,16 +89,19 @@ def published(setup: Setup) -> Experiment:
     return Experiment("trip", runs, write)
 
 
-def ours(setup: Setup) -> Experiment:
-    """Our own conflict head, which has those features and an entailment model."""
-    recipe, minutes = ("breakpoint-memory-trip", None) if setup.scale == "full" else ("breakpoint-memory-trip-cpu", 7)
-    run = Run("trip-memory", minutes, partial(train_and_score, setup, recipe), seeds=1)
+def _alone(setup: Setup, name: str, title: str, recipe: str, minutes: float | None) -> Experiment:
+    run = Run(name, minutes, partial(train_and_score, setup, recipe), seeds=1)
 
     def write(results: Results, _folder: Path) -> str:
-        return f"## Our conflict head on TRIP\n\n{tier_table(results, {f'`{recipe}`': (run.name, 'test')})}"
+        return f"## {title}\n\n{tier_table(results, {f'`{recipe}`': (name, 'test')})}"
 
-    return Experiment("trip-ours", [run], write)
+    return Experiment(name, [run], write)
 
 
 def experiments(setup: Setup) -> list[Experiment]:
-    return [published(setup), ours(setup)]
+    """Our own conflict head has the baseline's features and an entailment model."""
+    ours = partial(_alone, setup, "trip-ours", "Our conflict head on TRIP")
+    if setup.scale == "full":
+        return [published(setup), ours("breakpoint-memory-trip", None)]
+    with_decoder = _alone(setup, "trip-t5", "TRIP, with T5's decoder", "breakpoint-trip-t5-cpu", 18)
+    return [published(setup), with_decoder, ours("breakpoint-memory-trip-cpu", 7)]
