@@ -211,7 +211,7 @@ def _cpu_run(setup: Setup, questions: int, settings: Settings, relative_cost: fl
             (folder / "saving").rename(folder / "model")
         return _scored(setup, model, has_oracle)
 
-    return Run(_name(questions, settings), relative_cost * (0.22 + 0.0015 * questions), measure)
+    return Run(_name(questions, settings), relative_cost * (0.3 + 0.0028 * questions), measure)
 
 
 def _load(folder: Path, **settings: object) -> GITForMultiHopQA:
