@@ -160,7 +160,9 @@ def losses(setup: Setup) -> Experiment:
 
 def causal(setup: Setup) -> Experiment:
     """The paper calls breakpoints an addition to any Transformer. Here they go on GPT-2's lowest layers."""
-    flags = with_settings(short_run(180), encoder_layers=2) | {"model_name_or_path": "distilbert/distilgpt2"}
+    validation = {"validation_fraction": 0.1, "eval_strategy": "steps", "eval_steps": 100}
+    flags = with_settings(short_run(500) | validation, encoder_layers=2)
+    flags |= {"model_name_or_path": "distilbert/distilgpt2", "muon_learning_rate": 1e-3}
 
     def measure(folder: Path, seed: int) -> Measurement:
         measurement = train_and_score(setup, "breakpoint-paper-cpu", 1, flags, folder, seed)
@@ -175,7 +177,7 @@ def causal(setup: Setup) -> Experiment:
         header = ["", *SCORES, "Streamed less one pass, at most"]
         return f"## A causal backbone, on bAbI task 1\n\n{markdown_table(header, rows)}"
 
-    return Experiment("causal", [Run("causal", 3, measure, seeds=1), rule_run(setup, 1)], write)
+    return Experiment("causal", [Run("causal", 11, measure, seeds=1), rule_run(setup, 1)], write)
 
 
 def stream_difference(model: Path, test_file: Path, num_stories: int = 20) -> float:
