@@ -160,7 +160,7 @@ def losses(setup: Setup) -> Experiment:
 
 def causal(setup: Setup) -> Experiment:
     """The paper calls breakpoints an addition to any Transformer. Here they go on GPT-2's lowest layers."""
-    validation = {"validation_fraction": 0.1, "eval_strategy": "steps", "eval_steps": 100}
+    validation = {"validation_fraction": 0.1, "eval_strategy": "steps", "eval_steps": 100}  # It learns late.
     flags = with_settings(short_run(500) | validation, encoder_layers=2)
     flags |= {"model_name_or_path": "distilbert/distilgpt2", "muon_learning_rate": 1e-3}
 

@@ -103,5 +103,5 @@ def experiments(setup: Setup) -> list[Experiment]:
     ours = partial(_alone, setup, "trip-ours", "Our conflict head on TRIP")
     if setup.scale == "full":
         return [published(setup), ours("breakpoint-memory-trip", None)]
-    with_decoder = _alone(setup, "trip-t5", "TRIP, with T5's decoder", "breakpoint-trip-t5-cpu", 18)
+    with_decoder = _alone(setup, "trip-t5", "TRIP, with T5's decoder", "breakpoint-trip-t5-cpu", 17)
     return [published(setup), with_decoder, ours("breakpoint-memory-trip-cpu", 7)]
