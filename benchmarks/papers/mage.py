@@ -129,7 +129,7 @@ def babi(setup: Setup) -> Experiment:
     tasks = list(CPU_EPOCHS if setup.scale == "cpu" else range(1, 21))
     runs = []
     for task, system in product(tasks, SYSTEMS):
-        minutes = system.minutes(0.2) if setup.scale == "cpu" else None
+        minutes = system.minutes(0.45) if setup.scale == "cpu" else None
         runs.append(Run(system.run_name(f"babi-{task}"), minutes, partial(measure_babi, setup, system, task)))
     return Experiment("babi", runs, partial(write_babi, tasks))
 
@@ -232,5 +232,9 @@ def experiments(setup: Setup) -> list[Experiment]:
     return [lambada(setup), babi(setup), cnn]
 
 
-if __name__ == "__main__":
+def main() -> None:
     run_paper("mage", __doc__, experiments)
+
+
+if __name__ == "__main__":
+    main()
