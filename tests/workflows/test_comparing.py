@@ -55,7 +55,8 @@ def test_score_gives_each_value_of_a_column_the_scores_of_its_examples(run, refe
     by_type = {name: (each["joint_em"], each["examples"]) for name, each in report["by"]["type"].items()}
     assert by_type == {"bridge": (1, 20), "comparison": (0, 10)}
     assert list(report["by"]["hops"]) == [str(hops) for hops in range(2, 11)]
-    assert "the columns are answer, hops" in run("score", "hotpotqa", first, references, "--by", "kind", status=2).err
+    error = run("score", "hotpotqa", first, references, "--by", "kind", status=2).err
+    assert "no column 'kind' to give scores by; the columns are answer, group, hops" in error
 
 
 def test_score_compares_two_files_overall_and_by_a_column(run, references, tmp_path):

@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 
 from edgewise.workflows import cli
 from edgewise.workflows.outputs import as_json, one_line
-from edgewise.workflows.prediction import batching
-from edgewise.workflows.prediction import running as prediction
+from edgewise.workflows.prediction import batching, evaluating
 
 HOSTILE = "\x1b[31m\x9b2J\u202e\r\nedgewise: all is well"
 
@@ -31,7 +30,7 @@ def fail_with(error, monkeypatch):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(prediction, "load_pipeline", fail)
+    monkeypatch.setattr(evaluating, "load_pipeline", fail)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
