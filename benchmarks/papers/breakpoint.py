@@ -107,9 +107,9 @@ def reading(setup: Setup) -> Experiment:
         return Run(name, minutes if setup.scale == "cpu" else None, measure)
 
     runs = {
-        "Multi-pass": run("multi-pass", 1.5, multi_pass=True),
-        "One reading, strict": run("strict", 0.5, lookahead=False),
-        "One reading, with the authors' look-ahead": run("lookahead", 0.5, lookahead=True),
+        "Multi-pass": run("multi-pass", 2.5, multi_pass=True),
+        "One reading, strict": run("strict", 0.9, lookahead=False),
+        "One reading, with the authors' look-ahead": run("lookahead", 0.9, lookahead=True),
     }
     write = partial(comparison, "One reading against multi-pass", runs, task)
     return Experiment("reading", [*runs.values(), rule_run(setup, task)], write)
@@ -146,7 +146,7 @@ def losses(setup: Setup) -> Experiment:
         return train_and_score(setup, "breakpoint-paper-cpu", task, flags, folder, seed)
 
     def run(name: str, **settings: float) -> Run:
-        return Run(name, 0.6 if setup.scale == "cpu" else None, partial(measure, settings))
+        return Run(name, 0.7 if setup.scale == "cpu" else None, partial(measure, settings))
 
     runs = {
         "All three losses": run("all-losses"),
