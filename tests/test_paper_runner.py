@@ -13,7 +13,7 @@ def paper(monkeypatch, tmp_path, capsys):
     monkeypatch.syspath_prepend(Path(__file__).parent.parent)
     runner, tables = (import_module(f"benchmarks.papers.{name}") for name in ("runner", "tables"))
 
-    def command(*flags, stops_at=None):
+    def command(*flags, stops_at=None, minutes=2):
         made = []
 
         def run_of(name, num_right, **options):
@@ -24,7 +24,7 @@ def paper(monkeypatch, tmp_path, capsys):
                 records = [{"id": n, "accuracy": float(n < num_right + seed)} for n in range(100)]
                 return {"test": {"accuracy": (num_right + seed) / 100, "per_example": records}}
 
-            return runner.Run(name, 2, measure, **options)
+            return runner.Run(name, minutes, measure, **options)
 
         def write(results, folder):
             ours, rule = (tables.reports(results, name) for name in ("ours", "rule"))
@@ -46,6 +46,12 @@ def test_the_cost_comes_first_and_counts_a_shared_run_once(paper, tmp_path):
     out, made = paper("--dry_run")
     assert "gain: 4 of 4 runs are left, about 8 minutes\nalone: 0 of 3" in out
     assert made == [] and list(tmp_path.iterdir()) == []
+    assert "about 8 minutes" in out.splitlines()[-1]
+
+
+def test_runs_that_were_never_timed_do_not_count_as_free(paper):
+    out, _ = paper("--dry_run", minutes=None)
+    assert "an unknown time, since 4 of the runs have never been timed" in out.splitlines()[-1]
 
 
 def test_a_stopped_command_goes_on_and_writes_the_tables(paper, tmp_path):

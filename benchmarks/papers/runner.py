@@ -135,20 +135,22 @@ def _seeded_runs(experiment: Experiment, num_seeds: int | None) -> list[tuple[Ru
 
 def _cost(plan: Mapping[str, Sequence[tuple[Run, int]]], setup: Setup) -> str:
     lines = []
-    counted: set[tuple[str, int]] = set()
-    total = 0.0
+    counted: dict[tuple[str, int], Run] = {}
     for name, pairs in plan.items():
-        undone = [(run, seed) for run, seed in pairs if not _result_file(setup, run, seed).exists()]
-        left = [run for run, seed in undone if (run.name, seed) not in counted]
-        counted.update((run.name, seed) for run, seed in undone)
-        minutes = sum(run.minutes or 0 for run in left)
-        num_untimed = sum(run.minutes is None for run in left)
-        untimed = f", and {num_untimed} that have never been timed" if num_untimed else ""
-        lines.append(f"{name}: {len(left)} of {len(pairs)} runs are left, about {minutes:.0f} minutes{untimed}")
-        total += minutes
+        undone = {(run.name, seed): run for run, seed in pairs if not _result_file(setup, run, seed).exists()}
+        left = [run for key, run in undone.items() if key not in counted]
+        counted |= undone
+        lines.append(f"{name}: {len(left)} of {len(pairs)} runs are left, {_duration(left)}")
     device = "one core with bfloat16" if setup.scale == "cpu" else "one GPU, as an estimate"
     slower = "" if setup.bf16 else " In float32, as here, expect up to three times that."
-    return "\n".join([*lines, f"In all about {total:.0f} minutes of {device}.{slower}"])
+    return "\n".join([*lines, f"In all, on {device}: {_duration(list(counted.values()))}.{slower}"])
+
+
+def _duration(runs: Sequence[Run]) -> str:
+    minutes = sum(run.minutes or 0 for run in runs)
+    if num_untimed := sum(run.minutes is None for run in runs):
+        return f"an unknown time, since {num_untimed} of the runs have never been timed"
+    return f"about {minutes:.0f} minutes"
 
 
 def _finish(pairs: Sequence[tuple[Run, int]], setup: Setup) -> None:
