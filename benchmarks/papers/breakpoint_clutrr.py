@@ -126,7 +126,7 @@ def ours(setup: Setup) -> Experiment:
     """Our own head, which composes relations."""
     is_full = setup.scale == "full"
     recipe = "breakpoint-relations-clutrr" if is_full else "breakpoint-relations-clutrr-cpu"
-    run = Run("clutrr-relations", None if is_full else 6, partial(train_and_score, setup, recipe, {}), seeds=1)
+    run = Run("clutrr-relations", None if is_full else 4, partial(train_and_score, setup, recipe, {}), seeds=1)
 
     def write(results: Results, _folder: Path) -> str:
         return f"## Our relations head on CLUTRR\n\n{score_table(results, {run.name: f'`{recipe}`'})}"
