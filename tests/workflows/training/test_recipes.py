@@ -1,4 +1,4 @@
-"""Each full-scale recipe trains, with a tiny backbone and a few examples in place of its own."""
+"""Each full-scale recipe trains, with a tiny backbone and a few examples in place of its own, and twins stay alike."""
 
 import logging
 
@@ -53,3 +53,10 @@ def test_a_full_scale_recipe_takes_two_steps_and_misses_no_weights(name, backbon
         AutoModel.from_pretrained(tmp_path / "model")
     assert scores["train_examples"] and "unlearnable_examples" not in scores
     assert "missing" not in caplog.text.lower()
+
+
+def test_the_two_names_of_the_babi_recipe_have_the_same_settings():
+    paper, babi = (
+        yaml.safe_load(shipped_recipes()[f"breakpoint-{name}-cpu"].read_bytes()) for name in ("paper", "babi")
+    )
+    assert babi == paper
