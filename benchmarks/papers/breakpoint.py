@@ -52,7 +52,7 @@ def babi(setup: Setup) -> Experiment:
     is_full = setup.scale == "full"
     recipe = "breakpoint-babi" if is_full else "breakpoint-paper-cpu"
     measure = partial(train_and_score, setup, recipe, 2, {})
-    run = Run("babi-2", None, measure) if is_full else Run("babi-2", 27, measure, seeds=1)
+    run = Run("babi-2", None, measure) if is_full else Run("babi-2", 35, measure, seeds=1)
 
     def write(results: Results, _folder: Path) -> str:
         rows: list[list[object]] = [

@@ -147,10 +147,9 @@ def _cost(plan: Mapping[str, Sequence[tuple[Run, int]]], setup: Setup) -> str:
 
 
 def _duration(runs: Sequence[Run]) -> str:
-    minutes = sum(run.minutes or 0 for run in runs)
     if num_untimed := sum(run.minutes is None for run in runs):
         return f"an unknown time, since {num_untimed} of the runs have never been timed"
-    return f"about {minutes:.0f} minutes"
+    return f"about {sum(run.minutes or 0 for run in runs):.0f} minutes"
 
 
 def _finish(pairs: Sequence[tuple[Run, int]], setup: Setup) -> None:
