@@ -16,7 +16,7 @@ NO_LABEL = -1  # in a table of gold labels, a belief that is not scored
 # for a head without it could not run as it says, so it is always refused.
 _READING_SETTINGS = (
     "lookahead", "multi_pass", "sentence_positions", "conflict_evidence", "belief_layers", "labels_per_sentence",
-    "placeholders",
+    "placeholders", "english_rules",
 )  # fmt: skip
 # One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
 _TUNING_SETTINGS = (
@@ -48,6 +48,9 @@ class BreakpointConfig(ReaderConfig):
         skip_threshold: For the entailment head, a pair is not read if its trained gate gives a change less than this
             probability. With 0, every pair is read.
         change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
+        english_rules: For the entailment head, the rules of `english/`. A turn's "I" and "you" become names, and its
+            closing question is read with the reply. A negated proposition is judged by its affirmative. A sentence
+            about another identifier, or about the other party to a chat, forms no belief.
         head_size: Width of the head. The published and entailment heads have the encoder's.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives. A causal backbone refuses it.
@@ -115,6 +118,7 @@ class BreakpointConfig(ReaderConfig):
     separate_layers: int = 0
     skip_threshold: float = 0.0
     change_threshold: float = 0.1
+    english_rules: bool = False
     head_size: int = 64
     lookahead: bool = False
     multi_pass: bool = False

@@ -27,10 +27,10 @@ class BeliefTrackingPipeline(ReaderPipeline):
         return tracker
 
     def restore(self, path: str | os.PathLike[str]) -> BeliefTracker:
-        """Go on with a story where `BeliefTracker.save` left it, without reading it again.
+        """Go on with a story where `BeliefTracker.save` left it.
 
         Args:
-            path: The saved file. It is refused if another model wrote it.
+            path: The saved file. If another model wrote it, the story is read again, with a warning.
 
         Returns:
             A tracker with the saved sentences, propositions and beliefs.

@@ -35,6 +35,7 @@ from ..common.migrations import FORMAT_VERSION, migrate_row
 from ..text.languages import language_name, unknown_language
 from ..text.sentences import sentence_spans
 from .configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
+from .texts import as_propositions, as_row
 from .types import Constraint, Option, Question, Story
 
 AT_MOST_ONE = "at-most-one"  # of these propositions is true
@@ -251,12 +252,12 @@ def _story(example: Mapping[str, Any], config: BreakpointConfig) -> Story:
     is_split = isinstance(story, list | tuple)
     propositions = _given_propositions(example)
     _check_size(story if is_split else [story], propositions, config)  # So that a huge input is refused quickly.
-    propositions = as_texts(propositions, "propositions")
+    propositions = as_propositions(propositions)
     if is_split:
-        sentences, separators = as_texts(story, "story"), None
+        sentences, separators = [as_row(item, f"story[{index}]") for index, item in enumerate(story)], None
     else:
         sentences, separators = _split_sentences(as_text(story, "story"), config.language)
-        _check_size(sentences, propositions, config)
+    _check_size(sentences, propositions, config)
     if not sentences:
         raise InputError("field 'story' has no sentences")
 

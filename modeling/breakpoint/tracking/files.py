@@ -1,4 +1,4 @@
-"""A tracker's state as one safetensors file, which only the model that wrote it may read back."""
+"""A tracker's state as one safetensors file. Its tensors suit only the model that wrote it, and its texts any."""
 
 import hashlib
 import json
@@ -16,6 +16,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ...common.errors import InputError
 from ...common.migrations import FORMAT_VERSION, check_format_version, weight_name_in_tracker
+from ..configuration_breakpoint import BreakpointConfig
 from ..encoding.cache import adapter_state, is_adapter
 from ..modeling_breakpoint import BreakpointForPropositionCls
 
@@ -102,8 +103,12 @@ def write_state(path: str | os.PathLike[str], state: TrackerState, model_descrip
 
 def read_state(
     path: str | os.PathLike[str], model: BreakpointForPropositionCls, tokenizer: PreTrainedTokenizerBase
-) -> TrackerState:
-    """Raises `InputError` if the file is not a whole tracker of this model."""
+) -> tuple[TrackerState, str | None]:
+    """The state, and how the model that saved it differed from this one, if it did.
+
+    Raises:
+        InputError: The file is not a whole tracker.
+    """
     if not Path(path).is_file():
         raise InputError(f"there is no saved tracker at {path}: it is not a file")
     try:
@@ -114,10 +119,10 @@ def read_state(
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118, it is no dict
         if header["checksum"] != _checksum(header["content"], tensors):
             raise InputError(f"{path} is damaged: it has changed since the tracker was saved")
-        _check_same_model(path, header["model"], describe_model(model, tokenizer, header["version"]))
+        difference = _difference(header["model"], describe_model(model, tokenizer, header["version"]))
     except (SafetensorError, json.JSONDecodeError, KeyError):
         raise InputError(f"{path} is not a saved tracker, or is damaged") from None
-    return TrackerState(**header["content"], tensors=tensors)
+    return TrackerState(**header["content"], tensors=tensors), difference
 
 
 def _is_replaceable(path: Path) -> bool:
@@ -131,22 +136,17 @@ def _is_replaceable(path: Path) -> bool:
         return path.stat().st_size == 0
 
 
-def _check_same_model(path: str | os.PathLike[str], saved: ModelDescription, current: ModelDescription) -> None:
-    differences = []
-    for name, value in saved["settings"].items():
-        if current["settings"].get(name) != value:
-            differences.append(f"had {name}={value!r}, and this one has {current['settings'].get(name)!r}")
+def _difference(saved: ModelDescription, current: ModelDescription) -> str | None:
+    """A setting that the file lacks came with a later release, and its default is what the earlier one did."""
+    for name, value in current["settings"].items():
+        saved_value = saved["settings"].get(name, json.loads(json.dumps(getattr(BreakpointConfig, name))))
+        if saved_value != value:
+            return f"had {name}={saved_value!r}, where this one has {value!r}"
     if saved["weights"] != current["weights"]:
-        differences.append("had other weights")
+        return "had other weights"
     if "adapters" in saved and saved["adapters"] != current.get("adapters"):
-        differences.append("had other adapters switched on")
-    if saved["vocabulary"] != current["vocabulary"]:
-        differences.append("had another vocabulary")
-    if differences:
-        raise InputError(
-            f"{path} was saved with another model, which {differences[0]}; restore it with that model, or start a "
-            "new tracker and add the sentences again"
-        )
+        return "had other adapters switched on"
+    return None if saved["vocabulary"] == current["vocabulary"] else "had another vocabulary"
 
 
 def _checksum(content: dict[str, Any], tensors: dict[str, Tensor]) -> str:

@@ -1,16 +1,16 @@
 """Beliefs about a story that arrives a sentence at a time."""
 
+import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import torch
 from torch import Tensor
 
 from ...common.errors import InputError
-from ...common.inputs import as_text, as_texts
 from ...common.modeling import evaluating
 from ...common.parts import load_part
 from ...text.sentences import sentence_spans
@@ -25,9 +25,12 @@ from ..structure import (
     readable_sentences,
     unread_indices,
 )
+from ..texts import as_propositions, as_row
 from ..types import Belief
 from .files import ModelDescription, TrackerState, describe_model, read_state, write_state
 from .stream import BeliefStream
+
+logger = logging.getLogger(__name__)
 
 STREAM_PREFIX = "stream."  # of the head's own tensors in a saved tracker
 
@@ -78,30 +81,26 @@ class BeliefTracker:
         """The belief about each proposition after the latest sentence. Before the first, all are unknown."""
         return self._row.as_beliefs(self._propositions, self._evidence)
 
-    def add(self, sentence: str) -> list[Belief]:
+    def add(self, sentence: str | Mapping[str, Any]) -> list[Belief]:
         """Read the story's next sentence.
 
         Args:
             sentence: One line is taken as one sentence, as an item of a `story` given as a list is. Several lines are
-                split as a `story` given as text is, so each line of a log or a chat is a sentence.
+                split as a `story` given as text is, so each line of a log or a chat is a sentence. A chat message,
+                with `role`, `content` and perhaps `name`, is one sentence however many lines it has.
 
         Returns:
             For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`.
         """
-        sentences = self._split(as_text(sentence, "sentence"))
+        text = as_row(sentence, "sentence")
+        sentences = [text] if isinstance(sentence, Mapping) else self._split(text)
         self._check_limits(new_sentences=sentences)
         known_languages = self._model.config.known_languages
         readable = readable_sentences(sentences, known_languages)
         check_story_language(
             self._sentences + sentences, self._readable + readable, self._propositions, known_languages
         )
-
-        with self._inference():
-            probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
-        self._row = belief_rows(probabilities, self._row, len(self._sentences))[-1]
-        self._sentences += sentences
-        self._readable += readable
-        self._num_characters += sum(map(len, sentences))
+        self._read(sentences, readable)
         return self.beliefs
 
     def add_propositions(self, propositions: Sequence[str]) -> list[list[Belief]]:
@@ -113,20 +112,12 @@ class BeliefTracker:
         Returns:
             For each sentence so far, the beliefs about the new propositions.
         """
-        propositions = as_texts(propositions, "propositions")
+        propositions = as_propositions(propositions)
         if not propositions:
             return [[] for _ in self._sentences]
         self._check_limits(new_propositions=propositions)
         check_proposition_languages(propositions, self._model.config.known_languages)
-        with self._inference():
-            first_new = len(self._propositions)
-            probabilities = self._stream.add_propositions(self._readable, self._propositions + propositions, first_new)
-        history = belief_rows(with_doubt(probabilities, self._readable))
-        latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
-        self._row = self._row.joined(latest_row)
-        self._propositions += propositions
-        self._num_characters += sum(map(len, propositions))
-        return [row.as_beliefs(propositions, self._evidence) for row in history]
+        return self._follow(propositions)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the tracker's state, which includes the story and the propositions, and none of the model's weights.
@@ -144,22 +135,13 @@ class BeliefTracker:
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], model: BreakpointForPropositionCls, inputs: HeadInputs) -> Self:
         """What a pipeline's `restore` does."""
-        tracker = cls(model, inputs)
-        state = read_state(path, model, inputs.text.tokenizer)
-        stream_tensors = {}
-        for name, tensor in state.tensors.items():
-            if name.startswith(STREAM_PREFIX):
-                stream_tensors[name.removeprefix(STREAM_PREFIX)] = tensor.to(model.device)
-        unread = set(state.unread)
-        tracker._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
-        with tracker._inference():
-            tracker._stream.load_state_dict(stream_tensors, tracker._readable, state.propositions)
-
-        tracker._evidence = state.evidence
-        tracker._sentences = state.sentences
-        tracker._propositions = state.propositions
-        tracker._num_characters = sum(map(len, state.sentences + state.propositions))
-        tracker._row = BeliefRow(state.tensors["probabilities"], state.tensors["since"])
+        state, difference = read_state(path, model, inputs.text.tokenizer)
+        tracker = cls(model, inputs, state.evidence)
+        if difference is None:
+            tracker._load(state)
+        else:
+            logger.warning(f"{path} was saved with another model, which {difference}; its story is read again")
+            tracker._read_again(state)
         return tracker
 
     def __repr__(self) -> str:
@@ -180,6 +162,47 @@ class BeliefTracker:
         self._check_limits(new_sentences=[text])  # Before splitting, so that a huge input is refused quickly.
         spans = sentence_spans(text, self._model.config.language, whole_messages=True)
         return [text[start:end] for start, end in spans]
+
+    def _follow(self, propositions: list[str]) -> list[list[Belief]]:
+        with self._inference():
+            first_new = len(self._propositions)
+            probabilities = self._stream.add_propositions(self._readable, self._propositions + propositions, first_new)
+        history = belief_rows(with_doubt(probabilities, self._readable))
+        latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
+        self._row = self._row.joined(latest_row)
+        self._propositions += propositions
+        self._num_characters += sum(map(len, propositions))
+        return [row.as_beliefs(propositions, self._evidence) for row in history]
+
+    def _read(self, sentences: Sequence[str], readable: Sequence[str]) -> None:
+        with self._inference():
+            probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
+        self._row = belief_rows(probabilities, self._row, len(self._sentences))[-1]
+        self._sentences += sentences
+        self._readable += readable
+        self._num_characters += sum(map(len, sentences))
+
+    def _read_again(self, state: TrackerState) -> None:
+        """Start from the texts alone."""
+        if state.propositions:
+            self._follow(state.propositions)
+        if state.sentences:
+            self._read(state.sentences, readable_sentences(state.sentences, self._model.config.known_languages))
+
+    def _load(self, state: TrackerState) -> None:
+        """Go on from the tensors that this very model saved."""
+        unread = set(state.unread)
+        self._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
+        with self._inference():
+            self._stream.load_state_dict(self._tensors_under(STREAM_PREFIX, state), self._readable, state.propositions)
+        self._sentences = state.sentences
+        self._propositions = state.propositions
+        self._num_characters = sum(map(len, state.sentences + state.propositions))
+        self._row = BeliefRow(state.tensors["probabilities"], state.tensors["since"])
+
+    def _tensors_under(self, prefix: str, state: TrackerState) -> dict[str, Tensor]:
+        names = [name for name in state.tensors if name.startswith(prefix)]
+        return {name.removeprefix(prefix): state.tensors[name].to(self._model.device) for name in names}
 
     def _read_all_or_none(self, sentences: Sequence[str]) -> Tensor:
         """The probabilities [T, P, 3]. Several sentences go to a copy of the stream, since a later one may fail."""

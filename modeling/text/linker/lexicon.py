@@ -39,6 +39,15 @@ PERSON_NOUNS = MALE_NOUNS | FEMALE_NOUNS | word_set("""
     politician preacher chaplain steward warden ranger scout deputy delegate attendant consultant analyst bride maker
     roommate classmate teammate acquaintance individual narrator reader speaker fool hermit pirate captive
 """)  # fmt: skip
+ROLES_IN_CHATS = word_set("user system human bot chatbot caller operator admin moderator interviewer buyer seller")
+# These open a line before a colon as a speaker does, and are nobody.
+FIELD_LABELS = word_set("""
+    note notes update status subject re fwd cc date time title summary description comment comments edit ps nb todo
+    tip hint example reason cause impact result resolution action decision priority severity details question answer
+    error warning warn info debug trace fatal critical alert exception output input step steps problem issue fix
+    monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night day entry log
+    january february march july september october november december
+""")
 ANIMAL_NOUNS = word_set("""
     animal beast pet dog puppy cat kitten horse pony mare stallion donkey mule cow bull ox calf pig sheep lamb goat
     rabbit hare mouse rat squirrel fox wolf bear lion tiger deer elephant monkey bird hen rooster cock duck goose swan

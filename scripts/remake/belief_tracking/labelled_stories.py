@@ -12,6 +12,7 @@ from edgewise.modeling import BreakpointConfig, BreakpointProcessor
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
 from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory
 from edgewise.modeling.breakpoint.heads.entailment.inputs import EntailmentInputs
+from edgewise.modeling.breakpoint.heads.entailment.model import affirmative_labels
 
 STORY_FOLDER = Path(__file__).with_name("stories")
 
@@ -27,7 +28,8 @@ def read_stories(split: str, config: BreakpointConfig) -> list[LabelledStory]:
     stories = []
     for path in sorted(STORY_FOLDER.glob(f"{split}*.txt")):
         for sentences, propositions, labels in parse_stories(path):
-            stories.append(LabelledStory(inputs.sentence_ids(sentences), inputs.proposition_ids(propositions), labels))
+            ids = inputs.sentence_ids(sentences), inputs.proposition_ids(propositions)
+            stories.append(LabelledStory(*ids, affirmative_labels(labels, inputs.is_negated(propositions))))
     return stories
 
 

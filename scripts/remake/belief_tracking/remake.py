@@ -58,7 +58,7 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
     """The model in float32, and the adapters that PEFT has put into its backbone."""
     torch.manual_seed(SEED)
     model = BreakpointForPropositionCls.from_backbone(
-        BACKBONE, head="entailment", separate_layers=reader.separate_layers, dropout=0.0
+        BACKBONE, head="entailment", separate_layers=reader.separate_layers, english_rules=True, dropout=0.0
     )
     backbone = model.encoder.backbone
     adapted_layers = list(range(reader.first_adapted_layer, backbone.config.num_hidden_layers))

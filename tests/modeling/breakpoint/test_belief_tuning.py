@@ -61,7 +61,7 @@ def test_the_entailment_head_trains_and_reads_through_unmerged_adapters(separate
 
 
 @pytest.mark.parametrize("name", ["entailment", "memory"])
-def test_caches_and_trackers_notice_adapters(name, backbone, tmp_path):
+def test_caches_and_trackers_notice_adapters(name, backbone, tmp_path, caplog):
     model, processor = belief_readers.reader(name, backbone)
     track = pipeline("belief-tracking", model=model, processor=processor, evidence=True)
     plain = track(EXAMPLE)
@@ -78,8 +78,8 @@ def test_caches_and_trackers_notice_adapters(name, backbone, tmp_path):
         tiny.assert_same(track(EXAMPLE), plain)
         with pytest.raises(InputError, match="or its adapters"):
             tracker.add(EXAMPLE["story"][0])
-        with pytest.raises(InputError, match="had other adapters"):
-            track.restore(tmp_path / "tracker")
+        track.restore(tmp_path / "tracker")
+        assert "had other adapters" in caplog.text
     assert tracker.add(EXAMPLE["story"][0]) == track.restore(tmp_path / "tracker").add(EXAMPLE["story"][0])
 
 

@@ -197,7 +197,7 @@ def test_a_model_that_looks_ahead_says_why_it_cannot(make_pipeline):
         make_pipeline(lookahead=True).start(PROPOSITIONS)
 
 
-def test_a_tracker_is_restored_by_its_own_model_only(make_pipeline, tmp_path):
+def test_another_model_reads_a_saved_story_again(make_pipeline, tmp_path, caplog):
     track = make_pipeline(max_sentences=2)
     tracker = track.start(PROPOSITIONS)
     add_all(tracker, STORY[:2])
@@ -210,14 +210,18 @@ def test_a_tracker_is_restored_by_its_own_model_only(make_pipeline, tmp_path):
     reloaded.model.config.max_sentences = 100
     tiny.assert_same(add_all(reloaded.restore(tmp_path / "new/tracker"), STORY[2:]), in_one_call(reloaded)[2:])
 
-    reloaded.model.config.window = 30
-    with pytest.raises(InputError, match="another model, which had window=40, and this one has 30"):
-        reloaded.restore(tmp_path / "new/tracker")
-    with pytest.raises(InputError, match="another model, which had other weights"):
-        make_pipeline().restore(tmp_path / "new/tracker")
+    assert "another model" not in caplog.text
+
+    for other, cause in [
+        (make_pipeline(window=30), "window=40, where this one has 30"),
+        (make_pipeline(), "other weights"),
+    ]:
+        restored = other.restore(tmp_path / "new/tracker")
+        assert f"another model, which had {cause}" in caplog.text
+        tiny.assert_same([restored.beliefs, *add_all(restored, STORY[2:])], in_one_call(other)[1:])
 
 
-def test_a_quantised_model_is_another_model(make_pipeline, tmp_path):
+def test_a_quantised_model_is_another_model(make_pipeline, tmp_path, caplog):
     track = make_pipeline()
     track.start(PROPOSITIONS).save(tmp_path / "float")
     track.model.to_int8()
@@ -225,8 +229,9 @@ def test_a_quantised_model_is_another_model(make_pipeline, tmp_path):
     row = tracker.add(STORY[0])
     tracker.save(tmp_path / "int8")
     assert track.restore(tmp_path / "int8").beliefs == row
-    with pytest.raises(InputError, match="had other weights"):
-        track.restore(tmp_path / "float")
+    assert "another model" not in caplog.text
+    assert track.restore(tmp_path / "float").propositions == PROPOSITIONS
+    assert "had other weights" in caplog.text
 
 
 def test_a_copy_that_would_share_the_story_is_refused(make_pipeline):

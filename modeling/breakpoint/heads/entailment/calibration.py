@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ...batch import Array
 from ...configuration_breakpoint import FALSE, NO_LABEL, TRUE, UNKNOWN
 
 MIN_LABELS = 50  # Fewer say too little about the scores to be worth a change.
@@ -18,11 +19,12 @@ MIN_PENALTY = 0.003  # on the squared distance of the weights from where they st
 
 
 class LabelledStory(NamedTuple):
-    """T sentences and P propositions as token ids, and the labels [T, P]."""
+    """T sentences and P propositions as token ids, with the labels [T, P] and any `bearings` [T, P] of the rules."""
 
     sentences: list[Tensor]
     propositions: list[Tensor]
     labels: Tensor
+    bearings: Array | None = None
 
     @property
     def earlier_labels(self) -> Tensor:

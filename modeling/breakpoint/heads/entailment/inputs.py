@@ -10,7 +10,10 @@ import torch
 from torch import Tensor
 
 from ....common.batches import pad
-from ...batch import HostArray
+from ...batch import Array, HostArray
+from ...english.negation import Claim, as_claim
+from ...english.subjects import FULLY, bearings
+from ...english.turns import as_report
 from ...types import StoryTexts
 from ..inputs import HeadInputs
 
@@ -36,6 +39,13 @@ class TokenRows(TypedDict):
     host_lengths: HostArray  # [N]
 
 
+class RuleTables(TypedDict):
+    """What the config's `english_rules` say of a batch."""
+
+    is_negated: HostArray  # [B, P]
+    bearings: HostArray  # [B, T, P]
+
+
 class EntailmentInputs(HeadInputs):
     """There are no windows and no breakpoints: the encoder keeps the last tokens, and a sentence ends at its [SEP]."""
 
@@ -49,18 +59,47 @@ class EntailmentInputs(HeadInputs):
             ids_of_text.update(zip(texts, self.proposition_ids(texts), strict=True))
         return self._padded(list(ids_of_text.values()))
 
+    def head_tensors(self, stories: Sequence[StoryTexts]) -> RuleTables:
+        num_sentences = max(len(story["sentences"]) for story in stories)
+        num_propositions = max(len(story["propositions"]) for story in stories)
+        is_negated = np.zeros((len(stories), num_propositions), bool)
+        table = np.full((len(stories), num_sentences, num_propositions), FULLY, np.int8)
+        for index, story in enumerate(stories):
+            sentences, propositions = story["sentences"], story["propositions"]
+            is_negated[index, : len(propositions)] = self.is_negated(propositions)
+            table[index, : len(sentences), : len(propositions)] = self.bearings(sentences, 0, propositions)
+        return {"is_negated": HostArray(is_negated), "bearings": HostArray(table)}
+
     def count_windows(self, sentences: Sequence[str]) -> int:
         """The story is read in one window, which slides along it."""
         return 1
 
-    def sentence_ids(self, texts: Sequence[str], first_index: int = 0) -> list[Tensor]:
-        """The ids of each sentence. `first_index` is the number of the first, for errors."""
-        return self._framed_ids(texts, "sentence", first_index)
+    def sentence_ids(self, story: Sequence[str], first: int = 0) -> list[Tensor]:
+        """The ids of a story's sentences from `first` on. The wording of a turn depends on the turns before it."""
+        indices = range(first, len(story))
+        texts = [as_report(story, index) if self.config.english_rules else story[index] for index in indices]
+        return self._framed_ids(texts, "sentence", first)
 
     def proposition_ids(self, texts: Sequence[str], first_index: int = 0) -> list[Tensor]:
-        """The ids of each proposition without a closing full stop, so that typing one or not makes no difference."""
-        bare_texts = [text.strip().removesuffix(".") or text for text in texts]
+        """The ids of each proposition, or of its affirmative if it `is_negated`. `first_index` is for errors.
+
+        A closing full stop is left out, so that typing one or not makes no difference.
+        """
+        bare_texts = [claim.text.strip().removesuffix(".") or claim.text for claim in self._claims(texts)]
         return self._framed_ids(bare_texts, "proposition", first_index)
+
+    def is_negated(self, propositions: Sequence[str]) -> Array:
+        """[P]: the model is asked about the proposition's affirmative, so its true and false change places."""
+        return np.array([claim.is_negated for claim in self._claims(propositions)], bool)
+
+    def bearings(self, story: Sequence[str], first: int, propositions: Sequence[str]) -> Array:
+        """[T, P]: how far each of a story's sentences from `first` on may change the belief in each proposition."""
+        if not self.config.english_rules:
+            return np.full((len(story) - first, len(propositions)), FULLY, np.int8)
+        return bearings(story, first, [claim.text for claim in self._claims(propositions)])
+
+    def _claims(self, propositions: Sequence[str]) -> list[Claim]:
+        return [as_claim(text) if self.config.english_rules else Claim(text, False) for text in propositions]
 
     def _framed_ids(self, texts: Sequence[str], kind: str, first_index: int) -> list[Tensor]:
         subwords = self.text.subwords

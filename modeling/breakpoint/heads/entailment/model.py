@@ -13,14 +13,15 @@ from torch import Tensor, nn
 
 from ....common.errors import InputError
 from ...batch import Array, BeliefBatch, indices_to_device, to_device
-from ...configuration_breakpoint import LABELS, NO_LABEL, UNKNOWN, BreakpointConfig
+from ...configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
 from ...encoding.backbone import Encoder
+from ...english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT
 from ...sampling import draw_sample, sample_to_device
 from ..base import BeliefHead, HeadOutput
 from ..initialization import ZeroStartLinear
 from .calibration import MIN_GATE_RECALL, MIN_LABELS, LabelledStory, refit, threshold_for_recall
 from .encoder import EntailmentEncoder
-from .inputs import EntailmentInputs, TokenRows
+from .inputs import EntailmentInputs, RuleTables, TokenRows
 
 # A pronoun or a description mostly points back no further than a long sentence.
 RECENT_TOKENS = 24
@@ -134,16 +135,24 @@ class BeliefUpdate(nn.Module):
         history = self.follow(beliefs, entailment_logits, is_read)
         return self.calibrated_logits(history), history[-1]
 
-    def follow(self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor) -> Tensor:
-        """[T, P, 3]: the beliefs after each sentence, before calibration."""
+    def follow(
+        self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor, only_ends: Tensor | None = None
+    ) -> Tensor:
+        """[T, P, 3]: the beliefs after each sentence, before calibration.
+
+        Where `only_ends` [T, P] is set, a sentence can make a proposition false only as far as it was believed true.
+        """
         dtype = self.verdict_correction.weight.dtype
-        can_replace = torch.arange(len(LABELS), device=beliefs.device) != KEEP
+        labels = torch.arange(len(LABELS), device=beliefs.device)
         history = []
-        for logits, is_pair_read in zip(entailment_logits, is_read, strict=True):
+        for step, logits in enumerate(entailment_logits):
             # It takes more to overturn a belief than to form one.
             evidence = torch.cat([logits.log_softmax(-1), beliefs], dim=-1)
             probabilities = (logits + self.verdict_correction(evidence.to(dtype))).softmax(-1)
-            replacement = self._above_threshold(probabilities) * can_replace * is_pair_read[:, None]
+            replacement = self._above_threshold(probabilities) * (labels != KEEP) * is_read[step, :, None]
+            if only_ends is not None:
+                ending = replacement * (labels == FALSE) * beliefs[:, TRUE, None]
+                replacement = torch.where(only_ends[step, :, None], ending, replacement)
             beliefs = replacement + (1 - replacement.sum(-1, keepdim=True)) * beliefs
             history.append(beliefs)
         return torch.stack(history)
@@ -167,6 +176,17 @@ def initial_beliefs(num_propositions: int, device: torch.device) -> Tensor:
     beliefs = torch.zeros(num_propositions, len(LABELS), dtype=torch.float32, device=device)
     beliefs[:, UNKNOWN] = 1
     return beliefs
+
+
+def with_negations(logits: Tensor, is_negated: Array) -> Tensor:
+    """From logits [..., P, 3] of what the model was asked to those of the propositions, some of which deny it."""
+    return torch.where(to_device(is_negated, logits.device)[:, None], logits.flip(-1), logits)
+
+
+def affirmative_labels(labels: Tensor, is_negated: Array) -> Tensor:
+    """From labels [T, P] of the propositions to those of what the model is asked."""
+    is_turned = to_device(is_negated, labels.device) & (labels != NO_LABEL)
+    return torch.where(is_turned, TRUE + FALSE - labels, labels)
 
 
 class StoryState(NamedTuple):
@@ -195,6 +215,7 @@ class StoryOutput(NamedTuple):
 
     Attributes:
         logits: [T, P, 3], the beliefs after each sentence.
+        beliefs: [T, P, 3], the same as probabilities, before calibration.
         entailment_logits: [T, P, 3], what each sentence itself says, and zero where it was skipped.
         is_read: [T, P], false where it was skipped.
         hidden_states: [T, P, layers, D], if they were asked for.
@@ -202,6 +223,7 @@ class StoryOutput(NamedTuple):
     """
 
     logits: Tensor
+    beliefs: Tensor
     entailment_logits: Tensor
     is_read: Tensor
     hidden_states: Tensor | None
@@ -215,7 +237,7 @@ class EntailmentHead(BeliefHead):
     stream = "breakpoint.heads.entailment.stream.EntailmentStream"
     encoder_class = EntailmentEncoder
     settings = frozenset({
-        "context_tokens", "separate_layers", "skip_threshold", "change_threshold",
+        "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "english_rules",
         "train_propositions", "labels_per_sentence", "true_weight", "constraint_loss_weight",
     })  # fmt: skip
 
@@ -244,9 +266,10 @@ class EntailmentHead(BeliefHead):
         # A story's pairs already fill passes of `PASS_TOKENS`, so the stories take turns.
         for story, is_column in enumerate(is_proposition):
             sentences, propositions = _story_ids(batch, story, is_column)
-            output = self.read_story(encoder, sentences, propositions, batch.output_hidden_states)
+            is_negated, bearings = _story_rules(batch, story, len(sentences), is_column)
+            output = self.read_story(encoder, sentences, propositions, bearings, batch.output_hidden_states)
             columns = indices_to_device(np.flatnonzero(is_column), device)
-            logits[story, : len(sentences), columns] = output.logits
+            logits[story, : len(sentences), columns] = with_negations(output.logits, is_negated)
             if output.hidden_states is not None:
                 if hidden_states is None:
                     hidden_states = output.hidden_states.new_zeros(*table_shape, *output.hidden_states.shape[2:])
@@ -260,11 +283,13 @@ class EntailmentHead(BeliefHead):
         encoder: EntailmentEncoder,
         sentences: Sequence[Tensor],
         propositions: list[Tensor],
+        bearings: Array | None = None,
         output_hidden_states: bool = False,
     ) -> StoryOutput:
         """Read a whole story. Each text is given as ids with [CLS] and [SEP]."""
         encoded = EncodedPropositions(propositions, encoder.encode_propositions(propositions))
-        return self.read(encoder, self.start(encoder, len(propositions)), sentences, encoded, output_hidden_states)
+        state = self.start(encoder, len(propositions))
+        return self.read(encoder, state, sentences, encoded, bearings, output_hidden_states)
 
     def start(self, encoder: EntailmentEncoder, num_propositions: int) -> StoryState:
         """The state before a story's first sentence."""
@@ -278,12 +303,16 @@ class EntailmentHead(BeliefHead):
         state: StoryState,
         sentences: Sequence[Tensor],
         propositions: EncodedPropositions,
+        bearings: Array | None = None,
         output_hidden_states: bool = False,
     ) -> StoryOutput:
         """Read the next sentences: skip the pairs that cannot matter, encode the rest, and update the beliefs."""
         contexts = _story_contexts(state.context_ids, sentences)
         is_read = self._select_pairs(encoder, contexts[:-1], sentences, propositions.ids)
         is_read[[len(ids) == NUM_FRAME_TOKENS for ids in sentences]] = False  # An empty sentence says nothing.
+        if bearings is None or self.training:  # In training, the model is to learn what the rules stand in for.
+            bearings = np.full(is_read.shape, FULLY)
+        is_read &= bearings != NOT_AT_ALL
 
         memory = state.memory
         pass_logits = []
@@ -300,9 +329,11 @@ class EntailmentHead(BeliefHead):
         entailment_logits = _scatter_pairs(torch.cat(pass_logits), is_read)
         hidden_states = _scatter_pairs(torch.cat(pass_states), is_read) if output_hidden_states else None
         is_read_on_device = to_device(is_read, memory.device)
-        logits, beliefs = self.update(state.beliefs, entailment_logits, is_read_on_device)
-        next_state = StoryState(memory, contexts[-1], beliefs)
-        return StoryOutput(logits, entailment_logits, is_read_on_device, hidden_states, next_state)
+        only_ends = to_device(bearings == ONLY_TO_END_IT, memory.device)
+        beliefs = self.update.follow(state.beliefs, entailment_logits, is_read_on_device, only_ends)
+        logits = self.update.calibrated_logits(beliefs)
+        next_state = StoryState(memory, contexts[-1], beliefs[-1])
+        return StoryOutput(logits, beliefs, entailment_logits, is_read_on_device, hidden_states, next_state)
 
     def relevance_logits(
         self, encoder: EntailmentEncoder, sentences: Sequence[Tensor], propositions: Sequence[Tensor]
@@ -330,9 +361,8 @@ class EntailmentHead(BeliefHead):
 
         beliefs_by_story = []
         for story in stories:
-            output = self.read_story(encoder, story.sentences, story.propositions)
-            start = initial_beliefs(len(story.propositions), output.logits.device)
-            beliefs_by_story.append(self.update.follow(start, output.entailment_logits, output.is_read).flatten(0, 1))
+            output = self.read_story(encoder, story.sentences, story.propositions, story.bearings)
+            beliefs_by_story.append(output.beliefs.flatten(0, 1))
         beliefs = torch.cat(beliefs_by_story)
         labels = torch.cat([story.labels.flatten() for story in stories])
         refit(self.update.calibration, lambda: self.update.calibrated_logits(beliefs), labels)
@@ -381,13 +411,21 @@ def _story_ids(batch: BeliefBatch, story: int, is_column: Array) -> tuple[list[T
     return sentences, _unpadded(cast(TokenRows, batch.propositions), proposition_rows)
 
 
+def _story_rules(batch: BeliefBatch, story: int, num_sentences: int, is_column: Array) -> tuple[Array, Array]:
+    """One story's part of the `RuleTables`, in some columns."""
+    tables = cast(RuleTables, batch.head_tensors)
+    bearings = tables["bearings"].values[story, :num_sentences]
+    return tables["is_negated"].values[story, is_column], bearings[:, is_column]
+
+
 def _labelled_stories(batches: Iterable[BeliefBatch]) -> Iterator[LabelledStory]:
     for batch in batches:
         for story, is_column in enumerate(batch.host_layout.proposition_index >= 0):
             sentences, propositions = _story_ids(batch, story, is_column)
             if batch.labels is not None and propositions:
                 labels = batch.labels["beliefs"][story, : len(sentences), : len(propositions)]
-                yield LabelledStory(sentences, propositions, labels)
+                is_negated, bearings = _story_rules(batch, story, len(sentences), is_column)
+                yield LabelledStory(sentences, propositions, affirmative_labels(labels, is_negated), bearings)
 
 
 def _unpadded(inputs: TokenRows, rows: Array) -> list[Tensor]:

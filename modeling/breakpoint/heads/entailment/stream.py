@@ -11,7 +11,7 @@ from ...modeling_breakpoint import BreakpointForPropositionCls
 from ...tracking.stream import BeliefStream, as_probabilities
 from .encoder import EntailmentEncoder
 from .inputs import EntailmentInputs
-from .model import EncodedPropositions, EntailmentHead, StoryState
+from .model import EncodedPropositions, EntailmentHead, StoryState, with_negations
 
 
 class EntailmentStream(BeliefStream):
@@ -27,11 +27,9 @@ class EntailmentStream(BeliefStream):
         self._state = self._head.start(self._encoder, num_propositions=0)
 
     def read(self, sentences: Sequence[str], propositions: Sequence[str]) -> Tensor:
-        new_sentence = self._sentence_ids(sentences, first=len(sentences) - 1)
-        output = self._head.read(self._encoder, self._state, new_sentence, self._propositions)
-        probabilities = as_probabilities(output.logits[0])
-        self._state = output.state
-        return probabilities
+        first = len(sentences) - 1
+        probabilities, self._state = self._read(self._state, sentences, first, propositions, self._propositions)
+        return probabilities[0]
 
     def add_propositions(self, sentences: Sequence[str], propositions: Sequence[str], first_new: int) -> Tensor:
         """The memory holds only the story's end, so the story is read once more, for the new propositions alone."""
@@ -39,9 +37,7 @@ class EntailmentStream(BeliefStream):
         state = self._head.start(self._encoder, len(added.ids))
         probabilities = torch.zeros(0, len(added.ids), len(LABELS), device=self.model.device)
         if sentences:
-            output = self._head.read(self._encoder, state, self._sentence_ids(sentences, first=0), added)
-            state = output.state
-            probabilities = as_probabilities(output.logits)
+            probabilities, state = self._read(state, sentences, 0, propositions[first_new:], added)
 
         earlier = self._propositions
         self._propositions = EncodedPropositions(earlier.ids + added.ids, earlier.states + added.states)
@@ -57,8 +53,14 @@ class EntailmentStream(BeliefStream):
         self._propositions = self._encode(propositions, first=0)
         self._state = StoryState(**tensors)
 
-    def _sentence_ids(self, sentences: Sequence[str], first: int) -> list[Tensor]:
-        return [ids.to(self.model.device) for ids in self.inputs.sentence_ids(sentences[first:], first)]
+    def _read(
+        self, state: StoryState, story: Sequence[str], first: int, texts: Sequence[str], encoded: EncodedPropositions
+    ) -> tuple[Tensor, StoryState]:
+        """The probabilities [T, P, 3] of some propositions after the story's sentences from `first` on."""
+        sentences = [ids.to(self.model.device) for ids in self.inputs.sentence_ids(story, first)]
+        bearings = self.inputs.bearings(story, first, texts)
+        output = self._head.read(self._encoder, state, sentences, encoded, bearings)
+        return as_probabilities(with_negations(output.logits, self.inputs.is_negated(texts))), output.state
 
     def _encode(self, propositions: Sequence[str], first: int) -> EncodedPropositions:
         rows = [ids.to(self.model.device) for ids in self.inputs.proposition_ids(propositions[first:], first)]
