@@ -1,7 +1,7 @@
 """The default linker: English coreference in linear time, with no download.
 
-A small tagger finds the mentions. Rules link names, nouns and the speakers of quotations, and a small ranker links
-the pronouns of the third person. `scripts/remake/linker/remake.py` trains both networks.
+A small tagger finds the mentions. Rules link names, nouns and the speakers of quotations and transcripts, and a small
+ranker links the pronouns of the third person. `scripts/remake/linker/remake.py` trains both networks.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from .phrases import Entity, Phrase, TaggedText, find_phrases
 from .pronouns import RankerFeatures, link_pronouns
 from .speakers import SpeakerLinker, find_quotations
 from .tagger import Array, Tagger
+from .transcripts import find_lines
 from .weights import find_weights
 
 WORD_LISTS = ("vocabulary", "common_words")
@@ -58,7 +59,8 @@ class Linker:
             return []
         quotations = find_quotations(text)
         link_pronouns(RankerFeatures(text, phrases, quotations), self.weights)
-        SpeakerLinker(text, phrases, quotations).link()
+        lines = find_lines(text, phrases)
+        SpeakerLinker(text, phrases, quotations, lines).link()
         return _chains(phrases)
 
     def link_names_and_nouns(self, tokens: Sequence[str]) -> tuple[TaggedText, list[Phrase]]:

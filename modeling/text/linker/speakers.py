@@ -1,6 +1,9 @@
-"""Where the quotations are, and who their "I", "you" and "we" are. Outside them, these are narrator and reader."""
+"""Where the quotations are, and who their "I", "you" and "we" are.
 
-from bisect import bisect_left
+Outside them, these are the speaker and the hearer of a transcript's line, or else narrator and reader.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +12,7 @@ from ..mentions import CLASS_OF_PRONOUN
 from ..words import SENTENCE_ENDS, word_set
 from .lexicon import PLURAL, SPEECH_VERBS
 from .phrases import Entity, Phrase, TaggedText
+from .transcripts import Line
 
 _OPENING_MARKS = word_set("“ `` ‘ ` «")
 _CLOSING_MARKS = word_set("” '' ’ »")
@@ -87,11 +91,12 @@ class _Turn:
 class SpeakerLinker:
     """Links the pronouns of the first and second person, once all other phrases have their entities."""
 
-    def __init__(self, text: TaggedText, phrases: list[Phrase], quotations: list[Quotation]) -> None:
+    def __init__(self, text: TaggedText, phrases: list[Phrase], quotations: list[Quotation], lines: list[Line]) -> None:
         self.text = text
-        self.phrases = [phrase for phrase in phrases if phrase.kind != "group"]
+        self.phrases = sorted((phrase for phrase in phrases if phrase.kind != "group"), key=lambda phrase: phrase.start)
         self.starts = [phrase.start for phrase in self.phrases]
         self.quotations = quotations
+        self.lines = lines
         self.groups: dict[Entity, Entity] = {}  # Each speaker's "we".
 
     def link(self) -> None:
@@ -110,6 +115,7 @@ class SpeakerLinker:
     def _link_narration(self) -> None:
         narrator = Entity("person")
         reader = Entity("person")
+        line_starts = [line.start for line in self.lines]
         starts = [0, *(quotation.closing for quotation in self.quotations)]
         ends = [*(quotation.opening for quotation in self.quotations), len(self.text.words)]
         for start, end in zip(starts, ends, strict=True):
@@ -118,7 +124,11 @@ class SpeakerLinker:
             for phrase in phrases:
                 if self._role_of(phrase) == "hearer":
                     reader = addressed.get(self.text.sentence_ids[phrase.start], reader)
-                self._link_pronoun(phrase, narrator, reader)
+                if num_lines := bisect_right(line_starts, phrase.start):
+                    line = self.lines[num_lines - 1]
+                    self._link_pronoun(phrase, line.speaker, line.hearer or reader)
+                else:
+                    self._link_pronoun(phrase, narrator, reader)
 
     def _link_pronoun(self, phrase: Phrase, speaker: Entity, hearer: Entity) -> None:
         role = self._role_of(phrase)
