@@ -13,7 +13,9 @@ from .inputs import as_mapping, as_texts, optional_list, plain_values
 FORMAT_VERSION = 2
 
 # What a version 1 config of each method meant by leaving a setting out, where that is not today's default.
-_VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {"git": {"question_edges": False, "reader_heads": "direct"}}
+_VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
+    "git": {"question_edges": False, "reader_heads": "direct", "confidence_features": 28}
+}
 
 # How the names of some weights began in version 1, and how they begin today.
 _RENAMED_WEIGHTS = {

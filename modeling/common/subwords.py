@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -58,6 +59,13 @@ class SubwordTokenizer:
     def __reduce__(self) -> tuple[type, tuple[Any]]:
         """Made anew when unpickled, because the backend would forget `encode_special_tokens`."""
         return type(self), (self._tokenizer,)
+
+    @cached_property
+    def without_stop(self) -> dict[int, int]:
+        """From each token that ends in a stop or a comma, such as "),", to the token for what precedes that."""
+        vocabulary = self._backend.get_vocab()
+        with_stop = [token for token in vocabulary if token.endswith((".", ",", ":")) and token[:-1] in vocabulary]
+        return {vocabulary[token]: vocabulary[token[:-1]] for token in with_stop}
 
     def split(self, texts: Sequence[str]) -> list[SubwordTokens]:
         """Each text as it would be cut in the middle of a paragraph, that is, after a space."""

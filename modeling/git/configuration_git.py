@@ -62,12 +62,16 @@ class GITConfig(ReaderConfig):
         window: Tokens that the reader takes at once, if the backbone can. Longer text is read in overlapping windows.
         instruction: What follows the question in a T5's input.
         no_answer_text: What a T5 writes when the text holds no answer.
-        max_answer_tokens: The longest answer.
+        yes_no_instruction: Replaces `instruction` after a question that only yes or no can answer.
+        not_said_text: Replaces `no_answer_text` for such a question.
+        max_answer_tokens: The longest answer, or item of a list.
+        max_answer_items: Above 1, a T5 may answer with a list. Its labels have "; " between the items.
         split_comparisons: Answer a comparison of two things by asking about each, and comparing the answers. An
             ordering that this cannot settle, and that the text does not state, counts as a guess.
         support_threshold: The score from which a sentence is cited.
         confidence_head: A head turns the selector's and the reader's evidence into the score. A `calibrated` model
             always has one.
+        confidence_features: How many pieces of evidence that head weighs, from the first on. By default all.
         calibrated: That head was fitted to the present weights, so a score is the probability of being right.
             Training turns this off, and `GITProcessor.calibrate` turns it on.
         can_abstain: The model has learnt to decline, and does so unless a call asks for a guess. By default, whether
@@ -145,10 +149,14 @@ class GITConfig(ReaderConfig):
     window: int = 512
     instruction: str = '(If the question is unanswerable, say "unanswerable")'  # As in Flan's SQuAD 2.0 prompts.
     no_answer_text: str = "unanswerable"
+    yes_no_instruction: str | None = None
+    not_said_text: str | None = None
     max_answer_tokens: int = 30
+    max_answer_items: int = 1
     split_comparisons: bool = False
     support_threshold: float = 0.5
     confidence_head: bool = False
+    confidence_features: int | None = None
     calibrated: bool = False
     can_abstain: bool | None = None
     no_answer_threshold: float = 0.5
@@ -191,10 +199,11 @@ class GITConfig(ReaderConfig):
 
     def validate_ranges(self) -> None:
         self.require_positive("min_hops", "beam_size", "selector_size", "selector_window", "retrieval_size")
-        self.require_positive("window", "max_answer_tokens")
+        self.require_positive("window", "max_answer_tokens", "max_answer_items")
         self.require_fraction("support_threshold", "no_answer_threshold")
-        if self.shortlist_above is not None:
-            self.require_positive("shortlist_above")
+        for name in ("shortlist_above", "confidence_features"):
+            if getattr(self, name) is not None:
+                self.require_positive(name)
         if self.read_threshold is not None:
             self.require_fraction("read_threshold")
         if self.dropout is not None:
@@ -204,8 +213,9 @@ class GITConfig(ReaderConfig):
                 raise InputError(f"{name} must not be negative; got {getattr(self, name)}")
         if self.max_hops < self.min_hops:
             raise InputError(f"max_hops is {self.max_hops}, below min_hops of {self.min_hops}")
-        if not self.no_answer_text.strip():
-            raise InputError("no_answer_text is empty")
+        for name in ("no_answer_text", "not_said_text"):
+            if getattr(self, name) is not None and not getattr(self, name).strip():
+                raise InputError(f"{name} is empty")
 
     def validate_edge_heads(self) -> None:
         self.require_positive("heads_per_type")

@@ -206,7 +206,7 @@ class GITForMultiHopQA(GITPreTrainedModel):
         if config.graph in ("module", "both"):
             self.graph_module = GraphModule(size, len(config.edge_types), config.graph_module_hops)
         self.selector = ParagraphSelector(config) if config.selector else None
-        self.confidence = ConfidenceHead() if config.confidence_head else None
+        self.confidence = ConfidenceHead(config.confidence_features) if config.confidence_head else None
         self.post_init()
         self.apply_freezing()
 
@@ -365,9 +365,8 @@ class GITForMultiHopQA(GITPreTrainedModel):
         support = self.reader.cite(self, example, reading, paragraphs)
         no_answer = reading.no_answer if reading.answers else 1.0
         scores = [answer.probability for answer in reading.answers]
-        if (
-            reading.answers and self.confidence is not None and not selection.is_gold
-        ):  # It weighs the selector's evidence.
+        # The head weighs the selector's evidence, which gold paragraphs lack.
+        if reading.answers and self.confidence is not None and not selection.is_gold:
             logits = self.confidence(torch.tensor(confidence_features(example, selection, reading)))
             no_answer, scores = calibrated_scores(logits, reading.answers)
         check_finite(no_answer, *scores, *support.values())
@@ -376,7 +375,8 @@ class GITForMultiHopQA(GITPreTrainedModel):
     def fit_confidence(self, features: Tensor, labels: Tensor, bias_penalty: float = 1.0) -> None:
         """Fit the confidence head, which is added if there is none. The arguments are those of `ConfidenceHead.fit`."""
         if self.confidence is None:
-            self.confidence = ConfidenceHead().requires_grad_(False).to(self.device, self.dtype)
+            head = ConfidenceHead(self.config.confidence_features)
+            self.confidence = head.requires_grad_(False).to(self.device, self.dtype)
         has_answer = labels[:, 0]
         # Questions that all have an answer would only teach the model never to decline.
         keeps_declining = self.config.can_abstain and has_answer.all()

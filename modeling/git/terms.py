@@ -1,6 +1,6 @@
 """What the lexical features and the rules see in English: terms, the forms of questions, and paragraphs' subjects.
 
-A word is folded and singular. A term is a word that is not a function word.
+A word is folded, singular and without accents. A term is a word that is not a function word.
 """
 
 import copy
@@ -11,7 +11,7 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import pairwise
 from typing import Self
 
-from ..text.words import FUNCTION_WORDS, folded_words, singular
+from ..text.words import FUNCTION_WORDS, folded_words, singular, without_accents
 from .graph.paragraphs import sentences_of, subject_of
 from .types import Paragraph
 
@@ -26,7 +26,7 @@ _STEM_LENGTH = 5
 
 def words_of(text: str) -> list[str]:
     words = []
-    for word in folded_words(text):
+    for word in folded_words(without_accents(text)):
         if word[:1].isalnum():
             words.append(word if word in FUNCTION_WORDS else singular(word))
     return words
@@ -53,6 +53,21 @@ def phrase_of(words: Iterable[str]) -> str:
 
 def share_of(wanted: set[str], present: set[str]) -> float:
     return len(wanted & present) / max(1, len(wanted))
+
+
+def as_spelt_in(question: str, paragraphs: Iterable[Paragraph]) -> str:
+    """The question with the paragraphs' own accents, since to a tokenizer "Zoe" and "Zoë" have little in common."""
+    text = " ".join(f"{paragraph['title'] or ''} {paragraph['text']}" for paragraph in paragraphs)
+    if text.isascii() and question.isascii():
+        return question
+    written = dict.fromkeys(_WORD.findall(text))
+    spellings = {without_accents(word).lower(): word for word in written}
+
+    def respelt(match: re.Match[str]) -> str:
+        spelling = spellings.get(without_accents(match[0]).lower(), match[0])
+        return match[0] if match[0] in written or spelling.lower() == match[0].lower() else spelling
+
+    return _WORD.sub(respelt, question)
 
 
 class ParagraphWords:
@@ -115,6 +130,7 @@ _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|
 _OPENS_WITH_AUXILIARY = re.compile(rf"(?:^|[.,;:]\s+){_AUXILIARY}(?:n['’]t)?\s[^.]*$|^{_AUXILIARY}\s", re.IGNORECASE)
 _QUESTION_WORD = re.compile(r"\b(?:who|whom|whose|what|which|when|where|why|how)\b", re.IGNORECASE)
 _STARTS_WITH_AUXILIARY = re.compile(rf"{_AUXILIARY}(?:n['’]t)?\s", re.IGNORECASE)
+_ASKS_IF_TRUE = re.compile(r"is it (?:true|correct|the case) that\b", re.IGNORECASE)
 _POLITE_REQUEST = re.compile(r"(?:can|could|would|will|do) you\b", re.IGNORECASE)
 _ASKS_FOR_NUMBER = re.compile(
     r"^when\b|\bwhen\W*$|\b(?:what|which) (?:year|date|day|time|century|decade)\b|\bhow (?:many|much|old|long)\b"
@@ -131,6 +147,8 @@ def offers_choice(question: str) -> bool:
 def is_yes_no(question: str) -> bool:
     """Whether only yes or no can answer it."""
     question = question.strip()
+    if _ASKS_IF_TRUE.match(question):
+        return True
     if offers_choice(question) or _POLITE_REQUEST.match(question):
         return False
     may_start_with_name = question.startswith(("Will ", "May "))

@@ -21,6 +21,7 @@ Array = NDArray[np.float32]
 # Far below any real logit, yet finite in float16, so that a row with nothing allowed gives no NaN.
 MASKED_LOGIT = -1e4
 NO_LABEL = -1
+LIST_SEPARATOR = "; "  # Between the items of an answer.
 
 
 class Paragraph(TypedDict):
@@ -178,9 +179,16 @@ class SentenceSpan(NamedTuple):
 class Answer(NamedTuple):
     text: str
     probability: float
-    span: SentenceSpan | None = None  # None for yes, no, and a title that its paragraph does not repeat.
-    paragraph: int | None = None
+    span: SentenceSpan | None = None  # None for yes, no, a list, and a title that its paragraph does not repeat.
+    paragraph: int | None = None  # Of a list, that of its first item.
     rival: float | None = None  # From a decoder: the probability of the best phrase that is unlike its window's best.
+    alike: float | None = None  # From a decoder: the probability of all phrases that are like that best.
+    items: tuple["Answer", ...] = ()  # Those of a list.
+
+    @property
+    def quotations(self) -> tuple["Answer", ...]:
+        """A list's items, or else the answer itself."""
+        return self.items or (self,)
 
 
 class Doubt(NamedTuple):
@@ -236,15 +244,19 @@ class ClosePassage(TypedDict):
     paragraph: int
 
 
-class ScoredAnswer(TypedDict):
+class PlacedAnswer(TypedDict):
     """It has a place where it is a slice of the text."""
 
     answer: str
-    score: float
     paragraph: NotRequired[int]
     sent_id: NotRequired[int]
     start: NotRequired[int]
     end: NotRequired[int]
+
+
+class ScoredAnswer(PlacedAnswer):
+    score: float
+    items: NotRequired[list[PlacedAnswer]]  # A list has these, and no place of its own.
 
 
 class MultiHopResult(ScoredAnswer):

@@ -14,6 +14,10 @@ Span = tuple[int, int]  # The first of some tokens, and the one after their last
 
 _CACHED_WORDS = 65_536  # Enough for nearly all the words of a corpus.
 
+_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN_LETTERS = str.maketrans("øØłŁđĐðÐħĦı", "oOlLdDdDhHi") | str.maketrans({"æ": "ae", "Æ": "Ae", "œ": "oe"})
+
 _WORD = regex.compile(
     r"""
     [A-Za-z]++(?=[ ,]) | [,()]                   # most words, without trying all that follows
@@ -155,6 +159,18 @@ def fold(word: str) -> str:
     if word in _TREEBANK_QUOTES:
         return '"'
     return fold_text(word)
+
+
+def without_accents(text: str) -> str:
+    """Latin letters as people type them on a keyboard that has no others.
+
+    Example:
+        >>> without_accents("Søren Brânză")
+        'Soren Branza'
+    """
+    if text.isascii():
+        return text
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
 
 
 def folded_words(text: str) -> list[str]:

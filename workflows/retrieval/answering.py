@@ -48,6 +48,8 @@ def search_and_read(
 def cited_answer(index: DocumentIndex, result: Result) -> dict[str, Any]:
     """A result of `search_and_read`, with its facts traced back to their files."""
     answer: dict[str, Any] = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
+    if "items" in result:
+        answer["items"] = [item["answer"] for item in result["items"]]
     answer["supporting_facts"] = [index.cite(fact) for fact in result["supporting_facts"]]
     answer["closest"] = [index.cite(passage) for passage in result["closest"]]
     if "alternatives" in result:

@@ -73,7 +73,20 @@ class WordEvidence(NamedTuple):
     question_names_in_text: float
 
 
-FEATURE_NAMES = (*ReaderEvidence._fields, *CitationEvidence._fields, *SelectorEvidence._fields, *WordEvidence._fields)
+class AnswerKindEvidence(NamedTuple):
+    """A yes or a no, a long answer and a list each earn their trust in a way of their own."""
+
+    no_answer_log_odds_if_yes_no: float
+    answer_log_odds_if_answerable_yes_no: float
+    missing_log_odds_if_yes_no: float
+    alike_log_odds: float
+    alike_log_odds_if_one_paragraph: float
+    no_answer_log_odds_if_one_paragraph: float
+    is_list: bool
+
+
+_EVIDENCE = ReaderEvidence, CitationEvidence, SelectorEvidence, WordEvidence, AnswerKindEvidence
+FEATURE_NAMES = tuple(name for kind in _EVIDENCE for name in kind._fields)
 
 
 class ConfidenceHead(nn.Module):
@@ -82,9 +95,10 @@ class ConfidenceHead(nn.Module):
     It is fitted to held-out answers, and has no part in the loss.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, num_features: int | None = None) -> None:
+        """A head that was fitted to fewer features weighs only the first ones."""
         super().__init__()
-        self.weight = nn.Parameter(torch.empty(2, len(FEATURE_NAMES)))
+        self.weight = nn.Parameter(torch.empty(2, len(FEATURE_NAMES[:num_features])))
         self.bias = nn.Parameter(torch.empty(2))
         self.reset_parameters()
 
@@ -98,7 +112,8 @@ class ConfidenceHead(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         """[..., features] to the two logits, [..., 2]."""
-        return nn.functional.linear(features.to(self.weight), self.weight, self.bias).float()
+        features = features[..., : self.weight.shape[1]].to(self.weight)
+        return nn.functional.linear(features, self.weight, self.bias).float()
 
     @torch.enable_grad()
     def fit(self, features: Tensor, labels: Tensor, weights: Tensor, bias_penalty: float = 1.0) -> None:
@@ -110,6 +125,7 @@ class ConfidenceHead(nn.Module):
             weights: [answers, 2]: how much each label counts.
             bias_penalty: That of the weights is 1.
         """
+        features = features[..., : self.weight.shape[1]]
         with torch.no_grad():
             present_logits = self(features).cpu()
         weight_change = torch.zeros(self.weight.shape, requires_grad=True)
@@ -159,11 +175,21 @@ def used_paragraphs(selection: Selection, reading: Reading) -> list[int]:
     read = {index for index, _ in reading.support}
     if reading.parts:
         return sorted(read)
-    answer_paragraph = reading.answers[0].paragraph if reading.answers else None
-    likeliest = selection.best()
-    if answer_paragraph is None or answer_paragraph in likeliest:
-        return list(likeliest)
-    return sorted(read.intersection(selection.best(including=answer_paragraph)))
+    used: set[int] = set()
+    for index in _answer_paragraphs(selection, reading):
+        used.update(read.intersection(selection.best(including=index)))
+    return sorted(used or selection.best())
+
+
+def _answer_paragraphs(selection: Selection, reading: Reading) -> list[int]:
+    """Those that the best answer quotes. A yes or a no is taken to rest on the likeliest of all sentences."""
+    if not reading.answers or not reading.support:
+        return []
+    if reading.answers[0].paragraph is not None:
+        return [each.paragraph for each in reading.answers[0].quotations if each.paragraph is not None]
+    marginals = selection.marginals()
+    index, _ = max(reading.support, key=lambda sentence: reading.support[sentence] * marginals.get(sentence[0], 0.0))
+    return [index]
 
 
 def confidence_features(example: Example, selection: Selection, reading: Reading) -> list[float]:
@@ -178,6 +204,7 @@ def confidence_features(example: Example, selection: Selection, reading: Reading
         *_citation_evidence(reading, used),
         *_selector_evidence(selection, reading, used, is_simple),
         *_word_evidence(example, used),
+        *_answer_kind_evidence(selection, reading, used),
     ]
     return [float(feature) for feature in evidence]
 
@@ -246,6 +273,22 @@ def _word_evidence(example: Example, used: list[int]) -> WordEvidence:
     return WordEvidence(
         question_stems_in_text=share_of(question_stems, stems_of(used_words)),
         question_names_in_text=share_of(question_names, set(used_words)) if question_names else 1.0,
+    )
+
+
+def _answer_kind_evidence(selection: Selection, reading: Reading, used: list[int]) -> AnswerKindEvidence:
+    answer = reading.answers[0]
+    is_yes_no = answer.paragraph is None and not reading.parts
+    if_answerable = 1 / (1 - reading.no_answer + _MIN_PROBABILITY)
+    alike = _log_odds((answer.probability if answer.alike is None else answer.alike) * if_answerable)
+    return AnswerKindEvidence(
+        no_answer_log_odds_if_yes_no=_log_odds(reading.no_answer) * is_yes_no,
+        answer_log_odds_if_answerable_yes_no=alike * is_yes_no,
+        missing_log_odds_if_yes_no=_log_odds(selection.missing) * is_yes_no,
+        alike_log_odds=alike,
+        alike_log_odds_if_one_paragraph=alike * (len(used) == 1),
+        no_answer_log_odds_if_one_paragraph=_log_odds(reading.no_answer) * (len(used) == 1),
+        is_list=bool(answer.items),
     )
 
 

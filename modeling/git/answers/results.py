@@ -17,6 +17,7 @@ from ..types import (
     Example,
     MultiHopResult,
     Paragraph,
+    PlacedAnswer,
     Reading,
     ScoredAnswer,
     Selection,
@@ -106,21 +107,26 @@ def _cited_sentences(
         if sentences:  # A paragraph was chosen because something in it is needed.
             cited.add(max(sentences, key=support.__getitem__))
     for part in (reading, *reading.parts):
-        span = part.answers[0].span if part.answers else None
-        if span is not None:
-            cited.add((span.paragraph, span.sentence))
+        if part.answers:
+            cited.update(each.span[:2] for each in part.answers[0].quotations if each.span)
     return sorted(cited)
 
 
 def _scored_answer(example: Example, answer: Answer, score: float) -> ScoredAnswer:
-    scored: ScoredAnswer = {"answer": answer.text, "score": score}
+    if answer.items:
+        return {"answer": answer.text, "score": score, "items": [_placed(example, item) for item in answer.items]}
+    return {"answer": answer.text, "score": score, **_placed(example, answer)}
+
+
+def _placed(example: Example, answer: Answer) -> PlacedAnswer:
+    placed: PlacedAnswer = {"answer": answer.text}
     if answer.paragraph is not None:
-        scored["paragraph"] = answer.paragraph
+        placed["paragraph"] = answer.paragraph
     if answer.span is not None:
         index, sentence, start, end = answer.span
         origin = _origin(example["context"][index], sentence)
-        scored.update({"sent_id": sentence, "start": start - origin, "end": end - origin})
-    return scored
+        placed.update({"sent_id": sentence, "start": start - origin, "end": end - origin})
+    return placed
 
 
 def _fact(example: Example, sentence: SentenceId, score: float) -> SupportingFact:

@@ -5,13 +5,13 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from ...common.errors import InputError
 from ...common.inputs import as_index, as_mapping, as_phrase, optional_list, plain_values
 from ...text.words import fold_text
-from ..types import AnswerSpan, Paragraph
+from ..types import LIST_SEPARATOR, AnswerSpan, Paragraph
 from .paragraphs import columns_to_rows, title_of
 
 ANSWER_TYPES = ("span", "yes", "no")
@@ -98,6 +98,19 @@ def _paragraph_titled(title: str, similar: list[int], paragraphs: list[Paragraph
 
 
 def find_answer_spans(answer: str, paragraphs: list[Paragraph]) -> list[AnswerSpan]:
+    """Where the answer stands or, for a list that stands nowhere as a whole, where its items do."""
+    spans = _find_mentions(answer, paragraphs)
+    if spans or LIST_SEPARATOR not in answer:
+        return spans
+    mentions = [_find_mentions(item, paragraphs) for item in list_items(answer)]
+    return list(chain.from_iterable(mentions)) if all(mentions) else []
+
+
+def list_items(answer: str) -> list[str]:
+    return [item for item in answer.split(LIST_SEPARATOR) if item.strip()]
+
+
+def _find_mentions(answer: str, paragraphs: list[Paragraph]) -> list[AnswerSpan]:
     """The closest kind of match, in supporting sentences if it is there, and otherwise in supporting paragraphs."""
     is_labelled = any(paragraph["is_supporting"] for paragraph in paragraphs)
     sentence_regions = []

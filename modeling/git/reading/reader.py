@@ -10,6 +10,7 @@ from transformers import PreTrainedModel
 
 from ...common.backbones import masked_mean
 from ...common.subwords import FramedTokens, SubwordTokenizer
+from ...text.amounts import widen_to_amount, widen_to_unit
 from ...text.words import widen_to_words
 from ..configuration_git import GITConfig
 from ..terms import phrase_of, words_of
@@ -115,13 +116,15 @@ class Reader(ABC, Generic[Model]):
 
 
 def quote(example: Example, span: SentenceSpan, probability: float) -> Answer:
-    """The answer at `span`, widened so that it cuts no written word, number or date."""
+    """The answer at `span`, widened so that it cuts no written word, amount or date, and keeps its unit."""
     paragraph = example["context"][span.paragraph]
     offset, sentence_end = paragraph["sentence_spans"][span.sentence]
     sentence = paragraph["text"][offset:sentence_end]
     start, end = widen_to_words(sentence, span.start - offset, span.end - offset)
     if re.search(r"\d[.,]$", sentence[start:end]):  # T5 has single tokens such as "14." and "9,".
         end -= 1
+    start, end = widen_to_amount(sentence, start, end, example["question"])
+    end = widen_to_unit(sentence, end, example["question"])
     whole_span = span._replace(start=offset + start, end=offset + end)
     return Answer(sentence[start:end], probability, whole_span, span.paragraph)
 

@@ -4,10 +4,12 @@ The decoder never writes freely, so an answer cannot be made up. Since what may 
 one pass scores several tokens of several candidates at once, and two or three passes usually end the search.
 """
 
+import copy
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import DynamicCache, EncoderDecoderCache, T5Config
@@ -49,12 +51,18 @@ class AnswerDecoder(nn.Module):
         self.start_id: int = t5_config.decoder_start_token_id
         self.end_id: int = t5_config.eos_token_id
 
-    def forward(self, inputs_embeds: Tensor, encoder_states: Tensor, **stack_inputs: Any) -> Tensor:
-        """[windows, answer tokens, size] and [windows, tokens, size] to logits [windows, answer tokens, vocabulary]."""
+    def forward(
+        self, inputs_embeds: Tensor, encoder_states: Tensor, positions: list[int] | None = None, **stack_inputs: Any
+    ) -> Tensor:
+        """[windows, answer tokens, size] and [windows, tokens, size] to logits [windows, answer tokens, vocabulary].
+
+        With `positions`, only those of the answer's tokens get logits.
+        """
         outputs = self.stack(
             inputs_embeds=inputs_embeds, encoder_hidden_states=encoder_states, return_dict=True, **stack_inputs
         )
-        logits: Tensor = self.lm_head(outputs.last_hidden_state * self.output_scale)
+        hidden_states = outputs.last_hidden_state if positions is None else outputs.last_hidden_state[:, positions]
+        logits: Tensor = self.lm_head(hidden_states * self.output_scale)
         return logits.float()
 
     def shift_right(self, answer_ids: Tensor) -> Tensor:
@@ -89,23 +97,42 @@ class Match(NamedTuple):
 class PrefixScorer:
     """A decoder's next-token log-probabilities for one window, kept for every prefix that has been scored."""
 
-    def __init__(self, decoder: AnswerDecoder, embeddings: Callable[[Tensor], Tensor], encoder_states: Tensor) -> None:
-        """`encoder_states` is [1, tokens, size]."""
+    def __init__(
+        self,
+        decoder: AnswerDecoder,
+        embeddings: Callable[[Tensor], Tensor],
+        encoder_states: Tensor,
+        separator_id: int | None = None,
+    ) -> None:
+        """`encoder_states` is [1, tokens, size]. A `separator_id` also ends a phrase, as an item of a list."""
         self.decoder = decoder
         self.embeddings = embeddings
         self.encoder_states = encoder_states
+        self.separator_id = separator_id
         self.after: dict[Prefix, Array] = {}
+        self._earlier_items: Prefix = ()
         self._cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
+
+    def for_item_after(self, item: Prefix) -> Self:
+        """The scorer of what follows this item of a list."""
+        assert self.separator_id is not None
+        scorer = copy.copy(self)
+        scorer.after = {}
+        scorer._earlier_items = (*self._earlier_items, *item, self.separator_id)
+        scorer.score([()])
+        return scorer
 
     def score(self, sequences: Sequence[Prefix]) -> None:
         """Score all prefixes of the sequences in one row. T5's positions are relative, so they can stand end to end."""
         input_ids = []
         owners = []
-        prefixes = []
+        prefixes = {}  # From each to the position at which it ends.
         for number, sequence in enumerate(sequences):
-            input_ids += [self.decoder.start_id, *sequence]
-            owners += [number] * (len(sequence) + 1)
-            prefixes += [sequence[:length] for length in range(len(sequence) + 1)]
+            input_ids += [self.decoder.start_id, *self._earlier_items]
+            prefixes |= {sequence[:length]: len(input_ids) - 1 + length for length in range(len(sequence) + 1)}
+            input_ids += sequence
+            owners += [number] * (len(input_ids) - len(owners))
+        prefixes = {prefix: position for prefix, position in prefixes.items() if prefix not in self.after}
 
         states = self.encoder_states
         owner_ids = torch.tensor(owners, device=states.device)
@@ -115,17 +142,30 @@ class PrefixScorer:
         logits = self.decoder(
             self.embeddings(torch.tensor([input_ids], device=states.device)),
             states,
+            positions=list(prefixes.values()),
             attention_mask=mask[None, None],
             cache=self._cache,
             use_cache=True,
         )
         check_finite(logits.sum())
-        for prefix, log_probabilities in zip(prefixes, logits[0].log_softmax(-1).cpu().numpy(), strict=True):
-            self.after.setdefault(prefix, log_probabilities)
+        self.after.update(zip(prefixes, logits[0].log_softmax(-1).cpu().numpy(), strict=True))
 
     def log_probability(self, sequence: Prefix) -> float:
         """The log-probability that the answer starts with `sequence`, which has been scored."""
         return sum(float(self.after[sequence[:length]][token]) for length, token in enumerate(sequence))
+
+    def log_probability_of_end(self, phrase: Prefix) -> float:
+        """That a scored phrase ends here, as the answer or as one of its items."""
+        following = self.after[phrase]
+        if self.separator_id is None:
+            return float(following[self.decoder.end_id])
+        return float(np.logaddexp(following[self.decoder.end_id], following[self.separator_id]))
+
+    def probability_of_more(self, item: Prefix) -> float:
+        """That another item follows, given that a scored phrase ends here."""
+        if self.separator_id is None:
+            return 0.0
+        return math.exp(self.after[item][self.separator_id] - self.log_probability_of_end(item))
 
 
 def search_runs(scorer: PrefixScorer, runs: Sequence[TokenRun], margin: float = 0) -> list[Match]:
@@ -153,12 +193,12 @@ def _walk(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> tuple[list[Match], 
         log_probability = 0.0
         for length, token in enumerate(run.ids, start=1):
             log_probability += float(scorer.after[run.ids[: length - 1]][token])
-            following = scorer.after.get(run.ids[:length])
-            if following is None:
+            prefix = run.ids[:length]
+            if prefix not in scorer.after:
                 frontier.append(Match(log_probability, index, length))
                 break
             if length in run.lengths:
-                matches.append(Match(log_probability + float(following[scorer.decoder.end_id]), index, length))
+                matches.append(Match(log_probability + scorer.log_probability_of_end(prefix), index, length))
     matches.sort(key=lambda match: -match.log_probability)
     frontier.sort(key=lambda match: -match.log_probability)
     return matches, frontier
@@ -175,7 +215,8 @@ def _next_sequences(frontier: list[Match], runs: Sequence[TokenRun], floor: floa
         prefix = runs[index].ids[:length]
         if prefix not in taken:
             taken.add(prefix)
-            yield runs[index].ids[: length + _TOKENS_AHEAD]
+            # A quotation that has come this far is likely to go on.
+            yield runs[index].ids[: length + max(_TOKENS_AHEAD, 2 * length)]
 
 
 def search_distinct(scorer: PrefixScorer, runs: Sequence[TokenRun], count: int) -> list[Match]:
@@ -210,21 +251,28 @@ def _holds(whole: Prefix, part: Prefix) -> bool:
     return any(whole[start : start + len(part)] == part for start in range(len(whole) - len(part) + 1))
 
 
-def rival_probability(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> float:
-    """The probability of the likeliest answer, or start of one, that has less than half in common with the best.
+class Agreement(NamedTuple):
+    """The best answer's own probability is low also where it is only unclear how many words belong to it."""
 
-    The best's own probability is low also where it is only unclear how many words belong to it.
-    """
+    rival: float  # The probability of the likeliest answer, or start of one, that has less than half in common with it.
+    alike: float  # The probability of all the others together, the best included.
+
+
+def agreement_with_best(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> Agreement:
     search_runs(scorer, runs)
     matches, frontier = _walk(scorer, runs)
     if not matches:
-        return 0.0
+        return Agreement(0.0, 0.0)
     best = set(runs[matches[0].run].ids[: matches[0].length])
-    for log_probability, index, length in sorted(matches + frontier, reverse=True):
-        tokens = set(runs[index].ids[:length])
-        if len(tokens & best) < (len(tokens) + len(best)) / 4:
-            return math.exp(log_probability)
-    return 0.0
+    rival = 0.0
+    alike = {}  # Several runs may start with one phrase.
+    for log_probability, index, length in matches + frontier:
+        phrase = runs[index].ids[:length]
+        if len(best.intersection(phrase)) < (len(set(phrase)) + len(best)) / 4:
+            rival = max(rival, math.exp(log_probability))
+        else:
+            alike[phrase] = math.exp(log_probability)
+    return Agreement(rival, sum(alike.values()))
 
 
 # Changes to T5's layers that leave their results as they are, for the encoder and the decoder alike.

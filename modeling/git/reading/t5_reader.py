@@ -1,10 +1,9 @@
 """Read with a T5: its decoder chooses among the text's own phrases, the titles, yes and no. Citing comes after."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-import regex
 import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSeq2SeqLM, AutoModelForTextEncoding, PreTrainedModel
@@ -14,26 +13,19 @@ from ...common.batches import pad
 from ...common.subwords import SubwordTokenizer
 from ...layers.mask_hooks import backbone_attention
 from ..configuration_git import GITConfig
-from ..graph.paragraphs import subject_of
-from ..terms import is_yes_no, may_be_yes_no
-from ..types import NO_LABEL, Answer, Example, Reading, SentenceId, SentenceSpan, Window
+from ..terms import is_yes_no
+from ..types import NO_LABEL, Answer, Example, Reading, SentenceId, Window
 from .citations import CitationHead, labelled_sentence_features, score_sentences
-from .reader import EncodedWindows, Reader, WindowFrame, distinct_answers, quote, quote_name
+from .reader import EncodedWindows, Reader, WindowFrame, distinct_answers
+from .t5_answers import answer_tokens, separator_id, window_answers
 from .t5_decoder import (
     AnswerDecoder,
     PrefixScorer,
-    TokenRun,
     layers_named,
     prevent_float16_overflow,
-    rival_probability,
-    search_distinct,
     with_fused_gelu,
 )
 from .training import lacks_answer
-
-# An answer starts at a word, at a sign that belongs to one, as in "$5" or ".NET", or at a symbol, as in "< 5 mg".
-_ANSWER_START = regex.compile(r"(?<!\w)\w|(?<!\S)(?:[^\w\s](?=\w)|(?!\|)[\p{Sm}\p{Sc}\p{So}])")
-_MAX_CHARACTERS_PER_TOKEN = 6  # More than English has, so that a run is not cut short of `max_answer_tokens`.
 
 
 class T5Model(Protocol):
@@ -54,7 +46,7 @@ class T5Reader(Reader[T5Model]):
         """With a capital and a question mark, which people leave out when they type and a T5 has learnt to expect."""
         question = question.strip()
         ending = "?" if question[-1].isalnum() else ""
-        return f"{question[0].upper()}{question[1:]}{ending} {config.instruction}"
+        return f"{question[0].upper()}{question[1:]}{ending} {_wording(question, config).instruction}"
 
     def window_size(self, subwords: SubwordTokenizer, config: GITConfig) -> int:
         return config.window - subwords.overhead(1)  # T5's positions are relative, and have no end.
@@ -72,8 +64,9 @@ class T5Reader(Reader[T5Model]):
         """`answer_ids` [windows, answer tokens]: what to write for each window, with its end token."""
         rows = []
         for window in windows:
-            text = config.no_answer_text if lacks_answer(window) else window.example["answer"] or ""
-            rows.append(subwords.frame(subwords.split([text])[0].ids).ids)
+            example = window.example
+            text = _wording(example["question"], config).no_answer if lacks_answer(window) else example["answer"] or ""
+            rows.append(subwords.frame(answer_tokens(text, subwords, config)).ids)
         return {"answer_ids": pad(rows, fill=NO_LABEL)}
 
     def build_encoder(self, config: GITConfig) -> PreTrainedModel:
@@ -128,16 +121,18 @@ class T5Reader(Reader[T5Model]):
         return losses.view_as(answer_ids).sum(-1)
 
     def decode(self, model: T5Model, windows: Sequence[Window], subwords: SubwordTokenizer, top_k: int) -> Reading:
-        no_answer_ids = tuple(subwords.split([model.config.no_answer_text])[0].ids)
+        wording = _wording(windows[0].example["question"], model.config)
+        no_answer_ids = tuple(subwords.split([wording.no_answer])[0].ids)
+        separator = separator_id(subwords, model.config)
         no_answer = 1.0
         answers = []
         sentence_states: dict[SentenceId, Tensor] = {}
         for window in windows:
             token_states = window.outputs["last_hidden_state"][None, : len(window.ids)].to(model.dtype)
-            scorer = PrefixScorer(model.decoder, model.get_input_embeddings(), token_states)
+            scorer = PrefixScorer(model.decoder, model.get_input_embeddings(), token_states, separator)
             scorer.score([no_answer_ids])
             no_answer = min(no_answer, math.exp(scorer.log_probability(no_answer_ids)))
-            answers += _window_answers(scorer, window, subwords, model.config, top_k)
+            answers += window_answers(scorer, window, subwords, model.config, top_k)
             sentence_states.update(zip(window.sentences, window.outputs["sentence_states"], strict=False))
 
         best_text = max(answers, key=lambda answer: answer.probability).text if answers else ""
@@ -161,96 +156,18 @@ class T5Reader(Reader[T5Model]):
         return reading.support | score_sentences(model.citations, example, states, reading.answers[0].text)
 
 
+class _Wording(NamedTuple):
+    instruction: str
+    no_answer: str
+
+
+def _wording(question: str, config: GITConfig) -> _Wording:
+    """Flan-T5 has learnt to decline a yes/no question in other words than it does the rest."""
+    if not is_yes_no(question):
+        return _Wording(config.instruction, config.no_answer_text)
+    return _Wording(config.yes_no_instruction or config.instruction, config.not_said_text or config.no_answer_text)
+
+
 def _lay_out_by_head(module: nn.Module, args: Any, bias: Tensor) -> Tensor:
     """The same [tokens, tokens, heads], stored head by head. Otherwise every layer would transpose it again."""
     return bias.permute(2, 0, 1).contiguous().permute(1, 2, 0)
-
-
-class _Source(NamedTuple):
-    """Where a run of tokens comes from: the text from `span.start` on, or a fixed `phrase`."""
-
-    paragraph: int
-    span: SentenceSpan | None = None
-    token_ends: Sequence[int] = ()
-    phrase: str = ""
-
-
-def _window_answers(
-    scorer: PrefixScorer, window: Window, subwords: SubwordTokenizer, config: GITConfig, top_k: int
-) -> list[Answer]:
-    question = window.example["question"]
-    if is_yes_no(question):
-        return _yes_and_no(scorer, subwords)
-
-    candidates = [*_text_runs(window, subwords, config.max_answer_tokens), *_title_runs(window, subwords)]
-    runs = [run for run, _ in candidates]
-    rival = rival_probability(scorer, runs)  # Before the search for alternatives, so that `top_k` cannot change it.
-    matches = search_distinct(scorer, runs, top_k)
-
-    answers = _yes_and_no(scorer, subwords) if may_be_yes_no(question) else []
-    for log_probability, index, length in matches:
-        _, source = candidates[index]
-        probability = math.exp(log_probability)
-        if source.span is None:
-            answer = quote_name(window.example, source.phrase, source.paragraph, probability)
-        else:
-            answer = quote(window.example, source.span._replace(end=source.token_ends[length - 1]), probability)
-        answers.append(answer._replace(rival=rival))
-    return answers
-
-
-def _yes_and_no(scorer: PrefixScorer, subwords: SubwordTokenizer) -> list[Answer]:
-    """Each is one token of T5's, and is taken to end there. A tokenizer that splits them costs one more pass."""
-    answers = []
-    for word in ("yes", "no"):
-        spellings = {tuple(tokens.ids) for tokens in subwords.split([word, word.title()])}
-        unscored = [ids for ids in sorted(spellings) if ids[:-1] not in scorer.after]
-        if unscored:
-            scorer.score(unscored)
-        probability = sum(math.exp(scorer.log_probability(ids)) for ids in sorted(spellings))
-        answers.append(Answer(word, probability))
-    return answers
-
-
-def _text_runs(window: Window, subwords: SubwordTokenizer, max_tokens: int) -> Iterator[tuple[TokenRun, _Source]]:
-    """A run from each word to the end of its sentence.
-
-    Each is tokenized by itself, since a word after a quotation mark has other tokens than it has in an answer.
-    """
-    context = window.example["context"]
-    spans = []
-    for (index, number), mask in zip(window.sentences, window.sentence_masks(), strict=True):
-        _, _, starts, ends = window.places[mask].T
-        for match in _ANSWER_START.finditer(context[index]["text"], int(starts.min()), int(ends.max())):
-            end = min(int(ends.max()), match.start() + max_tokens * _MAX_CHARACTERS_PER_TOKEN)
-            spans.append(SentenceSpan(index, number, match.start(), end))
-
-    texts = [context[span.paragraph]["text"][span.start : span.end] for span in spans]
-    for span, tokens in zip(spans, subwords.split(texts), strict=True):
-        text = context[span.paragraph]["text"]
-        token_ends = [span.start + end for _, end in tokens.spans[: max_tokens + 1]]
-        # The tokens of a spelt-out character all end where it does, and an answer must have every one of them.
-        length_by_end = {end: length for length, end in enumerate(token_ends, start=1)}
-        lengths = [
-            length
-            for end, length in length_by_end.items()
-            if length <= max_tokens and _ends_word(text, span.start, end)
-        ]
-        if lengths:
-            run = TokenRun(tuple(tokens.ids[: max(lengths)]), frozenset(lengths))
-            yield run, _Source(span.paragraph, span, token_ends)
-
-
-def _ends_word(text: str, start: int, end: int) -> bool:
-    if end <= start or text[end - 1].isspace():
-        return False
-    return not (text[end - 1].isalnum() and text[end : end + 1].isalnum())
-
-
-def _title_runs(window: Window, subwords: SubwordTokenizer) -> Iterator[tuple[TokenRun, _Source]]:
-    """A title is often the only place where a note names its subject, or does so without middle names."""
-    for index in window.paragraphs:
-        subject = subject_of(window.example["context"][index]["title"]).strip()
-        ids = subwords.split([subject])[0].ids
-        if subject and ids:
-            yield TokenRun(tuple(ids), frozenset([len(ids)])), _Source(index, phrase=subject)

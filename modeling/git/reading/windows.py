@@ -17,6 +17,7 @@ from ...common.subwords import SubwordTokenizer
 from ..configuration_git import GITConfig
 from ..graph.builders import QUESTION_PART, TITLE_PART, check_graph_fits, joined_pairs
 from ..graph.paragraphs import sentences_of
+from ..terms import as_spelt_in
 from ..types import AnswerSpan, Example, Node, Paragraph, TokenMask, Window
 from .reader import Reader
 
@@ -39,7 +40,8 @@ def make_windows(
     if not chosen:
         return []
     reader: Reader[object] = load_part(config.reader_part)()
-    prompt = reader.prompt(example["question"], config)
+    paragraphs = [example["context"][index] for index in chosen]
+    prompt = reader.prompt(as_spelt_in(example["question"], paragraphs), config)
     prompt_tokens = subwords.split([prompt])[0]
     size = reader.window_size(subwords, config)
     check_question_fits(len(prompt_tokens.ids), size, "window")

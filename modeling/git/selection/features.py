@@ -21,7 +21,7 @@ from ..configuration_git import GITConfig
 from ..graph.builders import builder_of, with_sentence_graph
 from ..graph.paragraphs import sentences_of
 from ..reading.windows import check_question_fits
-from ..terms import ContextWords, phrase_of, terms_of, words_of
+from ..terms import ContextWords, as_spelt_in, phrase_of, terms_of, words_of
 from ..types import Array, Example, Paragraph
 
 _COMPARING_WORDS = frozenset(["both", "or", "same", "common", "between", "and"])
@@ -96,7 +96,7 @@ def selector_input(example: Example, subwords: SubwordTokenizer, config: GITConf
     if builder_of(example) not in ("sae", None):
         example = with_sentence_graph(example["question"], example["context"], config)
     features = load_part(config.hop_scorer_part).features_of(example)
-    question_ids = subwords.split([example["question"]])[0].ids
+    question_ids = subwords.split([as_spelt_in(example["question"], example["context"])])[0].ids
     limit = max_input_tokens(config.selector or {}) - subwords.overhead(2)
     check_question_fits(len(question_ids), limit, "selector's backbone")
     # However long the question, the paragraph gets half of the window, if the backbone has room.

@@ -31,6 +31,7 @@ _SENTENCES_IN_QUERY = 3
 _MAX_NAMES_IN_QUERY = 12
 # The search goes on while a needed paragraph is missing with this probability.
 _LIKELY_MISSING = 0.5
+_SURE_OF_ONE_HOP = 0.7
 
 
 def gather(question: str, search: Search, select: Select, config: GITConfig) -> tuple[Selection, list[str]]:
@@ -50,14 +51,20 @@ def gather(question: str, search: Search, select: Select, config: GITConfig) -> 
             selection = select(with_sentence_graph(question, paragraphs, config), selection)
 
         chosen = selection.best()
-        num_hops = len(chosen) + (selection.missing > _LIKELY_MISSING)
-        # The selector cannot choose a bridge that it has not seen, so there is always a second search.
-        has_searched_enough = len(queries) >= min(config.max_hops, max(2, num_hops))
+        has_searched_enough = len(queries) >= min(config.max_hops, _num_searches(selection, config))
         unfollowed = [index for index in selection.marginals() if index in chosen and index not in followed]
         if has_searched_enough or not unfollowed:
             return selection, queries
         followed.append(unfollowed[0])
         queries.append(next_query(question, [paragraphs[index] for index in followed], config))
+
+
+def _num_searches(selection: Selection, config: GITConfig) -> int:
+    """The selector cannot choose a bridge that it has not seen, so only one that is sure saves the second search."""
+    needs_one = sum(probability for members, probability in selection.sets.items() if len(members) == 1)
+    if config.can_find_missing and needs_one - selection.missing >= _SURE_OF_ONE_HOP:
+        return 1
+    return max(2, len(selection.best()) + (selection.missing > _LIKELY_MISSING))
 
 
 def next_query(question: str, found: Sequence[Paragraph], config: GITConfig) -> str:

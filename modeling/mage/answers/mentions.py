@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from ...text.amounts import widen_to_amount
 from ...text.linker.capitals import in_ordinary_case
 from ...text.linker.lexicon import DEFINITE_DETERMINERS, INDEFINITE_DETERMINERS, POSSESSIVE_PRONOUNS
 from ...text.linker.ranker import load_linker
@@ -12,7 +13,6 @@ from ..configuration_mage import MageConfig
 from ..links import find_chains
 from ..tokens import find_gap, place_of, tokens_at, whole_words
 from ..types import ClozeExample
-from .amounts import widen_to_amount
 
 _LEADING_WORDS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS | POSSESSIVE_PRONOUNS | {"'s"}
 

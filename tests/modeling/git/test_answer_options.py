@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, pipeline
 
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor, InputError
-from edgewise.modeling.git.reading.t5_decoder import PrefixScorer, TokenRun, rival_probability, search_runs
+from edgewise.modeling.git.reading.t5_decoder import PrefixScorer, TokenRun, agreement_with_best, search_runs
 from edgewise.modeling.git.selection.retrieval import next_query
 
 QUESTION = "Where was the author of Blue Tide born?"
@@ -200,7 +200,7 @@ def test_the_answer_search_finds_what_scoring_every_answer_with_t5_finds(backbon
 
     best = max(expected, key=expected.get)
     rivals = [score for ids, score in expected.items() if ids[0] != best[0]]
-    assert math.log(rival_probability(scorer, runs)) == pytest.approx(max(rivals), abs=1e-3)
+    assert math.log(agreement_with_best(scorer, runs).rival) == pytest.approx(max(rivals), abs=1e-3)
 
 
 def test_a_t5_reader_grows_its_vocabulary_and_needs_a_selector_of_its_own(backbone, tmp_path):

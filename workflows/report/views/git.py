@@ -177,11 +177,12 @@ class _Evidence:
         paragraph = self.row["context"][place.paragraph]
         start, end = paragraph["sentence_spans"][place.sentence]
         answer_start = answer_end = end
-        if place == (self.result.get("paragraph"), self.result.get("sent_id")):
+        quotations = self.result.get("items", [self.result])
+        if here := [each for each in quotations if place == (each.get("paragraph"), each.get("sent_id"))]:
             # The result's offsets count in what the user gave: the sentence if it came apart, and else the paragraph.
             origin = start if paragraph["came_split"] else 0
-            answer_start = origin + self.result["start"]
-            answer_end = origin + self.result["end"]
+            answer_start = origin + min(each["start"] for each in here)
+            answer_end = origin + max(each["end"] for each in here)
         return Sentence(
             before=paragraph["text"][start:answer_start],
             answer=paragraph["text"][answer_start:answer_end],

@@ -2,8 +2,7 @@
 
 import regex
 
-from ...text.linker.lexicon import MONTHS
-from ...text.words import folded_words
+from .words import folded_words, singular
 
 _REACH = 80  # Characters on either side of an answer.
 
@@ -29,7 +28,7 @@ _BOUND = r"""(?:
     | minus )\s | (?<![-=])(?:[<>]=?|[≤≥~≈])\s?
 )"""
 _PREPOSITION_AS_BOUND = r"(?:just\s)?(?:over|under|above|below|about|around)\s"
-_MONTH = "(?:{})".format("|".join(sorted(MONTHS)))
+_MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
@@ -37,6 +36,13 @@ _AMOUNT = regex.compile(rf"(?<!\w){_BOUND}?{_NUMBER}", _FLAGS)
 _AMOUNT_FOR_HOW = regex.compile(rf"(?<!\w)(?:{_BOUND}|{_PREPOSITION_AS_BOUND})?{_NUMBER}", _FLAGS)
 _DATE = regex.compile(
     rf"\b (?: {_DAY}\s(?:of\s)?(?-i:(?=[A-Z])){_MONTH} | (?-i:(?=[A-Z])){_MONTH}(?:\s{_DAY})? ) (?:,?\s\d{{4}})? \b",
+    _FLAGS,
+)
+_ENDS_IN_NUMBER = regex.compile(rf"(?r)(?:\d|\b{_NUMBER_WORD}|\b{_SCALE})$", _FLAGS)
+_UNIT_AFTER_NUMBER = regex.compile(
+    rf"""\s?(?: % | °[CF]? | \p{{Sc}}(?!\d) )
+    | \s(?: (?:(?:working|business|calendar)\s)? {_UNIT}(?:e?s)? | feet | per\s?cent
+        | (?-i: [kmc]?[mgl] | [kMGT]i?B | [kM]?Wh? | [kMG]?Hz | ms | lbs? | mph | EUR | USD | GBP ) ) (?![\w/-])""",
     _FLAGS,
 )
 _ASKS_FOR_PART_OF_DATE = regex.compile(r"\b(?:year|month|day|decade|century)\b|\bin\s+[_@\[<]", regex.IGNORECASE)
@@ -60,6 +66,20 @@ def widen_to_amount(text: str, start: int, end: int, query: str) -> tuple[int, i
             if match.start() < end < match.end() and not _is_said(text[end : match.end()], query_words):
                 end = match.end()
     return start, end
+
+
+def widen_to_unit(text: str, end: int, query: str) -> int:
+    """Where an answer ends once a number at its `end` has its unit, unless the query names that unit itself.
+
+    Example:
+        >>> widen_to_unit("It weighs 12 kg.", 12, "How heavy is it?")
+        15
+    """
+    unit = _UNIT_AFTER_NUMBER.match(text, end)
+    if unit is None or not _ENDS_IN_NUMBER.search(text, max(0, end - _REACH), end):
+        return end
+    is_named = singular(folded_words(unit[0])[-1]) in map(singular, folded_words(query))
+    return end if is_named else unit.end()
 
 
 def _is_said(text: str, query_words: set[str]) -> bool:
