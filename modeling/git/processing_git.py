@@ -32,6 +32,7 @@ from .reading.reader import Reader
 from .reading.training import blank_labels, is_labelled, labels_by_example, number_windows, reader_labels
 from .reading.windows import keep_outputs, make_windows, window_tensors
 from .selection.features import selector_input
+from .selection.like_names import without_namesakes
 from .selection.retrieval import ContextSearch, Retriever, RetrieverSearch, gather
 from .selection.training import hop_label, hop_targets, pad_selector_inputs
 from .types import Example, MultiHopResult, Reading, Request, Selection, Window
@@ -134,7 +135,7 @@ class GITProcessor(ReaderProcessor):
         selections = []
         for number, example in enumerate(examples):
             selection = whole_selections.get(number) or self._select_from_shortlist(model, example)
-            selections.append(self._in_known_languages(model, example, selection))
+            selections.append(self._narrowed(model, example, selection))
         return selections
 
     def read_paragraphs(
@@ -181,6 +182,10 @@ class GITProcessor(ReaderProcessor):
         search = ContextSearch(example, self.config)
         selection, _ = gather(example["question"], search, partial(self._select_again, model), self.config)
         return selection.renumbered(search.indices)
+
+    def _narrowed(self, model: GITForMultiHopQA, example: Example, selection: Selection) -> Selection:
+        """Without the paragraphs that would mislead the reader."""
+        return without_namesakes(example, self._in_known_languages(model, example, selection))
 
     def _in_known_languages(self, model: GITForMultiHopQA, example: Example, selection: Selection) -> Selection:
         """If the reader could not read a selected paragraph, select again among those that it can, if there are any."""
@@ -234,7 +239,7 @@ class GITProcessor(ReaderProcessor):
             raise InputError(
                 'the retriever found no paragraph; with handle_impossible_answer=True the answer is then ""'
             )
-        selections = [self._in_known_languages(model, built, selection)]
+        selections = [self._narrowed(model, built, selection)]
         readings = self.read_paragraphs(model, [built], selections, options.top_k)
         [result] = self._results(model, [built], selections, readings, options)
         closest = closest_passages(built, selections[0])
@@ -295,7 +300,7 @@ class GITProcessor(ReaderProcessor):
             selections = self._select(model, examples)
             loss = loss + model.selection_loss(selections, [hop_label(example) for example in examples])
         if self._selects(model) and all(map(self._is_scored_whole, examples)):
-            selections = [self._in_known_languages(model, *pair) for pair in zip(examples, selections, strict=True)]
+            selections = [self._narrowed(model, *pair) for pair in zip(examples, selections, strict=True)]
         else:
             selections = self.select_paragraphs(model, examples)
 

@@ -28,14 +28,14 @@ _BOUND = r"""(?:
     | minus )\s | (?<![-=])(?:[<>]=?|[≤≥~≈])\s?
 )"""
 _PREPOSITION_AS_BOUND = r"(?:just\s)?(?:over|under|above|below|about|around)\s"
-_MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
+MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _AMOUNT = regex.compile(rf"(?<!\w){_BOUND}?{_NUMBER}", _FLAGS)
 _AMOUNT_FOR_HOW = regex.compile(rf"(?<!\w)(?:{_BOUND}|{_PREPOSITION_AS_BOUND})?{_NUMBER}", _FLAGS)
 _DATE = regex.compile(
-    rf"\b (?: {_DAY}\s(?:of\s)?(?-i:(?=[A-Z])){_MONTH} | (?-i:(?=[A-Z])){_MONTH}(?:\s{_DAY})? ) (?:,?\s\d{{4}})? \b",
+    rf"\b (?: {_DAY}\s(?:of\s)?(?-i:(?=[A-Z])){MONTH} | (?-i:(?=[A-Z])){MONTH}(?:\s{_DAY})? ) (?:,?\s\d{{4}})? \b",
     _FLAGS,
 )
 _ENDS_IN_NUMBER = regex.compile(rf"(?r)(?:\d|\b{_NUMBER_WORD}|\b{_SCALE})$", _FLAGS)
