@@ -54,7 +54,8 @@ _DESCRIPTIONS = {
     "breakpoint": {
         "stories": (
             "One story, or a pair. Each has its `sentences` and the `separators` between them, `propositions`, "
-            "`labels` by sentence and proposition (-1 for none), `constraints` among propositions, and `questions`."
+            "`slots`, `labels` by sentence and proposition (-1 for none), `constraints` among propositions, and "
+            "`questions`."
         ),
         "plausible": "For a pair, the number of the plausible story.",
         "conflict": "For a pair, the numbers of the two sentences that conflict in the other story.",

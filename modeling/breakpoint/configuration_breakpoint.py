@@ -50,7 +50,7 @@ class BreakpointConfig(ReaderConfig):
         change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
         english_rules: For the entailment head, the rules of `english/`. A turn's "I" and "you" become names, and its
             closing question is read with the reply. A negated proposition is judged by its affirmative. A sentence
-            about another identifier, or about the other party to a chat, forms no belief.
+            about another identifier, the other party to a chat or what usually happens forms no belief.
         head_size: Width of the head. The published and entailment heads have the encoder's.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives. A causal backbone refuses it.
@@ -87,7 +87,7 @@ class BreakpointConfig(ReaderConfig):
         max_sentences: The most sentences in a story.
         max_paired_sentences: The most in a story of a pair, where every two sentences are compared.
         max_characters: The most characters in a story and its propositions.
-        max_propositions: The most propositions of a story.
+        max_propositions: The most propositions of a story, with its slots.
         max_names: With the relations head, the most names in a story.
         max_beliefs: The most sentences × propositions of a story, and with the relations head sentences × names².
 
@@ -182,11 +182,21 @@ class BreakpointConfig(ReaderConfig):
                 raise InputError(f"the {self.head} head does not take {name}; leave it unset, or use another head")
 
     def parts(self) -> list[str]:
-        """A checkpoint carries its own head with its stream, and the code for pairs of stories if it takes them."""
+        """A checkpoint carries its own head with its stream and slots, and the code for any pairs of stories."""
         parts = [HEADS[self.head], head_class(self.head).stream]
+        if slot_reader := head_class(self.head).slot_reader:
+            parts.append(slot_reader)
         if self.conflict_evidence:
             parts += self.conflict_parts
         return parts
+
+    @property
+    def slot_part(self) -> str:
+        """What follows slots, as a reference for `load_part`. Only a head for free-form propositions has it."""
+        reference: str | None = head_class(self.head).slot_reader
+        if reference is None:
+            raise InputError(f"slots need the entailment head, as the ready-made readers have; this one is {self.head}")
+        return reference
 
     @property
     def conflict_parts(self) -> tuple[str, str]:

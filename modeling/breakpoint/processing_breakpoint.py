@@ -42,8 +42,9 @@ MAX_PADDING_FACTOR = 4  # An example's tables are padded to at most this many ti
 class BreakpointProcessor(ReaderProcessor):
     """Makes the inputs of `BreakpointForPropositionCls`, and reads its outputs.
 
-    An example is `{"story": text or sentences, "propositions": [text]}`. It may have `labels`, a row for each
-    sentence; `questions`; and `constraints`. `{"stories": [one, other]}` asks which of two stories is plausible.
+    An example is `{"story": text, sentences or chat messages, "propositions": [text]}`. It may have `slots`; `labels`,
+    a row for each sentence; `questions`; and `constraints`. `{"stories": [one, other]}` asks which of two stories is
+    plausible.
 
     Args:
         config: The model's settings.
@@ -100,9 +101,10 @@ class BreakpointProcessor(ReaderProcessor):
 
         Returns:
             For a story: `sentences`; `beliefs`, with `proposition`, `label`, `score` and `since` for each sentence
-            and proposition; `windows`; `answers` if it has questions; and `unread`, the indices of any sentences in a
-            language that the reader does not know. For a pair: `plausible`, `conflict`, `score`, and
-            such a result for each of its `stories`.
+            and proposition; `slots` if it has any, with `slot`, `value`, `score` and `since` for each sentence and
+            slot; `windows`; `answers` if it has questions; and `unread`, the indices of any sentences in a language
+            that the reader does not know. For a pair: `plausible`, `conflict`, `score`, and such a result for each of
+            its `stories`.
         """
         _, results = self._run(model, examples, evidence=evidence)
         return results
@@ -254,6 +256,10 @@ class BreakpointProcessor(ReaderProcessor):
             "beliefs": [row.as_beliefs(propositions, evidence) for row in belief_rows(probabilities)],
             "windows": self.head_inputs().count_windows(readable),
         }
+        if slots := story.get("slots"):
+            check_proposition_languages(slots, self.config.known_languages)
+            reader = load_part(self.config.slot_part).start(model, self.head_inputs(), slots)
+            _, result["slots"] = reader.read_story(readable)
         if unread := unread_indices(readable):
             result["unread"] = unread
         if story["questions"] and self.config.generates_answers:

@@ -35,7 +35,7 @@ from ..common.migrations import FORMAT_VERSION, migrate_row
 from ..text.languages import language_name, unknown_language
 from ..text.sentences import sentence_spans
 from .configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
-from .texts import as_propositions, as_row
+from .texts import as_propositions, as_row, as_slots
 from .types import Constraint, Option, Question, Story
 
 AT_MOST_ONE = "at-most-one"  # of these propositions is true
@@ -49,7 +49,7 @@ SENTENCES_PER_CHECK = 20  # A short sentence shows its language only among other
 
 _LABEL_OF_WORD = {"true": TRUE, "yes": TRUE, "false": FALSE, "no": FALSE, "unknown": UNKNOWN, "maybe": UNKNOWN}
 _WORD_OF_LABEL = {NO_LABEL: None, **dict(enumerate(LABELS))}
-_STORY_FIELDS = ("story", "sentences", "propositions", "labels", "constraints", "questions")
+_STORY_FIELDS = ("story", "sentences", "propositions", "slots", "labels", "constraints", "questions")
 
 # What `add_structure` gives a built dataset, beside the columns that every method has.
 DATASET_COLUMNS: dict[str, ColumnType] = {
@@ -58,6 +58,7 @@ DATASET_COLUMNS: dict[str, ColumnType] = {
             "sentences": ["string"],
             "separators": ["string"],  # The white space between the sentences. None if they came split.
             "propositions": ["string"],
+            "slots": ["string"],
             "labels": [[LABELS]],
             "constraints": [{"kind": "string", "propositions": ["int32"]}],
             "questions": [
@@ -82,8 +83,9 @@ def add_structure(example: Mapping[str, Any], config: BreakpointConfig) -> dict[
     """Check an example, and split its stories into sentences.
 
     Args:
-        example: One story with its propositions; or under `stories` a pair, one of which has two sentences in
-            conflict. A built row is checked again if it was edited, and split again if its language was another.
+        example: One story with its propositions or slots; or under `stories` a pair, one of which has two
+            sentences in conflict. A built row is checked again if it was edited, and split again if its language was
+            another.
         config: Gives the language and the limits.
 
     Returns:
@@ -182,7 +184,7 @@ def _up_to_date(row: dict[str, Any], config: BreakpointConfig) -> dict[str, Any]
     given_fields = {name: row[name] for name in _STORY_FIELDS if row.get(name) is not None}
     if edits.is_intact and row.get("language") == config.language and not given_fields:
         for story in row["stories"]:
-            _check_size(story["sentences"], story["propositions"], config)
+            _check_size(story["sentences"], [*story["propositions"], *optional_list(story, "slots")], config)
         return row
 
     with reading_column("stories"):
@@ -251,13 +253,14 @@ def _story(example: Mapping[str, Any], config: BreakpointConfig) -> Story:
     story = require(example, "story", "sentences")
     is_split = isinstance(story, list | tuple)
     propositions = _given_propositions(example)
-    _check_size(story if is_split else [story], propositions, config)  # So that a huge input is refused quickly.
-    propositions = as_propositions(propositions)
+    slots = optional_list(example, "slots")
+    _check_size(story if is_split else [story], propositions + slots, config)  # A huge input is refused quickly.
+    propositions, slots = as_propositions(propositions), as_slots(slots)
     if is_split:
         sentences, separators = [as_row(item, f"story[{index}]") for index, item in enumerate(story)], None
     else:
         sentences, separators = _split_sentences(as_text(story, "story"), config.language)
-    _check_size(sentences, propositions, config)
+    _check_size(sentences, propositions + slots, config)
     if not sentences:
         raise InputError("field 'story' has no sentences")
 
@@ -274,6 +277,7 @@ def _story(example: Mapping[str, Any], config: BreakpointConfig) -> Story:
         "sentences": sentences,
         "separators": separators,
         "propositions": propositions,
+        "slots": slots,
         "labels": labels,
         "constraints": constraints,
         "questions": questions,
@@ -288,8 +292,8 @@ def _check_size(sentences: Sequence[object], propositions: Sequence[object], con
 
 
 def _given_propositions(example: Mapping[str, Any]) -> list[Any]:
-    """A story with questions may have none."""
-    if example.get("questions") and example.get("propositions") is None:
+    """A story with questions or slots may have none."""
+    if (example.get("questions") or example.get("slots")) and example.get("propositions") is None:
         return []
     return as_list(require(example, "propositions"), "propositions")
 

@@ -1,4 +1,4 @@
-"""Checks on each text that a user gives: a row of a story, which may be a chat message, and a proposition."""
+"""Checks on each text that a user gives: a row of a story, which may be a chat message, a proposition or a slot."""
 
 import re
 from collections.abc import Mapping
@@ -42,6 +42,19 @@ def as_propositions(value: object) -> list[str]:
                 "'The parcel is in ___'"
             )
     return propositions
+
+
+def as_slots(value: object) -> list[str]:
+    """Statements with one gap each."""
+    slots = as_texts(value, "slots")
+    for index, slot in enumerate(slots):
+        parts = GAP.split(slot)
+        if len(parts) != 2 or not re.search(r"\w", "".join(parts)) or slot.rstrip().endswith("?"):
+            raise InputError(
+                f"field 'slots[{index}]' must be a statement with one gap, as in 'The parcel is in ___'; "
+                f"got {describe(slot)}"
+            )
+    return slots
 
 
 def _content(content: object, field: str) -> str:

@@ -39,6 +39,7 @@ class Story(StoryTexts):
     """A checked story. Its `labels` are empty, or have a row for each sentence of indices into `LABELS`."""
 
     separators: list[str] | None
+    slots: list[str]
     labels: list[list[int]]
     constraints: list[Constraint]
     questions: list[Question]
@@ -62,12 +63,22 @@ class Belief(TypedDict):
     probabilities: NotRequired[dict[str, float]]
 
 
+class SlotValue(TypedDict):
+    """What fills a slot after a sentence, if anything, its score, and the sentence that set or withdrew it."""
+
+    slot: str
+    value: str | None
+    score: float
+    since: int | None
+
+
 class StoryResult(TypedDict):
     """A row of beliefs for each sentence. `unread` lists any sentences in a language that the reader does not know."""
 
     sentences: list[str]
     beliefs: list[list[Belief]]
     windows: int
+    slots: NotRequired[list[list[SlotValue]]]
     unread: NotRequired[list[int]]
     answers: NotRequired[list[str | None]]
 

@@ -17,7 +17,7 @@ SentenceLabels = dict[str, Any]  # from each proposition that is labelled after 
 
 # The authors number their labels as we do. A sheet turns the numbers into text.
 _AUTHORS_CODES = (0, 1, 2, "0", "1", "2")
-_LIST_FIELDS = ("propositions", "labels", "questions", "constraints", "stories", "conflict")
+_LIST_FIELDS = ("propositions", "slots", "labels", "questions", "constraints", "stories", "conflict")
 
 
 def story_example(sentences: list[str], labels_by_sentence: list[SentenceLabels]) -> Example:
@@ -189,6 +189,6 @@ BELIEFS = Format(
     name="beliefs",
     method="breakpoint",
     parse=_parse_beliefs,
-    fields=("story|sentences|stories", "propositions|questions|stories"),
+    fields=("story|sentences|stories", "propositions|slots|questions|stories"),
     optional_fields=("id", "group", "plausible", *_LIST_FIELDS),
 )

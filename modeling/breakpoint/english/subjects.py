@@ -1,4 +1,4 @@
-"""Which sentences are about another subject than a proposition's: another identifier, or another party to a chat.
+"""Which sentences are about something else than a proposition: another identifier or party, or what usually happens.
 
 An entailment model was taught that its two texts are about the same things, so it takes change 4388 for change 4410.
 """
@@ -12,7 +12,7 @@ import numpy as np
 from ...text.words import folded_words, is_content_word, singular, word_set
 from ..batch import Array
 from .turns import Turn, in_third_person, reference_to, turns_read_at
-from .verbs import AUXILIARIES
+from .verbs import AUXILIARIES, PAST_FORMS
 
 # How far a sentence may change a belief.
 FULLY = 0
@@ -27,6 +27,9 @@ _SUCCESSIVE = word_set("version release revision build step stage phase round da
 _SOLE_ROLE = re.compile(r"\s(?:is|was) (?:now |still )?the ")  # If db-2 is the primary, db-1 no longer is.
 _POINTS_BACK = word_set("it its he she they them this that")
 _INCLUDES_OTHERS = word_set("all both every each other others rest except instead too also")
+_HABITUAL = word_set("usually generally typically often sometimes occasionally tend tends")
+_SIGNS_OF_AN_EVENT = PAST_FORMS | word_set("were been has have but now today")
+_PAST_EVENT = re.compile(r"\b(?:was|were|(?:has|have|had) (?:been|\w+ed))\b")
 _PASSIVE = re.compile(r" (?:(?:has|had) been|is|was) \w+(?:ed|en|id|nt|ld)\b")
 _STATE_OF_MIND = re.compile(r" (?:has )?(?:want|prefer|like|wish|intend|cho+se|pick|accept|agree|decide)")
 
@@ -58,12 +61,22 @@ def bearings(story: Sequence[str], first: int, propositions: Sequence[str]) -> A
     for row, index in enumerate(range(first, len(story))):
         turns = turns_read_at(story, index)
         text = " ".join(turn.text for turn in turns).lower() if turns else story[index].lower()
+        is_generality = _is_generality(text)
         for column, (claim, subject) in enumerate(zip(claims, subjects, strict=True)):
             if subject and _names_only_a_rival(text, subject):
                 table[row, column] = ONLY_TO_END_IT if _SOLE_ROLE.search(claim) else NOT_AT_ALL
+            elif is_generality and _PAST_EVENT.search(claim):
+                table[row, column] = NOT_AT_ALL
             elif turns and _is_of_the_other_party(turns, claim):
                 table[row, column] = ONLY_TO_END_IT
     return table
+
+
+def _is_generality(sentence: str) -> bool:
+    """Whether it says only what tends to happen, and so not that anything has happened."""
+    words = folded_words(sentence)
+    tells_of_an_event = any(word.endswith("ed") or word in _SIGNS_OF_AN_EVENT for word in words)
+    return not _HABITUAL.isdisjoint(words) and not tells_of_an_event
 
 
 def _is_of_the_other_party(turns: Sequence[Turn], claim: str) -> bool:

@@ -43,6 +43,13 @@ _REQUEST_OR_OPEN_QUESTION = re.compile(
     r"|^(?:\w+, )?(?:who|where|when|why|which|(?:what|how)(?! about))\b",
     re.IGNORECASE,
 )
+_PROPOSAL = re.compile(r"\b(?:how|what) about (?P<offer>[^?]+)\?$", re.IGNORECASE)
+_ASSENT = re.compile(
+    r"(?:(?:that|this|it)(?:['’]s| is| will| would)? (?:be )?)?(?:(?:sounds|looks) )?"
+    r"(?:yes|yeah|yep|ok|okay|sure|fine|good|great|perfect|works|agreed|alright|deal)\b"
+    r"(?!.*(?:\b(?:no|not|but|though|instead|else|other|another|about)\b|n['’]t))",
+    re.IGNORECASE | re.DOTALL,
+)
 
 _CLITICS = {"m": "is", "re": "is", "ve": "has", "d": "would", "ll": "will"}
 _THIRD_PERSON = {
@@ -135,6 +142,9 @@ def as_report(rows: Sequence[str], index: int) -> str:
             speaker = reference_to(turn.speaker)
             text = in_third_person(turn.text, turn)
             reports.append(f"{turn.time}{speaker[0].upper()}{speaker[1:]}{turn.note}: {text}")
+    proposal = _PROPOSAL.search(turns[0].text)
+    if proposal and turns[0].speaker.lower() != turns[-1].speaker.lower() and _ASSENT.match(turns[-1].text):
+        reports.append(f"So it is {in_third_person(proposal['offer'], turns[0])}.")  # "Sounds good" names nothing.
     return " ".join(reports)
 
 

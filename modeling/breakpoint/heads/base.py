@@ -44,12 +44,14 @@ class BeliefHead(nn.Module):
         inputs_class: What makes the head's tensors.
         stream: What reads a story for a tracker, as a reference for `load_part`. The default runs the model again on
             the story so far, which suits any head.
+        slot_reader: What follows slots, as such a reference, if the head can.
         encoder_class: What holds the backbone, if it is not the paper's `BreakpointEncoder`.
         settings: The settings that it takes, among those that the config refuses for some heads.
     """
 
     inputs_class: ClassVar[type[HeadInputs]] = HeadInputs
     stream: ClassVar[str] = "breakpoint.tracking.stream.BeliefStream"
+    slot_reader: ClassVar[str | None] = None
     encoder_class: ClassVar[type[Encoder] | None] = None
     settings: ClassVar[frozenset[str]] = frozenset({
         "lookahead", "multi_pass", "sentence_positions", "belief_layers", "conflict_evidence",

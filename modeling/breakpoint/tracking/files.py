@@ -39,6 +39,7 @@ class TrackerState(NamedTuple):
     evidence: bool
     tensors: dict[str, Tensor]
     unread: Sequence[int] = ()  # A file has this only if there are any.
+    slots: Sequence[Any] = ()  # The state of each, which starts with its text. A file has this only if there are any.
 
 
 class ModelDescription(TypedDict):
@@ -87,6 +88,8 @@ def write_state(path: str | os.PathLike[str], state: TrackerState, model_descrip
     }
     if state.unread:
         content["unread"] = list(state.unread)
+    if state.slots:
+        content["slots"] = state.slots
     header = {
         "version": FORMAT_VERSION,
         "model": model_description,

@@ -25,18 +25,19 @@ from ..structure import (
     readable_sentences,
     unread_indices,
 )
-from ..texts import as_propositions, as_row
-from ..types import Belief
+from ..texts import as_propositions, as_row, as_slots
+from ..types import Belief, SlotValue
 from .files import ModelDescription, TrackerState, describe_model, read_state, write_state
 from .stream import BeliefStream
 
 logger = logging.getLogger(__name__)
 
 STREAM_PREFIX = "stream."  # of the head's own tensors in a saved tracker
+SLOTS_PREFIX = "slots."
 
 
 class BeliefTracker:
-    """Follows propositions through a story as it arrives. A pipeline's `start` or `restore` makes one.
+    """Follows propositions and slots through a story as it arrives. A pipeline's `start` or `restore` makes one.
 
     Its beliefs are those of one call on the whole story, and so are its limits. A call that is refused leaves it as
     it was. One model can serve many trackers; each tracker is for one thread at a time.
@@ -55,6 +56,7 @@ class BeliefTracker:
         self._sentences: list[str] = []
         self._readable: list[str] = []  # The sentences as the model is given them.
         self._propositions: list[str] = []
+        self._slot_reader: Any = None  # Its code is loaded with the first slot.
         self._num_characters = 0
         self._row = BeliefRow.before_the_story(0)
         self._weights_version = weights_version(model)
@@ -81,6 +83,16 @@ class BeliefTracker:
         """The belief about each proposition after the latest sentence. Before the first, all are unknown."""
         return self._row.as_beliefs(self._propositions, self._evidence)
 
+    @property
+    def slots(self) -> list[str]:
+        """In the order in which they were given, which is that of `values`."""
+        return [value["slot"] for value in self.values]
+
+    @property
+    def values(self) -> list[SlotValue]:
+        """For each slot, after the latest sentence: `slot`, `value`, `score` and `since`."""
+        return [] if self._slot_reader is None else self._slot_reader.values
+
     def add(self, sentence: str | Mapping[str, Any]) -> list[Belief]:
         """Read the story's next sentence.
 
@@ -90,7 +102,8 @@ class BeliefTracker:
                 with `role`, `content` and perhaps `name`, is one sentence however many lines it has.
 
         Returns:
-            For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`.
+            For each proposition, after the last sentence: `proposition`, `label`, `score` and `since`. What fills
+            the slots is in `values`.
         """
         text = as_row(sentence, "sentence")
         sentences = [text] if isinstance(sentence, Mapping) else self._split(text)
@@ -119,8 +132,28 @@ class BeliefTracker:
         check_proposition_languages(propositions, self._model.config.known_languages)
         return self._follow(propositions)
 
+    def add_slots(self, slots: Sequence[str]) -> list[list[SlotValue]]:
+        """Follow more slots, as if they had been there from the start. The story so far is read again for them.
+
+        Args:
+            slots: A list of statements with one gap each, such as "The parcel is in ___".
+
+        Returns:
+            For each sentence so far, the values of the new slots.
+        """
+        slots = as_slots(slots)
+        if not slots:
+            return [[] for _ in self._sentences]
+        self._check_limits(new_propositions=slots)
+        check_proposition_languages(slots, self._model.config.known_languages)
+        with self._inference():
+            reader, history = self._start_slots(slots).read_story(self._readable)
+        self._slot_reader = reader if self._slot_reader is None else self._slot_reader.joined(reader)
+        self._num_characters += sum(map(len, slots))
+        return list(history)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the tracker's state, which includes the story and the propositions, and none of the model's weights.
+        """Write the tracker's state, which includes its texts and none of the model's weights.
 
         Args:
             path: The safetensors file to write. An earlier tracker there is replaced, and any other file is refused.
@@ -129,7 +162,9 @@ class BeliefTracker:
         with self._inference():
             for name, tensor in self._stream.state_dict().items():
                 tensors[STREAM_PREFIX + name] = tensor
-        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors, self.unread)
+        slots, slot_tensors = ([], {}) if self._slot_reader is None else self._slot_reader.saved()
+        tensors |= {SLOTS_PREFIX + name: tensor for name, tensor in slot_tensors.items()}
+        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors, self.unread, slots)
         write_state(path, state, self._model_description)
 
     @classmethod
@@ -175,8 +210,12 @@ class BeliefTracker:
         return [row.as_beliefs(propositions, self._evidence) for row in history]
 
     def _read(self, sentences: Sequence[str], readable: Sequence[str]) -> None:
+        slot_reader = self._slot_reader
         with self._inference():
+            if slot_reader is not None:  # This changes nothing yet, so it goes first.
+                slot_reader, _ = slot_reader.read_story([*self._readable, *readable], first=len(self._readable))
             probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
+        self._slot_reader = slot_reader
         self._row = belief_rows(probabilities, self._row, len(self._sentences))[-1]
         self._sentences += sentences
         self._readable += readable
@@ -186,6 +225,7 @@ class BeliefTracker:
         """Start from the texts alone."""
         if state.propositions:
             self._follow(state.propositions)
+        self.add_slots([slot for slot, *_ in state.slots])
         if state.sentences:
             self._read(state.sentences, readable_sentences(state.sentences, self._model.config.known_languages))
 
@@ -195,9 +235,12 @@ class BeliefTracker:
         self._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
         with self._inference():
             self._stream.load_state_dict(self._tensors_under(STREAM_PREFIX, state), self._readable, state.propositions)
+            if state.slots:
+                tensors = self._tensors_under(SLOTS_PREFIX, state)
+                self._slot_reader = self._start_slots([]).restored(state.slots, tensors, self._readable)
         self._sentences = state.sentences
         self._propositions = state.propositions
-        self._num_characters = sum(map(len, state.sentences + state.propositions))
+        self._num_characters = sum(map(len, state.sentences + state.propositions + self.slots))
         self._row = BeliefRow(state.tensors["probabilities"], state.tensors["since"])
 
     def _tensors_under(self, prefix: str, state: TrackerState) -> dict[str, Tensor]:
@@ -219,6 +262,9 @@ class BeliefTracker:
         self._stream = stream
         return torch.stack(rows)
 
+    def _start_slots(self, slots: Sequence[str]) -> Any:
+        return load_part(self._model.config.slot_part).start(self._model, self._inputs, slots)
+
     def _new_stream(self) -> BeliefStream:
         if self._model.config.placeholders:  # A new proposition may change every name's placeholder.
             return BeliefStream(self._model, self._inputs)
@@ -228,7 +274,7 @@ class BeliefTracker:
     def _check_limits(self, new_sentences: Sequence[str] = (), new_propositions: Sequence[str] = ()) -> None:
         config = self._model.config
         num_sentences = len(self._sentences) + len(new_sentences)
-        num_propositions = len(self._propositions) + len(new_propositions)
+        num_propositions = len(self._propositions) + len(self.slots) + len(new_propositions)
         num_characters = self._num_characters + sum(map(len, [*new_sentences, *new_propositions]))
         config.check_limit("max_propositions", num_propositions, "propositions")
         config.check_limit("max_characters", num_characters, "characters")

@@ -1,14 +1,14 @@
-"""Beliefs, shown as a timeline for each proposition, with the sentence that decided each change."""
+"""Beliefs, shown as a timeline for each proposition and each slot, with the sentence that decided each change."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from edgewise.metrics.proposition_scores.proposition_tally import is_right_answer
 
 from ...typedefs import Example, Result
 from ..page import View
-from .timelines import Timeline, timelines_of
+from .timelines import SlotTimeline, Timeline, slot_timelines_of, timelines_of
 
 # More timelines than fit a screen: those that are never true are then folded away.
 MAX_UNFOLDED_TIMELINES = 12
@@ -35,6 +35,7 @@ class StoryContent:
     ticks: list[int]
     timelines: list[Timeline]
     folded_timelines: list[Timeline]
+    slot_timelines: list[SlotTimeline]
     questions: list[AnsweredQuestion]
 
 
@@ -56,24 +57,27 @@ def as_page(row: Example, result: Result) -> View:
 
 
 def as_text(row: Example, result: Result) -> list[str]:
-    """Each sentence, with the beliefs that it changed."""
+    """Each sentence, with the beliefs and the values that it changed."""
     if "stories" in result:
         blamed_sentences = result["stories"][1 - result["plausible"]]["sentences"]
         return [_verdict(result), *(f"  {blamed_sentences[index]}" for index in result["conflict"])]
 
     story = row["stories"][0]
-    changes_by_sentence = defaultdict(list)
-    for timeline in timelines_of(story, result):
-        for change in timeline.changes:
-            line = f"  {change.label:<8}{timeline.proposition}  ({change.score:.2f})"
-            changes_by_sentence[change.start].append(line)
     lines = []
     for index, sentence in enumerate(result["sentences"]):
-        lines.append(sentence)
-        lines.extend(changes_by_sentence[index])
+        states = [*result["beliefs"][index], *(result["slots"][index] if "slots" in result else ())]
+        lines += [sentence, *(change_as_text(state) for state in states if state["since"] == index)]
     for question in _questions(story, result):
         lines.append(f"{question.text}  {question.answer or '(no answer)'}")
     return lines
+
+
+def change_as_text(change: Mapping[str, Any]) -> str:
+    """A belief or a slot's value, as it stands under the sentence that changed it."""
+    if "slot" in change:
+        value = "(none)" if change["value"] is None else change["value"]
+        return f"  {change['slot']} = {value}  ({change['score']:.2f})"
+    return f"  {change['label']:<8}{change['proposition']}  ({change['score']:.2f})"
 
 
 def _pair_view(row: Example, result: Result) -> View:
@@ -115,6 +119,7 @@ def _story_content(story: Example, result: Result, heading: str | None, conflict
         ticks=_ticks(len(story["sentences"])),
         timelines=shown_timelines,
         folded_timelines=folded_timelines,
+        slot_timelines=slot_timelines_of(result),
         questions=_questions(story, result),
     )
 

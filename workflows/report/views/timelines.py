@@ -1,4 +1,4 @@
-"""A proposition's beliefs over a story, as intervals of sentences in which the label stays the same."""
+"""A proposition's beliefs or a slot's values over a story, as intervals of sentences in which they stay the same."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,6 +47,25 @@ class Timeline:
     last_belief: Result
     gold_intervals: list[Interval]
     mistakes: list[Interval]
+
+
+class SlotTimeline(NamedTuple):
+    """A slot's values, as the labels of its `intervals`, and the result at each sentence that set or withdrew one."""
+
+    slot: str
+    intervals: list[Interval]
+    changes: list[Result]
+    last_value: Result
+
+
+def slot_timelines_of(result: Result) -> list[SlotTimeline]:
+    """A timeline for each slot of the tracker's result for a story."""
+    timelines = []
+    for values in zip(*result.get("slots", ()), strict=True):
+        changes = [value for index, value in enumerate(values) if value["since"] == index]
+        intervals = _intervals([value["value"] for value in values])
+        timelines.append(SlotTimeline(values[-1]["slot"], intervals, changes, values[-1]))
+    return timelines
 
 
 def timelines_of(story: Example, result: Result) -> list[Timeline]:

@@ -98,6 +98,11 @@ class EntailmentInputs(HeadInputs):
             return np.full((len(story) - first, len(propositions)), FULLY, np.int8)
         return bearings(story, first, [claim.text for claim in self._claims(propositions)])
 
+    def check_fits(self, text: str, name: str) -> None:
+        """Refuse a text that is longer than the window."""
+        [tokens] = self.text.subwords.split([text])
+        self.config.check_fits_window(name, len(tokens.ids), self.config.window_size - self.text.subwords.overhead(1))
+
     def _claims(self, propositions: Sequence[str]) -> list[Claim]:
         return [as_claim(text) if self.config.english_rules else Claim(text, False) for text in propositions]
 

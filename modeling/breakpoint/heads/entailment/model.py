@@ -235,6 +235,7 @@ class EntailmentHead(BeliefHead):
 
     inputs_class = EntailmentInputs
     stream = "breakpoint.heads.entailment.stream.EntailmentStream"
+    slot_reader = "breakpoint.slots.reader.SlotReader"
     encoder_class = EntailmentEncoder
     settings = frozenset({
         "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "english_rules",

@@ -28,7 +28,7 @@ class EntailmentStream(BeliefStream):
 
     def read(self, sentences: Sequence[str], propositions: Sequence[str]) -> Tensor:
         first = len(sentences) - 1
-        probabilities, self._state = self._read(self._state, sentences, first, propositions, self._propositions)
+        probabilities, self._state = self.read_from(self._state, sentences, first, propositions, self._propositions)
         return probabilities[0]
 
     def add_propositions(self, sentences: Sequence[str], propositions: Sequence[str], first_new: int) -> Tensor:
@@ -37,12 +37,26 @@ class EntailmentStream(BeliefStream):
         state = self._head.start(self._encoder, len(added.ids))
         probabilities = torch.zeros(0, len(added.ids), len(LABELS), device=self.model.device)
         if sentences:
-            probabilities, state = self._read(state, sentences, 0, propositions[first_new:], added)
+            probabilities, state = self.read_from(state, sentences, 0, propositions[first_new:], added)
 
         earlier = self._propositions
         self._propositions = EncodedPropositions(earlier.ids + added.ids, earlier.states + added.states)
         self._state = self._state._replace(beliefs=torch.cat([self._state.beliefs, state.beliefs]))
         return probabilities
+
+    def read_from(
+        self,
+        state: StoryState,
+        story: Sequence[str],
+        first: int,
+        propositions: Sequence[str],
+        encoded: EncodedPropositions | None = None,
+    ) -> tuple[Tensor, StoryState]:
+        """The probabilities [T, P, 3] after the story's sentences from `first` on. The stream's own state stays."""
+        sentences = [ids.to(self.model.device) for ids in self.inputs.sentence_ids(story, first)]
+        bearings = self.inputs.bearings(story, first, propositions)
+        output = self._head.read(self._encoder, state, sentences, encoded or self._encode(propositions, 0), bearings)
+        return as_probabilities(with_negations(output.logits, self.inputs.is_negated(propositions))), output.state
 
     def state_dict(self) -> dict[str, Tensor]:
         return self._state._asdict()
@@ -52,15 +66,6 @@ class EntailmentStream(BeliefStream):
     ) -> None:
         self._propositions = self._encode(propositions, first=0)
         self._state = StoryState(**tensors)
-
-    def _read(
-        self, state: StoryState, story: Sequence[str], first: int, texts: Sequence[str], encoded: EncodedPropositions
-    ) -> tuple[Tensor, StoryState]:
-        """The probabilities [T, P, 3] of some propositions after the story's sentences from `first` on."""
-        sentences = [ids.to(self.model.device) for ids in self.inputs.sentence_ids(story, first)]
-        bearings = self.inputs.bearings(story, first, texts)
-        output = self._head.read(self._encoder, state, sentences, encoded, bearings)
-        return as_probabilities(with_negations(output.logits, self.inputs.is_negated(texts))), output.state
 
     def _encode(self, propositions: Sequence[str], first: int) -> EncodedPropositions:
         rows = [ids.to(self.model.device) for ids in self.inputs.proposition_ids(propositions[first:], first)]

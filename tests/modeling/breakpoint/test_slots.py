@@ -1,0 +1,152 @@
+"""Slots: their candidates, the choice among them, and a tiny model that follows them."""
+
+import belief_readers
+import pytest
+import tiny
+import torch
+from transformers import pipeline
+
+from edgewise.data_builders import build_dataset
+from edgewise.modeling import InputError
+from edgewise.modeling.breakpoint.heads.entailment.stream import EntailmentStream
+from edgewise.modeling.breakpoint.slots.candidates import candidates_for, find_candidates
+from edgewise.workflows import explain
+
+STORY = [
+    "Ana took the key to the barn.",
+    "Omar: How about the kitchen?",
+    "Ana: Yes, I left it in my garden.",
+    "It was so.",
+    "Hugo went to the yard with the key at 10:30.",
+]
+SLOTS = ["The key is in ___", "___ has the key"]
+
+
+@pytest.fixture
+def track(backbone):
+    model, processor = belief_readers.reader("entailment", backbone, english_rules=True, separate_layers=0)
+    with torch.no_grad():  # Untrained, it would call no value true.
+        model.head.update.verdict_correction.bias.copy_(torch.tensor([0.0, 0.0, 1.5]))
+    return pipeline("belief-tracking", model=model, processor=processor)
+
+
+@pytest.fixture
+def scripted(track, monkeypatch):
+    """The values after each sentence, where the head's verdicts are given as {(sentence, proposition): label}."""
+
+    def follow(story, slot, verdicts):
+        def read_from(_stream, state, _story, first, propositions):
+            beliefs = state.beliefs.clone()
+            for column, proposition in enumerate(propositions):
+                if (first, proposition) in verdicts:
+                    beliefs[column] = torch.eye(3)[2 * verdicts[first, proposition]]
+            return beliefs[None], state._replace(beliefs=beliefs)
+
+        monkeypatch.setattr(EntailmentStream, "read_from", read_from)
+        return [(value["value"], value["since"]) for [value] in track({"story": story, "slots": [slot]})["slots"]]
+
+    return follow
+
+
+@pytest.mark.parametrize(
+    ("slot", "text", "values"),
+    [
+        ("The date of it is ___", "On the 3rd of June at 9 am, or next Monday.", ["the 3rd of June", "next Monday"]),
+        ("The time is ___", "At half past 4 in the morning, not 17:30.", ["half past 4 in the morning", "17:30"]),
+        ("The number of guests is ___", "Twenty-two came, and paid $1,200.50.", ["Twenty-two", "$1,200.50"]),
+        ("The city is ___", "Then Dr. Ólafur flew to Porto, Portugal on Friday.", ["Dr. Ólafur", "Porto, Portugal"]),
+        ("The address is ___", "Go to 12 Rue de la Paix.", ["12 Rue de la Paix"]),
+        ("The title is ___", 'Play "far from here".', ["far from here", "far"]),
+        ("The account type is ___", "Use my savings account.", ["savings"]),
+        ("The job runs on ___", "The job moved to host-04.", ["host-04"]),
+        ("The ticket is ___", "The ticket is closed.", ["closed"]),
+        ("The key is in ___", "Thanks, that sounds good!", []),
+    ],
+)  # fmt: skip
+def test_candidates_are_the_texts_own_words_of_the_kind_that_the_slot_takes(slot, text, values):
+    assert candidates_for(slot, find_candidates(text)) == values
+
+
+def test_a_value_is_set_kept_changed_and_withdrawn(scripted):
+    story = ["It is in a shed.", "It rained.", "It is in the van.", "It is gone."]
+    verdicts = {
+        (0, "The key is in a shed"): True,
+        (2, "The key is in a shed"): False,
+        (2, "The key is in the van"): True,
+        (3, "The key is in the van"): False,
+    }
+    assert scripted(story, SLOTS[0], verdicts) == [("a shed", 0), ("a shed", 0), ("the van", 2), (None, 3)]
+
+
+def test_a_value_that_was_offered_can_be_accepted_later(scripted):
+    story = ["Clerk: There is Hotel Rex.", "Guest: Why?", "Clerk: It is so.", "Guest: Fine."]
+    values = scripted(story, "The name is ___", {(3, "The name is Hotel Rex"): True})
+    assert values == [(None, None)] * 3 + [("Hotel Rex", 3)]
+
+
+def test_a_value_is_judged_with_its_speakers_name_and_given_in_their_own_words(scripted):
+    story = ["<ana> I put it in my bag"]
+    assert scripted(story, SLOTS[0], {(0, "The key is in Ana's bag"): True}) == [("my bag", 0)]
+    assert scripted(story, SLOTS[1], {(0, "Ana has the key"): True}) == [("ana", 0)]
+
+
+def test_values_depend_on_no_later_sentence_other_slot_or_proposition(track):
+    expected = track({"story": STORY, "slots": SLOTS})["slots"]
+    values = {value["value"] for row in expected for value in row} - {None}
+    assert values and all(value in " ".join(STORY) for value in values)
+    tiny.assert_same(track({"story": STORY[:3], "slots": SLOTS})["slots"], expected[:3])
+    beside = track({"story": STORY, "slots": SLOTS[1:], "propositions": ["Ana has the key"]})
+    tiny.assert_same(beside["slots"], [row[1:] for row in expected])
+    assert "slots" not in track({"story": STORY, "propositions": ["Ana has the key"]})
+    tiny.assert_same(next(track(build_dataset("breakpoint", [{"story": STORY, "slots": SLOTS}])))["slots"], expected)
+
+
+@pytest.mark.parametrize("num_read", [0, 2])
+def test_a_tracker_gives_the_one_call_values_whatever_happens_on_the_way(num_read, track, tmp_path):
+    expected = track({"story": STORY, "slots": SLOTS})["slots"]
+    tracker = track.start(slots=SLOTS[:1])
+    for sentence in STORY[:num_read]:
+        tracker.add(sentence)
+    tracker.save(tmp_path / "tracker")
+    restored = track.restore(tmp_path / "tracker")
+    assert restored.values == tracker.values
+    tiny.assert_same(restored.add_slots(SLOTS[1:]), [row[1:] for row in expected[:num_read]])
+    with pytest.raises(InputError, match="has"):
+        restored.add("Ana: in the barn\nOmar: " + "the key " * 400)
+    for sentence, row in zip(STORY[num_read:], expected[num_read:], strict=True):
+        restored.add(sentence)
+        tiny.assert_same(restored.values, row)
+
+
+def test_another_model_reads_the_slots_again(track, tmp_path):
+    tracker = track.start(["Ana has the key"], slots=SLOTS)
+    tracker.add("\n".join(STORY))
+    tracker.save(tmp_path / "tracker")
+    torch.nn.init.normal_(track.model.head.update.calibration.weight, std=0.1)
+    expected = track({"story": tracker.sentences, "slots": SLOTS})["slots"][-1]
+    assert expected != tracker.values
+    tiny.assert_same(track.restore(tmp_path / "tracker").values, expected)
+
+
+def test_the_page_shows_each_value_as_text(track):
+    example = {"story": ['Ana wrote "<b>barn</b>".', *STORY], "slots": ["The <i>key</i> is in ___"]}
+    html = explain(track, example).html
+    assert "The &lt;i&gt;key&lt;/i&gt; is in ___" in html and "<b>barn" not in html
+    assert html.count('class="interval value"') >= 1
+
+
+@pytest.mark.parametrize("slot", ["The key is here", "___ is in ___", "___", "Where is ___?"])
+def test_a_slot_is_a_statement_with_one_gap(slot, track):
+    with pytest.raises(InputError, match=r"'slots\[1\]' must be a statement with one gap"):
+        track({"story": STORY, "slots": [SLOTS[0], slot]})
+
+
+def test_slots_count_towards_the_limits_and_need_the_entailment_head(track, backbone):
+    with pytest.raises(InputError, match="slot 0 has"):
+        track.start(slots=["the key " * 400 + "___"])
+    track.model.config.max_propositions = 2
+    with pytest.raises(InputError, match="max_propositions"):
+        track.start(["Ana left"], slots=SLOTS)
+    model, processor = belief_readers.reader("memory", backbone)
+    with pytest.raises(InputError, match="slots need the entailment head"):
+        pipeline("belief-tracking", model=model, processor=processor)({"story": STORY, "slots": SLOTS})
