@@ -77,6 +77,25 @@ MUSIQUE_TWIN = MUSIQUE | {
     "question_decomposition": [MUSIQUE["question_decomposition"][0], {"answer": "x", "paragraph_support_idx": None}],
     "answerable": False,
 }
+
+
+def _sgd_turn(speaker, utterance, **frame):
+    return {"speaker": speaker, "utterance": utterance, "frames": [{"service": "Ferries_1", **frame}]}
+
+
+SGD_DIALOGUE = {
+    "dialogue_id": "1_00007",
+    "services": ["Ferries_1"],
+    "turns": [
+        _sgd_turn("USER", "A ferry to Ede.", state={"slot_values": {"port": ["Ede"], "deck": ["dontcare"]}}),
+        _sgd_turn(
+            "SYSTEM", "One sails at 9 am.", actions=[{"act": "OFFER", "slot": "sailing_time", "values": ["9 am"]}]
+        ),
+        _sgd_turn(
+            "USER", "Good, but to Varrow.", state={"slot_values": {"port": ["Varrow"], "sailing_time": ["9 am"]}}
+        ),
+    ],
+}
 _FLASHRAG = {"id": "h", "question": QUESTION, "golden_answers": _ANSWERS}
 _STEPS = [{"support_paragraph": each} for each in MUSIQUE["paragraphs"] if each["is_supporting"]]
 _RETRIEVED = [{"id": str(n), "contents": f'"{title}"\n{text}'} for n, (title, text) in enumerate(_CONTEXT)]
@@ -307,6 +326,12 @@ TABLES = {
             for step in (1, 2)
         ],
         [(["Stir 1.", "Stir 2."], [])],
+    ),
+    "sgd": Sample(
+        "breakpoint",
+        "sgd",
+        [SGD_DIALOGUE],
+        [(["User: A ferry to Ede.", "System: One sails at 9 am.", "User: Good, but to Varrow."], [])],
     ),
 }
 

@@ -2,7 +2,7 @@
 
 from .base.format import Format
 from .beliefs import babi as babi_beliefs
-from .beliefs import clutrr, openpi, propara, trip
+from .beliefs import clutrr, openpi, propara, sgd, trip
 from .beliefs import tables as belief_tables
 from .cloze import babi, coreference
 from .cloze import corpora as cloze_corpora
@@ -20,6 +20,7 @@ FORMATS = (
     propara.PROPARA_TEXT,
     trip.TRIP,
     openpi.OPENPI,
+    sgd.SGD,
     belief_tables.AUTHORS_LAYOUT,
     belief_tables.AUTHORS_ONE_STEP,
     belief_tables.SENTENCE_ROWS,

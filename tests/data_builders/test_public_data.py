@@ -33,6 +33,7 @@ BELIEF_TASKS = [1, 2, 3, *range(5, 14)]
         ("breakpoint", "propara/grids.v1.dev.json.gz", 43, {}),
         ("breakpoint", "openpi-c/train.jsonl.gz", 539, {"state_both_old_and_new": 25}),
         ("breakpoint", "openpi-c/dev.jsonl.gz", 50, {}),
+        ("breakpoint", "sgd/dev.tar.gz", 622, {}),
         ("mage", "babi/*_train.txt", 20_000, {}),
         ("mage", "babi/*_test.txt", 20_000, {}),
         ("mage", "lambada/*development*", 4869, {}),
