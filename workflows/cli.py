@@ -16,6 +16,7 @@ from .outputs import one_line
 # Each name is a module of `commands` that has a `main(argv)`.
 COMMANDS = {
     "ask": "answer a question from your own documents, with citations",
+    "track": "follow propositions and slots through a log or a chat, as its lines arrive",
     "train": "train a model from a recipe; with no arguments, run the demo",
     "evaluate": "print a checkpoint's scores on labelled files, as JSON",
     "predict": "write a checkpoint's predictions",

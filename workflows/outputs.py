@@ -147,6 +147,12 @@ def print_text(text: str) -> None:
         print(text, file=stream)
 
 
+def print_for_terminal(lines: Iterable[str]) -> None:
+    """Print at once, spelling out control characters and any that the terminal's encoding lacks."""
+    text = "".join(f"{one_line(line)}\n" for line in lines)
+    print_text(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+
+
 def write_json_lines(predictions: Predictions, stream: IO[str]) -> None:
     """Write each result on a line of its own, with its example's id."""
     encoding = getattr(stream, "encoding", None)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ..arguments import ModelArguments, count, option, positional, switch
 from ..documents.reading import FORMAT_NAMES
 from ..errors import UsageError, is_user_mistake
-from ..outputs import as_json, check_output_file, one_line, print_text
+from ..outputs import as_json, check_output_file, print_for_terminal, print_text
 from ..retrieval.document_index import DocumentIndex
 from ..retrieval.folders import Skipped, check_paths, find_documents
 from ..retrieval.indexing import MAX_FILE_SIZE, index_documents
@@ -114,9 +114,7 @@ def _answer(question: str, index: DocumentIndex, pipeline: "ReaderPipeline", arg
     is_only_one = len(arguments.question or ()) == 1
     if sys.stdout.isatty():
         was_typed = is_only_one or (not arguments.question and sys.stdin.isatty())
-        lines = as_text(answer) if was_typed else [_PROMPT + question, *as_text(answer)]
-        text = "".join(f"{one_line(line)}\n" for line in lines)
-        print_text(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+        print_for_terminal(as_text(answer) if was_typed else [_PROMPT + question, *as_text(answer)])
     else:
         print_text(as_json(answer, sys.stdout.encoding, indent=2 if is_only_one else None))
     return result

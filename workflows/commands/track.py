@@ -1,0 +1,151 @@
+"""`edgewise track`."""
+
+import io
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from edgewise.data_builders.io.decoding import known_encoding
+
+from ..arguments import STANDARD_INPUT, ModelArguments, option, positional
+from ..errors import UsageError, is_user_mistake
+from ..outputs import as_json, print_for_terminal, print_text
+from ..retrieval.words import without_surrogates
+from .parsing import parse_arguments
+
+if TYPE_CHECKING:
+    from edgewise.modeling.breakpoint.tracking.tracker import BeliefTracker
+
+logger = logging.getLogger(__name__)
+
+Row = str | Mapping[str, Any]  # a text, or a chat message
+State = Mapping[str, Any]  # a belief, or a slot's value
+
+TASK = "belief-tracking"
+# These guard one call on a whole story. A log has no end.
+_LIFTED_LIMITS = ("max_sentences", "max_characters", "max_beliefs")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # Many programs colour their logs.
+
+
+@dataclass(kw_only=True)
+class TrackArguments(ModelArguments):
+    """Print each change of a belief or of a slot's value, as the lines of a log or a chat arrive."""
+
+    file: str = positional("text, or a JSON chat message a line; - is standard input", metavar="FILE")
+    proposition: list[str] | None = option("a statement to follow; may be repeated", action="append", metavar="TEXT")
+    slot: list[str] | None = option(
+        'a statement with a gap, such as "The parcel is in ___"; may be repeated', action="append", metavar="TEXT"
+    )
+    model: str = option("a belief checkpoint; the ready-made reader otherwise", TASK, metavar="CHECKPOINT")
+    encoding: str = option("that of the lines, if it is not UTF-8, such as cp1252", "utf-8")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        known_encoding(self.encoding)
+        if not (self.proposition or self.slot):
+            raise UsageError('say what to follow, as in --proposition "The door is open" or --slot "The key is in ___"')
+
+
+def main(argv: Sequence[str]) -> None:
+    arguments = parse_arguments(TrackArguments, argv, "track")
+    name = "standard input" if arguments.file == STANDARD_INPUT else arguments.file
+    with _open(arguments.file) as stream:  # Before torch, so that a wrong path fails fast.
+        from edgewise.modeling.breakpoint.pipeline_breakpoint import BeliefTrackingPipeline
+
+        from ..prediction.loading import load_pipeline, precision
+
+        pipeline = load_pipeline(arguments.model, arguments)
+        if not isinstance(pipeline, BeliefTrackingPipeline):
+            raise UsageError(f"{arguments.model}: this model is for {pipeline.task}, and track needs one for {TASK}")
+        pipeline.model.config.update(dict.fromkeys(_LIFTED_LIMITS, sys.maxsize))
+        with precision(pipeline, arguments):
+            tracker = pipeline.start(arguments.proposition or (), slots=arguments.slot or ())
+            for number, line in _lines(stream, arguments.encoding, name):
+                for row in _rows_of(line, pipeline.model.config.language):
+                    before = _states(tracker)
+                    if _add(tracker, row, pipeline.model.config.known_languages, f"{name}, line {number}"):
+                        _print_changes(before, _states(tracker), row, number)
+
+
+def _open(file: str) -> IO[bytes]:
+    if file == STANDARD_INPUT:
+        return sys.stdin.buffer
+    try:
+        return Path(file).expanduser().open("rb")
+    except OSError as error:
+        raise UsageError(f"{file}: cannot be read: {error.strerror}") from None
+
+
+def _lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number, as soon as it comes."""
+    if stream.seekable():  # A file's first bytes show whether it is in UTF-16, as Windows may save a log.
+        start = stream.tell()
+        shown = json.detect_encoding(stream.read(4))
+        stream.seek(start)
+        encoding = encoding if shown == "utf-8" else shown
+    try:
+        for number, line in enumerate(io.TextIOWrapper(stream, encoding, "surrogateescape"), 1):
+            if "\0" in line or without_surrogates(line) != line:
+                cause = f"{name}, line {number}: this is not {encoding} text"
+                if number == 1:
+                    raise UsageError(f"{cause}; name its encoding, as in --encoding cp1252 or --encoding utf-16")
+                logger.warning("%s, so it is passed over; --encoding names another", cause)
+            elif text := _COLOUR.sub("", line).removeprefix("\ufeff").strip():
+                yield number, text
+    except UnicodeError as error:
+        raise UsageError(f"{name}: this is not {encoding} text: {error}") from None
+
+
+def _rows_of(line: str, language: str) -> Sequence[Row]:
+    """A line is one row, but for a paragraph, which has one for each sentence."""
+    from edgewise.modeling.text.sentences import MAX_MESSAGE_CHARACTERS, sentence_spans
+
+    with suppress(ValueError, RecursionError):
+        record = json.loads(line)
+        if isinstance(record, dict) and {"role", "content"} <= record.keys():
+            return [record]
+    if len(line) <= MAX_MESSAGE_CHARACTERS:
+        return [line]
+    return [line[start:end] for start, end in sentence_spans(line, language)]
+
+
+def _add(tracker: "BeliefTracker", row: Row, known_languages: Sequence[str], place: str) -> bool:
+    """A line that the reader refuses costs only itself, since a log cannot be mended and sent again."""
+    from edgewise.modeling.breakpoint.texts import as_row
+    from edgewise.modeling.text.languages import unknown_language
+
+    try:
+        if language := unknown_language(as_row(row, "message"), known_languages):
+            raise UsageError(f"it is in {language}")
+        tracker.add(row)
+    except ValueError as error:
+        if not is_user_mistake(error):
+            raise
+        logger.warning("%s is passed over: %s", place, error)
+        return False
+    return True
+
+
+def _print_changes(before: Sequence[State], after: Sequence[State], row: Row, number: int) -> None:
+    from edgewise.modeling.breakpoint.texts import as_row
+
+    from ..report.views.breakpoint import change_as_text
+
+    changes = [new for old, new in zip(before, after, strict=True) if new["since"] != old["since"]]
+    text = as_row(row, "message")
+    if changes and sys.stdout.isatty():
+        print_for_terminal([f"{number}: {text}", *map(change_as_text, changes)])
+        return
+    for change in changes:
+        fields = {key: value for key, value in change.items() if key != "since"}
+        print_text(as_json({"line": number, "text": text, **fields}, sys.stdout.encoding))
+
+
+def _states(tracker: "BeliefTracker") -> list[State]:
+    return [*tracker.beliefs, *tracker.values]
