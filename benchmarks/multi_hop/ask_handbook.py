@@ -4,12 +4,12 @@ The pages are 18F's (18F/handbook at 1e49556, CC0). The 40 questions are model-w
 answer 36 of them. An answer is right if it has at most 60 words and holds three quarters of the words of one accepted
 form, without case or articles. For a yes/no question, its first word must be the gold one.
 
-The baseline has no reader. It answers with the sentence of the search's best passage that shares the most words with
-the question, and never declines.
+The baseline has no training: our search, the same reranker, and Flan-T5-base writing freely from the best passages.
 """
 
 import json
 import re
+import statistics
 import tarfile
 import time
 from collections import Counter
@@ -17,16 +17,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import torch
 from tqdm import tqdm
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
+from benchmarks.multi_hop.systems import SearchAndWrite
 from benchmarks.runs import parser, print_row
-from edgewise.modeling.text.sentences import sentence_spans
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.answering import answer_question
-from edgewise.workflows.retrieval.document_index import DocumentIndex
-from edgewise.workflows.retrieval.words import ANALYZER
 
 MAX_ANSWER_WORDS = 60
 MIN_SHARE_OF_GOLD_WORDS = 0.75
@@ -39,13 +38,6 @@ def unpacked(archive: Path, folder: Path) -> Path:
         with tarfile.open(archive) as pages:
             pages.extractall(folder, filter="data")
     return folder / "pages"
-
-
-def best_sentence(index: DocumentIndex, question: str) -> str:
-    question_words = set(ANALYZER.analyze(question))
-    text = "".join(passage["text"] for passage in index.search(question, k=1))
-    sentences = [text[start:end] for start, end in sentence_spans(text)]
-    return max(sentences, key=lambda sentence: len(question_words & set(ANALYZER.analyze(sentence))), default="")
 
 
 def words_of(text: str) -> list[str]:
@@ -71,6 +63,7 @@ def run(answer_to: Callable[[str], str], questions: list[dict[str, Any]], answer
     """Count the outcomes. Each answer is also written to `answers_file`, to be read."""
     answerable: Counter[str] = Counter()
     unanswerable: Counter[str] = Counter()
+    lengths = []
     start = time.process_time()
     with answers_file.open("w", encoding="utf-8") as stream:
         for question in tqdm(questions):
@@ -78,10 +71,12 @@ def run(answer_to: Callable[[str], str], questions: list[dict[str, Any]], answer
             outcome = outcome_of(answer, question)
             counts = answerable if question["answers"] else unanswerable
             counts[outcome] += 1
+            lengths += [len(answer.split())] if answer else []
             print(json.dumps(question | {"answer": answer, "outcome": outcome}), file=stream, flush=True)
     return {
         "answerable": {outcome: answerable[outcome] for outcome in OUTCOMES},
         "unanswerable": {"wrong": unanswerable["wrong"], "declined": unanswerable["declined"]},
+        "median words": statistics.median(lengths),
         "CPU seconds a question": round((time.process_time() - start) / len(questions), 2),
     }
 
@@ -97,9 +92,10 @@ def main() -> None:
     pages = unpacked(args.data / "handbook/pages.tar.gz", folder)
     index = index_documents(pages, embedding_model=None) if args.words_alone else index_documents(pages)
     reader = pipeline("multi-hop-qa", model=args.model)
+    baseline = SearchAndWrite(torch.float32)
 
     systems: dict[str, Callable[[str], str]] = {
-        "baseline": lambda question: best_sentence(index, question),
+        "baseline": lambda question: baseline(index, question)["answer"],
         "ask": lambda question: answer_question(reader, index, question)["answer"],
     }
     for name, answer_to in systems.items():

@@ -25,12 +25,18 @@ from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.graph.paragraphs import sentences_of
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
+from edgewise.modeling.git.terms import is_yes_no
 from edgewise.modeling.git.types import Example
+from edgewise.workflows.retrieval.document_index import DocumentIndex
 
 Result = dict[str, Any]
 
 SQUAD_READER = "deepset/roberta-base-squad2"
 MAX_ANSWER_TOKENS = 30
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+WRITER = "google/flan-t5-base"
+PASSAGES_TO_WRITE_FROM = 3
+YES_NO_OPTIONS = "OPTIONS: - Yes - It's impossible to say - No"
 
 
 class KeptRelevance:
@@ -151,3 +157,30 @@ class Backbone:
         for answer in self.tokenizer.batch_decode(written, skip_special_tokens=True):
             results.append({"answer": answer, "declines": answer.lower() == self.config.no_answer_text})
         return results
+
+
+class SearchAndWrite:
+    """No training: an index's search, the reranker, and Flan-T5-base writing freely from the best passages."""
+
+    def __init__(self, dtype: torch.dtype) -> None:
+        self.pair_tokenizer = AutoTokenizer.from_pretrained(RERANKER)
+        self.reranker = AutoModelForSequenceClassification.from_pretrained(RERANKER, dtype=dtype)
+        self.tokenizer = AutoTokenizer.from_pretrained(WRITER)
+        self.writer = AutoModelForSeq2SeqLM.from_pretrained(WRITER, dtype=dtype)
+
+    @torch.inference_mode()
+    def __call__(self, index: DocumentIndex, question: str) -> Result:
+        texts = [f"{passage['title']}: {passage['text']}" for passage in index.search(question)]
+        relevance = []
+        for text in texts:
+            pair = self.pair_tokenizer(question, text, truncation=True, return_tensors="pt")
+            relevance.append(float(self.reranker(**pair).logits))
+        best = [text for _, text in sorted(zip(relevance, texts, strict=True), reverse=True)[:PASSAGES_TO_WRITE_FROM]]
+        # Of the prompts that were tried, these decline best.
+        instruction = YES_NO_OPTIONS if is_yes_no(question) else GITConfig.instruction
+        inputs = self.tokenizer(" ".join([*best, question, instruction]), return_tensors="pt")
+        written = self.writer.generate(**inputs, max_new_tokens=2 * MAX_ANSWER_TOKENS)
+        answer = self.tokenizer.decode(written[0], skip_special_tokens=True)
+        if answer.lower() in (GITConfig.no_answer_text, "it's impossible to say"):
+            return {"answer": ""}
+        return {"answer": answer.lower() if answer in ("Yes", "No") else answer}

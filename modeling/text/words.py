@@ -170,7 +170,8 @@ def without_accents(text: str) -> str:
     """
     if text.isascii():
         return text
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
+    bare: str = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return bare.translate(_PLAIN_LETTERS)
 
 
 def folded_words(text: str) -> list[str]:

@@ -115,7 +115,7 @@ def _cited_sentences(
 def _scored_answer(example: Example, answer: Answer, score: float) -> ScoredAnswer:
     if answer.items:
         return {"answer": answer.text, "score": score, "items": [_placed(example, item) for item in answer.items]}
-    return {"answer": answer.text, "score": score, **_placed(example, answer)}
+    return cast(ScoredAnswer, {"answer": answer.text, "score": score} | _placed(example, answer))
 
 
 def _placed(example: Example, answer: Answer) -> PlacedAnswer:

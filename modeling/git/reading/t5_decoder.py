@@ -125,8 +125,8 @@ class PrefixScorer:
     def score(self, sequences: Sequence[Prefix]) -> None:
         """Score all prefixes of the sequences in one row. T5's positions are relative, so they can stand end to end."""
         input_ids = []
-        owners = []
-        prefixes = {}  # From each to the position at which it ends.
+        owners: list[int] = []
+        prefixes: dict[Prefix, int] = {}  # From each to the position at which it ends.
         for number, sequence in enumerate(sequences):
             input_ids += [self.decoder.start_id, *self._earlier_items]
             prefixes |= {sequence[:length]: len(input_ids) - 1 + length for length in range(len(sequence) + 1)}

@@ -1,28 +1,35 @@
 """Fit the confidence head to the reader's answers on held-out questions."""
 
 import random
+from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import torch
 from everyday import everyday_examples
 from mix import Example, without_answer, without_titles
-from relevance import RelevanceCache
 from torch import Tensor
 from variants import alone, unanswerable, without_answer_sentences
 
+from benchmarks.multi_hop.document_sets import indexed, load_split
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
-from edgewise.modeling import GITForMultiHopQA
+from edgewise.modeling import GITForMultiHopQA, GITProcessor
 from edgewise.modeling.git.answers.confidence import RIGHT_FROM_F1, confidence_features
 from edgewise.modeling.git.types import Example as BuiltExample
 from edgewise.modeling.git.types import Reading, Selection
 
 # How many questions of each source are read with their answer, and how many without.
-_COUNTS = {"hotpotqa": (450, 140), "2wiki": (70, 20), "musique": (25, 15), "single-hop": (60, 20), "notes": (80, 0)}
-_NUM_WITHOUT_ANSWER_SENTENCE = 25
+_COUNTS = {"hotpotqa": (360, 70), "2wiki": (50, 10), "musique": (25, 10), "single-hop": (30, 10), "notes": (40, 0)}
+# The share of each set's validation questions that is asked.
+_DOCUMENT_SHARES = {"written": 1.0, "TAT-QA": 1.0, "ContractNLI": 0.7, "COVID-QA": 0.35}
+_COMPUTED_SHARE = 0.2
+_NUM_WITHOUT_ANSWER_SENTENCE = 15
 _NUM_UNANSWERABLE = 30
-_NUM_SQUAD = 400
+_NUM_SQUAD = 160
 _UNANSWERABLE_SEED = 30_000
 _UNTITLED_SHARE = 0.25
+
+Labels = tuple[str, str, list[str]]  # A question's group, its answer, and other right answers.
 
 
 class Outcome(NamedTuple):
@@ -52,18 +59,40 @@ def calibration_examples(held_out: dict[str, list[Example]], squad: list[Example
     return examples + squad[:_NUM_SQUAD] + everyday_examples()
 
 
-@torch.inference_mode()
-def read(model: GITForMultiHopQA, examples: list[Example], cache: RelevanceCache) -> list[Outcome]:
-    """As the pipeline does, but with the reranker's scores from the cache."""
-    processor = cache.processor
-    built = [cache.build(each | {"group": each["source"]}) for each in examples]
-    selections = []
-    for row in built:
-        candidates = cache.candidates(row)
-        selection = cache.selector.search(candidates, model.config.beam_size)
-        selection.relevance = dict(enumerate(candidates.encoded[:, 0].tolist()))
-        selections.append(selection)
-    return list(map(Outcome, built, selections, processor.read_paragraphs(model, built, selections)))
+def paragraph_outcomes(model: GITForMultiHopQA, examples: list[Example]) -> list[Outcome]:
+    processor = GITProcessor.from_config(model.config)
+    outcomes = []
+    for example in examples:
+        labels = example["source"], example["answer"], example.get("answer_aliases", [])
+        outcomes += _outcomes(model, processor, example, labels)
+    return outcomes
+
+
+def document_outcomes(model: GITForMultiHopQA, data: Path, parent: Path) -> list[Outcome]:
+    """As `ask` answers: each validation document has an index of its own, under `parent`."""
+    processor = GITProcessor.from_config(model.config)
+    outcomes = []
+    for name, share in _DOCUMENT_SHARES.items():
+        rng = random.Random(0)
+        for folder in load_split(name, "validation", data):
+            index = indexed(folder, parent)
+            for question in folder.questions:
+                if rng.random() < (_COMPUTED_SHARE if question.kind in ("arithmetic", "count") else share):
+                    labels: Labels = f"{name}, {question.kind}", question.answer, []
+                    outcomes += _outcomes(model, processor, {"question": question.text}, labels, index.search)
+    return outcomes
+
+
+def _outcomes(
+    model: GITForMultiHopQA, processor: GITProcessor, example: Example, labels: Labels, retriever: object = None
+) -> list[Outcome]:
+    """What the pipeline's last step is given. Nothing if there was no text to quote."""
+    with mock.patch.object(model, "assess", wraps=model.assess) as assess, torch.inference_mode():
+        processor.predict(model, [example], retriever=retriever)
+    built, selection, reading = assess.call_args.args
+    group, answer, aliases = labels
+    built |= {"group": group, "answer": answer, "answer_aliases": aliases}
+    return [Outcome(built, selection, reading)] if reading.answers else []
 
 
 def features_and_labels(outcomes: list[Outcome]) -> tuple[Tensor, Tensor]:

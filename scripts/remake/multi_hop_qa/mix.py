@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import notes
 
+from benchmarks.multi_hop.searched import keep_paragraphs
 from edgewise.modeling.text.sentences import sentence_spans
 
 Example = dict[str, Any]
@@ -185,18 +186,9 @@ def _single_hop(example: Example, question: str, answer: str, index: int) -> lis
 
 
 def holds(paragraph: Example, answer: str) -> bool:
-    text = " ".join([paragraph["title"] or "", *paragraph["text"]])
+    sentences = [paragraph["text"]] if isinstance(paragraph["text"], str) else paragraph["text"]
+    text = " ".join([paragraph["title"] or "", *sentences])
     return answer.casefold() in text.casefold()
-
-
-def keep_paragraphs(example: Example, indices: list[int]) -> Example:
-    """A copy with only these paragraphs, in this order."""
-    facts = []
-    for fact in example["supporting_facts"]:
-        if fact["paragraph"] in indices:
-            facts.append(fact | {"paragraph": indices.index(fact["paragraph"])})
-    context = [example["context"][index] for index in indices]
-    return example | {"context": context, "supporting_facts": facts}
 
 
 def without_titles(example: Example) -> Example:

@@ -2,32 +2,84 @@
 
 import random
 import re
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
 
 import notes
-from mix import Example, keep_paragraphs, without_answer, without_titles
+from mix import Example, without_answer, without_titles
+from yes_no import entailment_questions, reworded_claim, rule_questions
 
+from benchmarks.multi_hop.searched import MAX_CHARACTERS, Searched, all_marked, among_results, keep_paragraphs
 from edgewise.modeling.git.terms import is_yes_no, share_of, terms_of, words_of
 
 # How many questions of each source are read with their answer, and how many without.
 _COUNTS = {
-    "hotpotqa": (330, 110),
-    "2wiki": (70, 25),
-    "musique": (75, 20),
-    "single-hop": (40, 20),
-    "notes": (130, 0),
+    "hotpotqa": (430, 80),
+    "2wiki": (90, 20),
+    "musique": (75, 15),
+    "single-hop": (30, 10),
+    "notes": (100, 0),
 }
-_NUM_UNANSWERABLE_NOTES = 60
+# The same for documents. A source's questions are read again, with other distractors, once all have been.
+_DOCUMENT_COUNTS = {
+    "written": (1720, 110),
+    "TAT-QA": (850, 30),
+    "ContractNLI": (324, 0),
+    "COVID-QA": (220, 15),
+    "FairytaleQA": (100, 0),
+}
+_NUM_COMPUTED = 90  # Questions on TAT-QA's tables whose answer would have to be computed.
+_NUM_ENTAILMENTS = 300
+_NUM_RULES = 120
+_DISTRACTORS = (0, 1, 1, 2, 2, 3)
+_NUM_UNANSWERABLE_NOTES = 50
 _FIRST_UNUSED_SEED = 10_000
-_NUM_CHECKS = 130
-_DISTRACTOR_SHARE = 0.25
+_NUM_CHECKS = 80
+_DISTRACTOR_SHARE = 0.4
 _UNTITLED_SHARE = 0.25
-_MAX_CHARACTERS = 2000
 # "Ines Roca (born 1970) is a Portuguese novelist and ..."
 _DEFINITION = re.compile(r"\b(is|was) (an? (?:[\w-]+ ){0,3}?[\w-]+?)(?=[,.]| (?:and|who|that|of|in|from|by|\w+ed)\b)")
 
 
-def reading_tasks(train: dict[str, list[Example]]) -> list[Example]:
+def reading_tasks(train: dict[str, list[Example]], documents: dict[str, list[Searched]], data: Path) -> list[Example]:
     rng = random.Random(0)
+    tasks = _paragraph_tasks(train, rng) + _document_tasks(documents, rng)
+    tasks += entailment_questions(data, _NUM_ENTAILMENTS) + rule_questions(data, _NUM_RULES)
+    tasks = [task for task in tasks if sum(map(_length, task["context"])) <= MAX_CHARACTERS]
+    # The options in the prompt have capitals.
+    return [task | {"answer": task["answer"].title()} if task["answer"] in ("yes", "no") else task for task in tasks]
+
+
+def _document_tasks(documents: dict[str, list[Searched]], rng: random.Random) -> list[Example]:
+    tasks = []
+    for source, (num_intact, num_without) in _DOCUMENT_COUNTS.items():
+        examples = [each.complete for each in documents[source]]
+        if source == "TAT-QA":
+            computed = [each for each in examples if each["is_impossible"]]
+            tasks += [among_results(example, rng.choice(_DISTRACTORS)) for example in computed[:_NUM_COMPUTED]]
+            examples = [each for each in examples if not each["is_impossible"]]
+        if source == "ContractNLI":
+            examples = [reworded_claim(example, rng) for example in examples]
+        tasks += [among_results(example, rng.choice(_DISTRACTORS)) for example in islice(cycle(examples), num_intact)]
+        tasks += [
+            among_results(example, rng.choice(_DISTRACTORS))
+            for example in islice(_without_evidence(examples), num_without)
+        ]
+    # Yes, no and not said are the hardest to learn, so they are read twice.
+    closed = [each.complete for each in documents["written"] if each.complete["kind"] in ("yesno", "silent")]
+    return tasks + [among_results(example, rng.choice((0, 0, 1))) for example in closed]
+
+
+def _without_evidence(examples: list[Example]) -> Iterator[Example]:
+    """Copies as they are when the search or the selector has failed."""
+    for example in examples:
+        lacking = without_answer(example) if example["answer"] and "; " not in example["answer"] else None
+        if lacking is not None and not lacking["supporting_facts"]:
+            yield lacking
+
+
+def _paragraph_tasks(train: dict[str, list[Example]], rng: random.Random) -> list[Example]:
     tasks = []
     for source, (num_intact, num_without) in _COUNTS.items():
         # 2Wiki's comparisons are all split into simple questions before they reach the reader.
@@ -41,8 +93,7 @@ def reading_tasks(train: dict[str, list[Example]]) -> list[Example]:
         tasks.append(
             _as_read(notes.make_example(_FIRST_UNUSED_SEED + seed, is_answerable=False), num_distractors=2, rng=rng)
         )
-    tasks += _checks(train["hotpotqa"][::-1], rng)
-    return [task for task in tasks if sum(map(_length, task["context"])) <= _MAX_CHARACTERS]
+    return tasks + _checks(train["hotpotqa"][::-1], rng)
 
 
 def _compares(example: Example) -> bool:
@@ -66,8 +117,7 @@ def _as_read(example: Example, num_distractors: int, rng: random.Random) -> Exam
     task = keep_paragraphs(example, [i for i in ranked if context[i]["is_supporting"] or i in distractors])
     if rng.random() < _UNTITLED_SHARE:
         task = without_titles(task)
-    # Training reads the paragraphs that are marked. The distractors have no supporting sentence, and so no label.
-    return task | {"context": [paragraph | {"is_supporting": True} for paragraph in task["context"]]}
+    return all_marked(task)
 
 
 def _checks(examples: list[Example], rng: random.Random) -> list[Example]:

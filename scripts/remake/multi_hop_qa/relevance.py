@@ -8,19 +8,19 @@ from typing import Any, cast
 
 import torch
 
-from edgewise.modeling import GITForMultiHopQA, GITProcessor
+from edgewise.modeling import GITProcessor
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
 from edgewise.modeling.git.selection.names import NameHopScorer
+from edgewise.modeling.git.selection.selector import ParagraphSelector
 from edgewise.modeling.git.types import Candidates, Example, Paragraph
 
 
 class RelevanceCache:
     """Copies of a question share the scores of the paragraphs that they have in common."""
 
-    def __init__(self, file: Path, model: GITForMultiHopQA, processor: GITProcessor) -> None:
-        assert model.selector is not None
+    def __init__(self, file: Path, selector: ParagraphSelector, processor: GITProcessor) -> None:
         self.file = file
-        self.selector = model.selector
+        self.selector = selector
         self.processor = processor
         self.scores: dict[str, float] = {}
         if file.exists():

@@ -10,13 +10,18 @@ READER = "google/flan-t5-base"
 SETTINGS: dict[str, Any] = {
     "selector_name_or_path": "cross-encoder/ms-marco-MiniLM-L6-v2",
     "selector_features": "names",
-    "selector_window": 112,
+    "selector_window": 160,
     "selector_frozen_layers": 6,
     "min_hops": 1,
     "max_hops": 4,
     "shortlist_above": 40,
-    "read_threshold": 0.25,
+    "read_threshold": 0.1,
     "window": 640,
+    # As in Flan's prompts for ANLI. With those for SQuAD, Flan-T5 cannot tell "no" from "not said".
+    "yes_no_instruction": "OPTIONS: - Yes - It's impossible to say - No",
+    "not_said_text": "It's impossible to say",
+    "max_answer_tokens": 64,
+    "max_answer_items": 8,
     "split_comparisons": True,
     "support_threshold": 0.4,
     "confidence_head": True,
@@ -27,10 +32,10 @@ SETTINGS: dict[str, Any] = {
 }
 
 
-def untrained_reader(dtype: torch.dtype, **settings: Any) -> GITForMultiHopQA:
+def untrained_reader(name: str, dtype: torch.dtype, **settings: Any) -> GITForMultiHopQA:
     """The backbones in `dtype`, and our own small layers in float32."""
     torch.manual_seed(0)
-    model = GITForMultiHopQA.from_backbone(READER, **SETTINGS | settings)
+    model = GITForMultiHopQA.from_backbone(name, **SETTINGS | settings)
     model.git.to(dtype)
     model.decoder.to(dtype)
     if model.selector is not None:

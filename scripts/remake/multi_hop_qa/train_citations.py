@@ -8,7 +8,7 @@ from mix import Example, without_titles
 from torch import Tensor, nn
 from variants import alone
 
-from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
+from edgewise.modeling import GITConfig, GITProcessor
 from edgewise.modeling.git.reading.citations import CitationHead, sentence_features
 from edgewise.modeling.git.types import Example as BuiltExample
 
@@ -18,26 +18,12 @@ _NO_ANSWER_SHARE = 0.15
 _LEXICAL_STEPS = 1500
 _LEXICAL_BATCH_SIZE = 256
 _SEMANTIC_PENALTY = 0.3
+_UNSETTLED_SHARE = 0.3  # Of the batches, whose states the adapters went on to change most.
 
 
 class Sentences(NamedTuple):
     features: Tensor  # [sentences, features]
     labels: Tensor  # [sentences]
-
-
-def train_citations(
-    model: GITForMultiHopQA, train: dict[str, list[Example]], encoded: list[tuple[Tensor, ...]]
-) -> dict[str, Tensor]:
-    """Returns the head's weights.
-
-    `encoded` has the states, features and labels that training the adapters left. Without any, the linear part stays.
-    """
-    examples = [example for source_examples in train.values() for example in source_examples]
-    train_lexical(model.citations, labelled_sentences(examples, model.config))
-    if encoded:
-        states, features, labels = (torch.cat(part).float() for part in zip(*encoded, strict=True))
-        train_semantic(model.citations, states, Sentences(features, labels))
-    return dict(model.citations.state_dict())
 
 
 def labelled_sentences(examples: list[Example], config: GITConfig) -> Sentences:
@@ -58,7 +44,8 @@ def labelled_sentences(examples: list[Example], config: GITConfig) -> Sentences:
     return Sentences(torch.cat(features), torch.tensor(labels))
 
 
-def train_lexical(head: CitationHead, sentences: Sentences) -> None:
+def train_lexical(head: CitationHead, sentences: Sentences) -> dict[str, Tensor]:
+    """Returns that part's weights."""
     generator = torch.Generator().manual_seed(0)
     optimizer = torch.optim.AdamW(head.lexical.parameters(), 1e-2, weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, _LEXICAL_STEPS)
@@ -69,21 +56,25 @@ def train_lexical(head: CitationHead, sentences: Sentences) -> None:
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
+    return dict(head.lexical.state_dict())
 
 
-def train_semantic(
-    head: CitationHead, states: Tensor, sentences: Sentences, penalty: float = _SEMANTIC_PENALTY
-) -> None:
-    """A ridge logistic regression on `states` [sentences, size], for what the lexical part leaves unexplained."""
+def train_semantic(head: CitationHead, encoded: list[tuple[Tensor, ...]]) -> None:
+    """A ridge logistic regression, for what the lexical part leaves unexplained.
+
+    `encoded` has each batch's states, features and labels, as training the adapters left them.
+    """
+    settled = encoded[int(len(encoded) * _UNSETTLED_SHARE) :]
+    states, features, labels = (torch.cat(part).float() for part in zip(*settled, strict=True))
     with torch.no_grad():
-        lexical_logits = head.lexical(sentences.features)[:, 0]
+        lexical_logits = head.lexical(features)[:, 0]
     optimizer = torch.optim.LBFGS(head.semantic.parameters(), max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
         logits = lexical_logits + head.semantic(states)[:, 0]
-        total = nn.functional.binary_cross_entropy_with_logits(logits, sentences.labels, reduction="sum")
-        total = total + penalty * head.semantic.weight.square().sum()
+        total = nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+        total = total + _SEMANTIC_PENALTY * head.semantic.weight.square().sum()
         total.backward()
         return total
 

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import get_linear_schedule_with_warmup
 from variants import selector_variants, unanswerable
 
+from benchmarks.multi_hop.searched import Searched
 from edgewise.modeling.git.selection.selector import ParagraphSelector
 from edgewise.modeling.git.selection.training import HopLabel, hop_label, hop_loss, hop_targets
 from edgewise.modeling.git.types import Candidates
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # MuSiQue has few questions and alone has three hops, so it is drawn several times.
 _MUSIQUE_DRAWS = 3
+_DOCUMENT_COUNTS = {"written": 1100, "TAT-QA": 400, "ContractNLI": 100, "COVID-QA": 250, "FairytaleQA": 50}
 _NUM_UNANSWERABLE = 100
 _UNANSWERABLE_SEED = 20_000
 _EPOCHS = 8
@@ -40,12 +42,17 @@ def as_item(example: Example, cache: RelevanceCache) -> Item:
     return Item(cache.candidates(built), hop_label(built))
 
 
-def training_items(train: dict[str, list[Example]], cache: RelevanceCache) -> list[Item]:
+def training_items(
+    train: dict[str, list[Example]], documents: dict[str, list[Searched]], cache: RelevanceCache
+) -> list[Item]:
     rng = random.Random(0)
     examples = unanswerable(train, _NUM_UNANSWERABLE, _UNANSWERABLE_SEED)
     for source, originals in train.items():
         for example in originals * (_MUSIQUE_DRAWS if source == "musique" else 1):
             examples += selector_variants(example, rng)
+    for source, count in _DOCUMENT_COUNTS.items():
+        # Only the reader can tell that the passages on a topic are silent on the point.
+        examples += [each.found for each in documents[source] if each.complete["answer"]][:count]
     return [as_item(example, cache) for example in examples]
 
 

@@ -3,7 +3,9 @@
 import random
 
 import notes
-from mix import Example, keep_paragraphs, without_answer, without_titles
+from mix import Example, without_answer, without_titles
+
+from benchmarks.multi_hop.searched import keep_paragraphs
 
 _UNTITLED_SHARE = 0.6
 _ALONE_SHARE = 0.15
