@@ -1,5 +1,6 @@
 """What the measurements on documents rest on: their splits, their labels and their edges."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -15,7 +16,7 @@ def module(monkeypatch):
 def test_each_answer_of_the_written_folders_stands_in_its_documents(module):
     sets = module("document_sets")
     for folder in sets.written_folders(Path()):
-        text = sets.letters("".join(folder.files.values()))
+        text = sets.letters(re.sub(r"\]\([^)]*\)", "", "".join(folder.files.values())))  # Without links' targets.
         for question in folder.questions:
             assert bool(question.answer) == bool(question.evidence), question
             assert question.answer in ("yes", "no") or all(
