@@ -23,6 +23,7 @@ import torch
 if not torch.cuda.is_available():  # Triton reads this as it is imported, which transformers brings about.
     os.environ["TRITON_INTERPRET"] = "1"
 
+import belief_readers
 import huggingface_hub
 import pytest
 import stranger
@@ -99,6 +100,19 @@ def checkpoint(tmp_path_factory, backbone):
         return str(folder)
 
     return save
+
+
+@pytest.fixture(scope="session")
+def entailment_checkpoint(tmp_path_factory, backbone):
+    """The folder of an untrained belief tracker that takes slots. It leans towards true, so that they get values."""
+    folder = tmp_path_factory.mktemp("entailment-reader")
+    torch.manual_seed(0)
+    model, processor = belief_readers.reader("entailment", backbone, separate_layers=0, english_rules=True)
+    with torch.no_grad():
+        model.head.update.verdict_correction.bias.copy_(torch.tensor([0.0, 0.0, 1.5]))
+    model.save_pretrained(folder)
+    processor.save_pretrained(folder)
+    return str(folder)
 
 
 @pytest.fixture

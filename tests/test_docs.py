@@ -76,7 +76,7 @@ def parse_command(name, words):
 
 
 @pytest.fixture
-def stand_ins(checkpoint, backbone, masked_backbone, hub, unchecked, tmp_path, monkeypatch):
+def stand_ins(checkpoint, entailment_checkpoint, backbone, masked_backbone, hub, unchecked, tmp_path, monkeypatch):
     """A working folder in which every model and file that the manual names is a tiny one, and a Hub on loopback."""
     targets = {
         "out/git": checkpoint("git"),
@@ -86,7 +86,7 @@ def stand_ins(checkpoint, backbone, masked_backbone, hub, unchecked, tmp_path, m
         "distilbert/distilgpt2": backbone("gpt2"),
         "HuggingFaceTB/SmolLM2-135M-Instruct": backbone("llama"),
         "ready_made/multi-hop-qa": checkpoint("git"),
-        "ready_made/belief-tracking": checkpoint("breakpoint"),
+        "ready_made/belief-tracking": entailment_checkpoint,
         "ready_made/cloze": checkpoint("mage"),
         "examples": ROOT / "examples",
     }

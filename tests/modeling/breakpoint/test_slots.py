@@ -23,11 +23,8 @@ SLOTS = ["The key is in ___", "___ has the key"]
 
 
 @pytest.fixture
-def track(backbone):
-    model, processor = belief_readers.reader("entailment", backbone, english_rules=True, separate_layers=0)
-    with torch.no_grad():  # Untrained, it would call no value true.
-        model.head.update.verdict_correction.bias.copy_(torch.tensor([0.0, 0.0, 1.5]))
-    return pipeline("belief-tracking", model=model, processor=processor)
+def track(entailment_checkpoint):
+    return pipeline("belief-tracking", model=entailment_checkpoint)
 
 
 @pytest.fixture

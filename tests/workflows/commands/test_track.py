@@ -6,9 +6,7 @@ import os
 import sys
 import threading
 
-import belief_readers
 import pytest
-import torch
 from transformers import pipeline
 
 from edgewise.workflows.commands import track as command
@@ -17,15 +15,9 @@ LINES = ["Ana took the key to the barn.", "Omar: I have the key", "Zoë went to 
 FLAGS = ["--proposition", "Ana has the key", "--proposition", "Omar is in the barn", "--slot", "The key is in ___"]
 
 
-@pytest.fixture(scope="module")
-def model(backbone, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tracker")
-    model, processor = belief_readers.reader("entailment", backbone, separate_layers=0, max_sentences=len(LINES))
-    with torch.no_grad():
-        model.head.update.verdict_correction.bias.copy_(torch.tensor([0.0, 0.0, 1.5]))
-    model.save_pretrained(folder)
-    processor.save_pretrained(folder)
-    return str(folder)
+@pytest.fixture
+def model(entailment_checkpoint):
+    return entailment_checkpoint
 
 
 @pytest.fixture
@@ -65,8 +57,9 @@ def test_line_ends_encodings_colours_and_messages_change_nothing(track):
 
 
 def test_a_bad_line_costs_only_itself_and_a_log_has_no_limit(track):
+    limit = ["--config_overrides", "max_sentences=2"]
     bad_lines = [b"caf\xe9", b"key " * 600, b'{"role": "user", "content": {}}']
-    output = track(b"\n".join([LINES[3].encode(), *bad_lines, *(line.encode() for line in LINES * 2)]))
+    output = track(b"\n".join([LINES[3].encode(), *bad_lines, *(line.encode() for line in LINES)]), *limit)
     warnings = [line for line in output.err.splitlines() if "log.txt" in line]
     assert [line.partition("log.txt, ")[2][:6] for line in warnings] == ["line 2", "line 3", "line 4"]
     assert changes_in(output)[0]["line"] == 1
