@@ -7,8 +7,9 @@ the user's turns, so what the system offers stays unknown until the user accepts
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from edgewise.modeling.common.inputs import as_mapping, as_text, as_texts, optional_list, require
+from edgewise.modeling.common.inputs import as_mapping, as_text, as_texts, describe, optional_list, require
 
+from ...errors import DataError
 from ...io.cells import list_cell
 from ...io.records import Record
 from ..base.columns import objects_in
@@ -37,7 +38,9 @@ def dialogue_turns(dialogue: Mapping[str, Any]) -> list[DialogueTurn]:
     state: State = {}
     for index, turn in enumerate(objects_in(require(dialogue, "turns"), "turns")):
         field = f"turns[{index}]"
-        speaker = as_text(turn.get("speaker"), f"{field}.speaker").capitalize()
+        speaker = as_text(turn.get("speaker"), f"{field}.speaker").strip().capitalize()
+        if speaker not in ("User", "System"):
+            raise DataError(f"field '{field}.speaker' must be USER or SYSTEM; got {describe(turn['speaker'])}")
         offers: State = {}
         for frame in objects_in(turn.get("frames") or [], f"{field}.frames"):
             service = as_text(frame.get("service"), f"{field}.frames.service")

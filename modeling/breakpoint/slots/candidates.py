@@ -13,6 +13,7 @@ from ..texts import GAP
 Kind = Literal["date", "time", "number", "name", "phrase", "speaker"]
 
 MAX_PHRASE_WORDS = 4
+MAX_CHARACTERS = 80
 
 _NUMBER_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _LARGE_NUMBER_WORD = rf"{_NUMBER_WORD}|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
@@ -100,7 +101,8 @@ def find_candidates(text: str) -> list[Candidate]:
         return ","
 
     rest = _NAME.sub(take_name, _TYPED_VALUE.sub(take_typed, text))
-    return candidates + [Candidate(phrase, "phrase") for phrase in _phrases(rest)]
+    candidates += [Candidate(phrase, "phrase") for phrase in _phrases(rest)]
+    return [each for each in candidates if each.text.strip() and len(each.text) <= MAX_CHARACTERS]
 
 
 def candidates_for(slot: str, candidates: list[Candidate]) -> list[str]:
@@ -126,12 +128,12 @@ def candidates_for(slot: str, candidates: list[Candidate]) -> list[str]:
         if kind != "phrase":
             values.append(text)
             continue
-        *modifiers, noun = (word for word in text.split() if fold_text(word) not in DETERMINERS)
-        repeats_the_slot = singular(fold_text(noun)) in own_words  # as "the savings account" does "The account is ___"
+        *modifiers, noun = (word for word in _WORD.finditer(text) if fold_text(word[0]) not in DETERMINERS)
+        repeats_the_slot = singular(fold_text(noun[0])) in own_words  # as "my savings account" does "The account is"
         if not repeats_the_slot:
             values.append(text)
         if modifiers and (repeats_the_slot or head in _SORTS):
-            values.append(" ".join(modifiers))
+            values.append(text[modifiers[0].start() : modifiers[-1].end()])
     return values
 
 

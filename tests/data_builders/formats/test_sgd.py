@@ -23,6 +23,7 @@ def test_an_offer_is_unknown_until_it_is_accepted_and_a_changed_value_is_false(t
     }
 
 
-def test_a_damaged_turn_is_named():
-    with pytest.raises(DataError, match=r"row 0.*'turns\[3\]\.utterance' must be text"):
-        build_dataset("breakpoint", [SGD_DIALOGUE | {"turns": [*SGD_DIALOGUE["turns"], {"speaker": "USER"}]}])
+@pytest.mark.parametrize(("speaker", "cause"), [("USER", "utterance' must be text"), ("Bot", "speaker' must be USER")])
+def test_a_damaged_turn_is_named(speaker, cause):
+    with pytest.raises(DataError, match=rf"row 0.*'turns\[3\]\.{cause}"):
+        build_dataset("breakpoint", [SGD_DIALOGUE | {"turns": [*SGD_DIALOGUE["turns"], {"speaker": speaker}]}])

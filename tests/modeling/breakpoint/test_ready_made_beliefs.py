@@ -43,6 +43,21 @@ def test_beliefs_form_persist_flip_and_stream(name):
         assert belief["label"] == label, sentence
 
 
+@pytest.mark.downloads
+def test_speakers_stay_apart_and_a_value_is_accepted_and_changed():
+    chat = [
+        {"role": "tenant", "content": "My boiler is leaking."},
+        {"role": "plumber", "content": "How about Tuesday?"},
+        {"role": "tenant", "content": "That works."},
+        {"role": "plumber", "content": "Sorry, the day is now Friday instead."},
+    ]
+    propositions = ["The tenant's boiler leaks", "The plumber's boiler leaks"]
+    result = pipeline("belief-tracking")({"story": chat, "propositions": propositions, "slots": ["The day is ___"]})
+    assert [value["value"] for [value] in result["slots"]] == [None, None, "Tuesday", "Friday"]
+    assert result["beliefs"][0][0]["label"] == "true"
+    assert [row[1]["label"] for row in result["beliefs"]].count("true") == 0
+
+
 @pytest.mark.parametrize("name", READERS)
 def test_with_no_network_and_no_cache_one_message_names_the_download(name):
     with pytest.raises(DownloadError, match="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"):

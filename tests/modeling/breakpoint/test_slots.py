@@ -1,7 +1,10 @@
 """Slots: their candidates, the choice among them, and a tiny model that follows them."""
 
+import json
+
 import belief_readers
 import pytest
+import stranger
 import tiny
 import torch
 from transformers import pipeline
@@ -147,3 +150,13 @@ def test_slots_count_towards_the_limits_and_need_the_entailment_head(track, back
     model, processor = belief_readers.reader("memory", backbone)
     with pytest.raises(InputError, match="slots need the entailment head"):
         pipeline("belief-tracking", model=model, processor=processor)({"story": STORY, "slots": SLOTS})
+
+
+def test_a_checkpoint_follows_slots_where_edgewise_is_not_installed(track, entailment_checkpoint, tmp_path):
+    example = {"story": STORY, "slots": SLOTS, "propositions": ["Ana has no key"]}
+    code = f"""
+import json
+from transformers import pipeline
+print(json.dumps(pipeline(model={entailment_checkpoint!r}, trust_remote_code=True)({example!r})))
+"""
+    tiny.assert_same(json.loads(stranger.run_python(code, tmp_path)), track(example))
