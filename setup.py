@@ -6,6 +6,7 @@ FOLDERS = ["modeling", "data_builders", "metrics", "workflows", "recipes"]
 PACKAGES = [f"edgewise.{folder}" for folder in FOLDERS]
 for folder in FOLDERS:
     PACKAGES += [f"edgewise.{folder}.{subpackage}" for subpackage in find_packages(folder)]
+SERVING = ["gradio[mcp]>=6.34.0"]  # It needs a newer huggingface_hub than our oldest, so it is no test tool.
 TEST_TOOLS = [
     "hypothesis",
     "markdown-it-py",
@@ -33,6 +34,7 @@ setup(
         "edgewise.recipes": ["*.yaml"],
         "edgewise.workflows.hub": ["templates/*"],
         "edgewise.workflows.report": ["templates/*"],
+        "edgewise.workflows.serving": ["sample/*"],
     },
     # `make test-oldest` runs the tests on exactly these lower bounds.
     install_requires=[
@@ -74,14 +76,17 @@ setup(
         "xlfmt==0.1.0",  # It names no author or repository, so each release is read before it is taken.
     ],
     extras_require={
+        "serve": SERVING,
         "spacy": ["spacy>=3.8.7"],
         "test": TEST_TOOLS,
         "dev": [
+            *SERVING,
             *TEST_TOOLS,
             "build",
             "mkdocs",
             "mkdocstrings-python",
             "mypy",
+            "playwright",
             "ruff",
             "types-docutils",
             "types-PyYAML",

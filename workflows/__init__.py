@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .retrieval.indexing import index_documents as index_documents
     from .scoring.comparison import compare as compare
     from .scoring.files import score as score
+    from .serving.launching import serve as serve
     from .training.run import train as train
     from .training.trainer import ReaderTrainer as ReaderTrainer
 
@@ -25,6 +26,7 @@ _MODULES = {
     "explain": ".report.explanation",
     "compute_metrics_for": ".methods.registry",
     "index_documents": ".retrieval.indexing",
+    "serve": ".serving.launching",
 }
 
 

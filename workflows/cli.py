@@ -17,6 +17,7 @@ from .outputs import one_line
 COMMANDS = {
     "ask": "answer a question from your own documents, with citations",
     "track": "follow propositions and slots through a log or a chat, as its lines arrive",
+    "serve": "serve a page on which to try the three readers",
     "train": "train a model from a recipe; with no arguments, run the demo",
     "evaluate": "print a checkpoint's scores on labelled files, as JSON",
     "predict": "write a checkpoint's predictions",

@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..arguments import ModelArguments, count, option, positional, switch
 from ..documents.reading import FORMAT_NAMES
@@ -33,27 +33,44 @@ _NO_MODEL = "none"
 
 
 @dataclass(kw_only=True)
-class AskArguments(ModelArguments):
-    """Answer questions from your own documents, citing the sentences that each answer rests on."""
+class IndexArguments(ModelArguments):
+    """Which documents are read, and how they are searched."""
 
-    paths: list[str] = positional(f"files and folders of {FORMAT_NAMES}", nargs="+", metavar="PATH")
-    question: list[str] | None = option(
-        "in English; may be repeated. Without it, questions are typed at a prompt or piped, one a line", action="append"
-    )
     exclude: list[str] | None = option(
         "leave out what matches, as in .gitignore; may be repeated", action="append", metavar="PATTERN"
     )
-    model: str = option("a multi-hop checkpoint; the ready-made reader otherwise", TASK, metavar="CHECKPOINT")
-    top_k: int = count("above 1, also print this many alternative answers", 1)
-    always_answer: bool = switch("give the best guess where the answer does not seem to be in the documents")
-    output: str | None = option("also write a page that shows the evidence", metavar="PAGE.html")
-    show_uncited: bool = switch("on that page, also show the passages that were found but not cited")
     encoding: str | None = option("that of the files that are not Unicode, such as cp1252; they are skipped otherwise")
     max_file_size: int = count("the largest file to read, in megabytes", MAX_FILE_SIZE)
     embedding_model: str = option(
         "for the search by meaning; none matches words alone", EMBEDDING_MODEL, metavar="NAME"
     )
     max_embedded: int = count("the most passages to embed; the largest files' are matched by words", MAX_EMBEDDED)
+
+    def index_options(self) -> dict[str, Any]:
+        """Those of `index_documents`."""
+        return {
+            "max_file_size": self.max_file_size,
+            "exclude": self.exclude or (),
+            "encoding": self.encoding,
+            "embedding_model": None if self.embedding_model == _NO_MODEL else self.embedding_model,
+            "max_embedded": self.max_embedded,
+            "device": self.device,
+        }
+
+
+@dataclass(kw_only=True)
+class AskArguments(IndexArguments):
+    """Answer questions from your own documents, citing the sentences that each answer rests on."""
+
+    paths: list[str] = positional(f"files and folders of {FORMAT_NAMES}", nargs="+", metavar="PATH")
+    question: list[str] | None = option(
+        "in English; may be repeated. Without it, questions are typed at a prompt or piped, one a line", action="append"
+    )
+    model: str = option("a multi-hop checkpoint; the ready-made reader otherwise", TASK, metavar="CHECKPOINT")
+    top_k: int = count("above 1, also print this many alternative answers", 1)
+    always_answer: bool = switch("give the best guess where the answer does not seem to be in the documents")
+    output: str | None = option("also write a page that shows the evidence", metavar="PAGE.html")
+    show_uncited: bool = switch("on that page, also show the passages that were found but not cited")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -72,7 +89,7 @@ def main(argv: Sequence[str]) -> None:
     if arguments.output:
         documents = _files_under(arguments.paths, arguments.output)
         check_output_file(arguments.output, chain(checkpoint_inputs(arguments.model), documents))
-    with _each_warning_once():
+    with each_warning_once():
         index = _index(arguments)
         if not index.matches_meaning:  # A download that failed is not waited for again at each question.
             arguments.embedding_model = _NO_MODEL
@@ -91,15 +108,7 @@ def main(argv: Sequence[str]) -> None:
 
 def _index(arguments: AskArguments) -> DocumentIndex:
     """The documents as they stand now."""
-    return index_documents(
-        arguments.paths,
-        arguments.max_file_size,
-        exclude=arguments.exclude or (),
-        encoding=arguments.encoding,
-        embedding_model=None if arguments.embedding_model == _NO_MODEL else arguments.embedding_model,
-        max_embedded=arguments.max_embedded,
-        device=arguments.device,
-    )
+    return index_documents(arguments.paths, **arguments.index_options())
 
 
 def _answer(question: str, index: DocumentIndex, pipeline: "ReaderPipeline", arguments: AskArguments) -> Result:
@@ -163,7 +172,7 @@ def _check_question(question: str, origin: str) -> None:
 
 
 @contextmanager
-def _each_warning_once() -> Iterator[None]:
+def each_warning_once() -> Iterator[None]:
     """The index is brought up to date for each question that is read, and would name the same skipped files again."""
     told: set[str] = set()
 

@@ -1,0 +1,1 @@
+"""The page of `edgewise serve`. It needs Gradio, which only `app` imports."""
