@@ -1,4 +1,7 @@
-"""The ready-made belief readers on prose and on OpenPI-C's dev, with no training, beside simple baselines."""
+"""The ready-made belief readers on prose, people's texts and OpenPI-C's dev, with no training, beside baselines.
+
+A reader's name followed by `:plain` reads without its `english_rules`.
+"""
 
 import json
 from collections.abc import Callable, Sequence
@@ -7,7 +10,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import pipeline
+from transformers import Pipeline, pipeline
 
 from benchmarks.beliefs.story_so_far import StorySoFar
 from benchmarks.runs import parser, print_row
@@ -15,8 +18,8 @@ from edgewise.data_builders import build_dataset
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 
-DATA_FILES = {"prose": "prose-beliefs/dev.jsonl", "openpi": "openpi-c/dev.jsonl.gz"}
-READERS = ["all-unknown", "coin", "story-so-far", "belief-tracking", "belief-tracking-fast"]
+DATA_FILES = {"prose": "prose-beliefs/dev.jsonl", "real": "real-beliefs/dev.jsonl", "openpi": "openpi-c/dev.jsonl.gz"}
+READERS = ["all-unknown", "coin", "story-so-far", "belief-tracking:plain", "belief-tracking", "belief-tracking-fast"]
 CONFIDENT = 0.9
 CALIBRATION_BINS = 10
 
@@ -47,9 +50,17 @@ def story_so_far_reader() -> Reader:
     return read
 
 
+def load_pipeline(name: str) -> Pipeline:
+    checkpoint = name.removesuffix(":plain")
+    track = pipeline("belief-tracking", model=resolve_checkpoint(checkpoint), evidence=True)
+    if checkpoint != name:
+        track.model.config.english_rules = track.processor.config.english_rules = False
+    return track
+
+
 def pipeline_reader(name: str) -> Reader:
     """A belief depends on no later sentence, so each proposition is followed only as far as its last label."""
-    track = pipeline("belief-tracking", model=resolve_checkpoint(name), evidence=True)
+    track = load_pipeline(name)
 
     def read(sentences: Sequence[str], propositions: Sequence[str], is_wanted: Tensor) -> Tensor:
         probabilities = torch.zeros(*is_wanted.shape, len(LABELS))
@@ -121,7 +132,7 @@ def main() -> None:
             with torch.autocast("cpu", torch.bfloat16, enabled=args.bf16):
                 result = evaluate(read, args.data / DATA_FILES[data_set], args.share)
             print_row({"reader": name, "set": data_set} | result)
-            (args.output_dir / f"{data_set}-{Path(name).name}.json").write_text(json.dumps(result))
+            (args.output_dir / f"{data_set}-{Path(name).name.replace(':', '-')}.json").write_text(json.dumps(result))
 
 
 if __name__ == "__main__":
