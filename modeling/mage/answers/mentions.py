@@ -8,7 +8,7 @@ from ...text.linker.capitals import in_ordinary_case
 from ...text.linker.lexicon import DEFINITE_DETERMINERS, INDEFINITE_DETERMINERS, POSSESSIVE_PRONOUNS
 from ...text.linker.ranker import load_linker
 from ...text.mentions import may_be_noun
-from ...text.words import Span, fold, widen_to_words
+from ...text.words import FUNCTION_WORDS, Span, fold, widen_to_words
 from ..configuration_mage import MageConfig
 from ..links import find_chains
 from ..tokens import find_gap, place_of, tokens_at, whole_words
@@ -18,6 +18,7 @@ _LEADING_WORDS = DEFINITE_DETERMINERS | INDEFINITE_DETERMINERS | POSSESSIVE_PRON
 
 _LONGEST_MENTION = 12  # Tokens. A user's cluster may hold a whole clause, which is no answer to a gap.
 _MOST_ADJECTIVES = 2
+_PRONOUNS_OF_SPEECH = ("i", "me", "you")
 
 
 def best_mention(example: ClozeExample, probabilities: Mapping[int, float], config: MageConfig) -> tuple[Span, float]:
@@ -77,10 +78,20 @@ class _MentionFinder:
 
     def answer_span(self, position: int) -> Span:
         """The answer that pointing at this token stands for. It cuts no written word, amount or date."""
-        passage, start, end = place_of(self.example, self._mention_at(position))
+        passage, start, end = place_of(self.example, self._mention_at(self._speaker_for(position)))
         text = self.example["context"][passage]
         start, end = widen_to_amount(text, *widen_to_words(text, start, end), self.example["query"])
         return tokens_at(self.example, passage, *widen_to_words(text, start, end))
+
+    def _speaker_for(self, position: int) -> int:
+        """An "I" or a "you" tells nobody who is meant, so a name of its chain answers in its place, if there is one."""
+        if self.words[position] not in _PRONOUNS_OF_SPEECH or position not in self.mention_of_token:
+            return position
+        _, own_chain = self.mention_of_token[position]
+        for (chain_id, word), ((_, end), other) in self.fullest.items():
+            if chain_id == own_chain and other == end - 1 and word not in FUNCTION_WORDS:
+                return other
+        return position
 
     def _mention_at(self, position: int) -> Span:
         """The fullest form of the mention at this token, less the words that the query has around its gap."""

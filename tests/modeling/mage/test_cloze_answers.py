@@ -92,3 +92,9 @@ def test_only_a_reader_that_can_abstain_declines():
     model, processor = tiny.reader("mage")
     with pytest.raises(InputError, match="trained with can_abstain"):
         processor.predict(model, [{"context": "Ana ran.", "query": "Who?"}], handle_impossible_answer=True)
+
+
+def test_an_i_in_a_transcript_answers_with_its_speakers_name():
+    context = "Ilka: Who has the key?\nBram: I have it."
+    assert answer_when_pointing("Who has the key?", {"I": 1.0}, context=context)["answer"] == "Bram"
+    assert answer_when_pointing("Who has the key?", {"I": 1.0}, context="I have the key.")["answer"] == "I"
