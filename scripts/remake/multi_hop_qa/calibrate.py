@@ -19,13 +19,13 @@ from edgewise.modeling.git.types import Example as BuiltExample
 from edgewise.modeling.git.types import Reading, Selection
 
 # How many questions of each source are read with their answer, and how many without.
-_COUNTS = {"hotpotqa": (360, 70), "2wiki": (50, 10), "musique": (25, 10), "single-hop": (30, 10), "notes": (40, 0)}
+_COUNTS = {"hotpotqa": (320, 60), "2wiki": (50, 10), "musique": (25, 10), "single-hop": (30, 10), "notes": (40, 0)}
 # The share of each set's validation questions that is asked.
 _DOCUMENT_SHARES = {"written": 1.0, "TAT-QA": 1.0, "ContractNLI": 0.7, "COVID-QA": 0.35}
 _COMPUTED_SHARE = 0.2
 _NUM_WITHOUT_ANSWER_SENTENCE = 15
 _NUM_UNANSWERABLE = 30
-_NUM_SQUAD = 160
+_NUM_SQUAD = 120
 _UNANSWERABLE_SEED = 30_000
 _UNTITLED_SHARE = 0.25
 
