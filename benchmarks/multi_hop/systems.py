@@ -22,6 +22,7 @@ from benchmarks.multi_hop.question_sets import Question
 from edgewise.modeling import GITConfig
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.subwords import SubwordTokenizer
+from edgewise.modeling.git.answers.results import declining_threshold
 from edgewise.modeling.git.graph.paragraphs import sentences_of
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
@@ -70,12 +71,14 @@ class ReadyMade:
         examples = [{"question": each["question"], "context": each["context"]} for each in questions]
         config = self.answer.model.config
         results = []
-        for result in self.answer(examples, batch_size=len(examples), evidence=True, handle_impossible_answer=False):
+        guesses = self.answer(examples, batch_size=len(examples), evidence=True, handle_impossible_answer=False)
+        for example, result in zip(examples, guesses, strict=True):
+            threshold = declining_threshold(example["question"], config)
             results.append(
                 {
                     "answer": result["answer"],
                     "score": result["score"],
-                    "declines": "note" in result or result["no_answer_score"] >= config.no_answer_threshold,
+                    "declines": "note" in result or result["no_answer_score"] >= threshold,
                     "no_answer_score": result["no_answer_score"],
                     "facts": [(fact.get("id"), fact["sent_id"]) for fact in result["supporting_facts"]],
                 }

@@ -77,6 +77,7 @@ class GITConfig(ReaderConfig):
         can_abstain: The model has learnt to decline, and does so unless a call asks for a guess. By default, whether
             it is `calibrated`.
         no_answer_threshold: Decline from this probability that there is no answer.
+        not_said_threshold: Replaces that for a yes/no question, where a wrong answer is harder to notice.
         span_loss_weight: Weight of the span loss beside the support, type and selection losses.
         use_gold_paragraphs: Read the labelled paragraphs and leave the selector out, to measure the reader alone.
         dropout: Replaces the backbones' own dropout.
@@ -160,6 +161,7 @@ class GITConfig(ReaderConfig):
     calibrated: bool = False
     can_abstain: bool | None = None
     no_answer_threshold: float = 0.5
+    not_said_threshold: float | None = None
 
     span_loss_weight: float = 0.3
     use_gold_paragraphs: bool = False
@@ -204,10 +206,9 @@ class GITConfig(ReaderConfig):
         for name in ("shortlist_above", "confidence_features"):
             if getattr(self, name) is not None:
                 self.require_positive(name)
-        if self.read_threshold is not None:
-            self.require_fraction("read_threshold")
-        if self.dropout is not None:
-            self.require_fraction("dropout")
+        for name in ("read_threshold", "not_said_threshold", "dropout"):
+            if getattr(self, name) is not None:
+                self.require_fraction(name)
         for name in ("num_extra_layers", "graph_module_hops", "span_loss_weight"):
             if getattr(self, name) < 0:
                 raise InputError(f"{name} must not be negative; got {getattr(self, name)}")

@@ -9,6 +9,7 @@ from ...common.errors import InputError
 from ...text.languages import unknown_language
 from ..configuration_git import GITConfig
 from ..graph.paragraphs import metadata_of
+from ..terms import is_yes_no
 from ..types import (
     Answer,
     Assessment,
@@ -26,6 +27,12 @@ from ..types import (
 )
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+# What is listed under such a heading is not so.
+_NEGATING_HEADING = re.compile(
+    r"\b(?:non[- ]?goal|anti[- ]?goal|out[- ]of[- ]scope|exclu(?:sion|ded)|unsupported|prohibited|forbidden|don['’]ts"
+    r"|(?:not|never)(?: yet)? (?:in scope|[a-z]+ed|eligible)|won['’]t (?:do|fix)|rejected (?:idea|alternative))s?\b",
+    re.IGNORECASE,
+)
 _NUM_CLOSEST = 3
 _MIN_WORDS_TO_TELL = 5  # A shorter block, such as a heading, passes for any language.
 
@@ -52,14 +59,14 @@ def format_result(
     config: GITConfig,
 ) -> MultiHopResult:
     used, support, no_answer, scores = assessment
-    doubt = language_doubt(example, reading, used, config) or reading.doubt
+    doubt = language_doubt(example, reading, used, config) or reading.doubt or heading_doubt(example, reading, used)
     answers = []
     for answer, score in zip(reading.answers, scores, strict=True):
         answers.append(_scored_answer(example, answer, score * doubt.weight if doubt else score))
     cited = _cited_sentences(reading, support, used, config.support_threshold)
     # A built row has no paragraphs where its data set's retrieval found none, and then there is nothing to guess.
     may_decline = options.may_decline or not example["context"]
-    if may_decline and (doubt or no_answer >= config.no_answer_threshold):
+    if may_decline and (doubt or no_answer >= declining_threshold(example["question"], config)):
         answers.insert(0, {"answer": "", "score": no_answer})
         cited = []
 
@@ -83,6 +90,22 @@ def format_result(
         result["skipped_for_language"] = selection.foreign
     result["windows"] = reading.num_windows
     return result
+
+
+def heading_doubt(example: Example, reading: Reading, used: list[int]) -> Doubt | None:
+    """A reader may find the question's words in a list, and say yes although the list's heading negates it."""
+    if not reading.answers or reading.answers[0].text != "yes" or _NEGATING_HEADING.search(example["question"]):
+        return None
+    for index in used:
+        if heading := _NEGATING_HEADING.search(example["context"][index]["title"] or ""):
+            return Doubt(f'the text that would say yes stands under "{heading[0]}"', weight=0.5)
+    return None
+
+
+def declining_threshold(question: str, config: GITConfig) -> float:
+    if config.not_said_threshold is not None and is_yes_no(question):
+        return config.not_said_threshold
+    return config.no_answer_threshold
 
 
 def closest_passages(example: Example, selection: Selection) -> list[ClosePassage]:

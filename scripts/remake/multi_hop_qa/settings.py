@@ -15,7 +15,7 @@ SETTINGS: dict[str, Any] = {
     "min_hops": 1,
     "max_hops": 4,
     "shortlist_above": 40,
-    "read_threshold": 0.1,
+    "read_threshold": 0.04,
     "window": 640,
     # As in Flan's prompts for ANLI. With those for SQuAD, Flan-T5 cannot tell "no" from "not said".
     "yes_no_instruction": "OPTIONS: - Yes - It's impossible to say - No",
@@ -27,7 +27,8 @@ SETTINGS: dict[str, Any] = {
     "confidence_head": True,
     "can_abstain": True,
     "known_languages": ["en"],
-    "no_answer_threshold": 0.38,
+    "no_answer_threshold": 0.35,
+    "not_said_threshold": 0.2,
     "dropout": 0.0,  # One pass cannot overfit, and dropout turns off the CPU's fused attention.
 }
 

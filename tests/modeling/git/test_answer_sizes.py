@@ -7,10 +7,11 @@ from transformers import pipeline
 
 from edgewise.modeling import GITConfig, GITProcessor
 from edgewise.modeling.git.answers.confidence import FEATURE_NAMES, ConfidenceHead
+from edgewise.modeling.git.answers.results import heading_doubt
 from edgewise.modeling.git.reading.reader import quote
 from edgewise.modeling.git.selection.retrieval import gather
 from edgewise.modeling.git.terms import as_spelt_in, is_yes_no, words_of
-from edgewise.modeling.git.types import Selection, SentenceSpan
+from edgewise.modeling.git.types import Answer, Reading, Selection, SentenceSpan
 from edgewise.workflows import explain
 
 PACKING = [
@@ -111,3 +112,28 @@ def test_a_version_1_confidence_head_weighs_only_the_features_that_it_was_fitted
     head = ConfidenceHead(config.confidence_features)
     head.weight.data.fill_(1)
     assert head(torch.ones(len(FEATURE_NAMES))).tolist() == [28, 28] and len(FEATURE_NAMES) > 28
+
+
+def test_only_a_yes_no_question_is_declined_from_its_own_threshold(taught_reader, monkeypatch):
+    monkeypatch.setattr(taught_reader.model.config, "no_answer_threshold", 1.0)
+    examples = [{"question": each, "context": PACKING} for each in ("Is there a stove?", "What is the lake like?")]
+    assert all(result["answer"] for result in taught_reader(examples, handle_impossible_answer=True))
+    monkeypatch.setattr(taught_reader.model.config, "not_said_threshold", 0.0)
+    assert [result["answer"] for result in taught_reader(examples, handle_impossible_answer=True)] == ["", "cold"]
+
+
+@pytest.mark.parametrize(
+    ("title", "question", "answer", "is_doubted"),
+    [
+        ("Plan (Non-Goals)", "Will it sync offline?", "yes", True),
+        ("Out of scope", "Will it sync offline?", "yes", True),
+        ("What is not included", "Will it sync offline?", "yes", True),
+        ("Plan (Goals)", "Will it sync offline?", "yes", False),
+        ("Plan (Non-Goals)", "Will it sync offline?", "no", False),
+        ("Plan (Non-Goals)", "Is offline sync a non-goal?", "yes", False),
+    ],
+)
+def test_a_yes_from_under_a_negating_heading_is_only_a_guess(title, question, answer, is_doubted):
+    example = {"question": question, "context": [{"title": title, "text": "Offline sync"}]}
+    reading = Reading([Answer(answer, 0.9)], no_answer=0.0, support={}, num_windows=1)
+    assert (heading_doubt(example, reading, [0]) is not None) == is_doubted

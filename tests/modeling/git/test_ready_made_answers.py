@@ -70,3 +70,26 @@ def test_float16_autocast_gives_float32s_answer(answer):
     with torch.autocast("cpu", dtype=torch.float16):
         result = answer(example)
     assert (result["answer"], result["score"]) == ("clocks", pytest.approx(answer(example)["score"], abs=0.02))
+
+
+DRILLS = [
+    {"title": "Charging (Otter 3 Max drill)", "text": "A full charge takes 90 minutes."},
+    {"title": "Charging (Otter 3 drill)", "text": "A full charge takes less than an hour."},
+    {"title": "In the box (Otter 3 drill)", "text": "The box holds:\n\na charger\n\ntwo batteries\n\na belt clip"},
+    {"title": "Not covered (Warranty)", "text": "Worn drill bits\n\nWater damage"},
+    {"title": "Service", "text": "Repairs are done by Åsa Bjørk in Malmö."},
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How long does the Otter 3 take to charge?", "less than an hour"),
+        ("What comes in the box?", "a charger; two batteries; a belt clip"),
+        ("Does the warranty cover water damage?", "no"),
+        ("Is the charger waterproof?", ""),
+        ("Where does Asa Bjork work?", "Malmö"),
+    ],
+)
+def test_it_lists_keeps_names_apart_and_tells_no_from_not_said(answer, question, expected):
+    assert answer({"question": question, "context": DRILLS})["answer"].removeprefix("in ") == expected
