@@ -6,12 +6,13 @@ from typing import NamedTuple
 from unittest import mock
 
 import torch
+from documents import licensed
 from everyday import everyday_examples
 from mix import Example, without_answer, without_titles
 from torch import Tensor
 from variants import alone, unanswerable, without_answer_sentences
 
-from benchmarks.multi_hop.document_sets import indexed, load_split
+from benchmarks.multi_hop.document_sets import indexed
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
 from edgewise.modeling.git.answers.confidence import RIGHT_FROM_F1, confidence_features
@@ -74,7 +75,7 @@ def document_outcomes(model: GITForMultiHopQA, data: Path, parent: Path) -> list
     outcomes = []
     for name, share in _DOCUMENT_SHARES.items():
         rng = random.Random(0)
-        for folder in load_split(name, "validation", data):
+        for folder in licensed(name, "validation", data):
             index = indexed(folder, parent)
             for question in folder.questions:
                 if rng.random() < (_COMPUTED_SHARE if question.kind in ("arithmetic", "count") else share):

@@ -25,11 +25,15 @@ _MAX_QUESTIONS_A_PAPER = 14
 _NUM_TALES = 16
 
 
+def licensed(name: str, split: str, data: Path) -> list[Folder]:
+    """The documents that shipped weights may be fitted to. Six of COVID-QA's papers state no licence."""
+    folders = load_split(name, split, data)
+    return [folder for folder in folders if name != "COVID-QA" or "License: cc-by" in folder.files["paper.md"]]
+
+
 def searched_questions(data: Path, parent: Path) -> dict[str, list[Searched]]:
     """The training questions of each source, in a random order. The folders are written under `parent`."""
-    sources = {name: load_split(name, "train", data) for name in TRAINED_SETS} | {"FairytaleQA": list(_tales(data))}
-    # Six of the papers state no licence.
-    sources["COVID-QA"] = [paper for paper in sources["COVID-QA"] if "License: cc-by" in paper.files["paper.md"]]
+    sources = {name: licensed(name, "train", data) for name in TRAINED_SETS} | {"FairytaleQA": list(_tales(data))}
     rng = random.Random(0)
     by_source = {}
     for source, folders in sources.items():
