@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import Any
 
 
+def read_json(path: Path) -> Any:
+    return json.loads(gzip.decompress(path.read_bytes()))
+
+
 def babi_files(data: Path, task: int) -> tuple[Path, Path]:
     """The training file and the test file of a bAbI task."""
     train_file = next(data.glob(f"babi/qa{task}_*_train.txt"))
@@ -15,8 +19,7 @@ def babi_files(data: Path, task: int) -> tuple[Path, Path]:
 
 
 def hotpotqa_dev(data: Path) -> list[dict[str, Any]]:
-    with gzip.open(data / "hotpotqa/dev.json.gz") as stream:
-        return list(json.load(stream))
+    return list(read_json(data / "hotpotqa/dev.json.gz"))
 
 
 def dev_sample(args: Namespace, step: int, limit: int | None = None) -> Path:

@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.data_files import read_json
 from benchmarks.multi_hop.ask_hotpotqa import paragraphs_of
-from benchmarks.multi_hop.document_sets import SETS, Folder, indexed, letters, read_json
+from benchmarks.multi_hop.document_sets import SETS, Folder, indexed, letters
 from benchmarks.runs import parser, print_row
 from edgewise.workflows.retrieval.document_index import MEANING_WEIGHT, DocumentIndex
 from edgewise.workflows.retrieval.meaning import EMBEDDING_MODEL

@@ -20,7 +20,7 @@ from benchmarks.multi_hop.ask_documents import SEEN_CLAIM, UNSCORED_KINDS, macro
 from benchmarks.multi_hop.document_edges import EDGE_HEADS, document_edges
 from benchmarks.multi_hop.document_sets import indexed, load_split
 from benchmarks.multi_hop.searched import Example, among_results, search_for
-from benchmarks.multi_hop.systems import YES_NO_OPTIONS
+from benchmarks.multi_hop.systems import NOT_SAID, YES_NO_OPTIONS
 from benchmarks.runs import parser, print_row
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.modeling import GITForMultiHopQA, GITProcessor
@@ -38,7 +38,7 @@ SETTINGS: dict[str, Any] = {
     "frozen_layers": 4,
     "use_gold_paragraphs": True,
     "yes_no_instruction": YES_NO_OPTIONS,
-    "not_said_text": "It's impossible to say",
+    "not_said_text": NOT_SAID,
     "max_answer_tokens": 64,
     "max_answer_items": 8,
     "window": 768,

@@ -7,14 +7,14 @@ script takes its splits from this file too, which keeps what is measured apart f
 import ast
 import csv
 import gzip
-import json
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import yaml
 
+from benchmarks.data_files import read_json
 from edgewise.workflows import index_documents
 from edgewise.workflows.retrieval.document_index import DocumentIndex
 from edgewise.workflows.retrieval.meaning import EMBEDDING_MODEL
@@ -42,10 +42,6 @@ class Folder(NamedTuple):
     name: str
     files: dict[str, str]
     questions: list[Question]
-
-
-def read_json(path: Path) -> Any:
-    return json.loads(gzip.decompress(path.read_bytes()))
 
 
 def pieces(text: str, span: Sequence[int] = ()) -> list[str]:

@@ -6,6 +6,8 @@ import random
 from pathlib import Path
 from typing import Any
 
+from benchmarks.data_files import read_json
+
 Question = dict[str, Any]
 
 # SQuAD's first articles are left for choosing settings, and are never reported.
@@ -14,10 +16,10 @@ NUM_SQUAD_ARTICLES_SET_ASIDE = 4
 
 def load_sets(data: Path) -> dict[str, list[Question]]:
     """A question has `question`, `context`, its right `answers` (none if there is none), and perhaps `facts`."""
-    hotpotqa = _shuffled([_from_hotpotqa(record) for record in _read(data / "hotpotqa/dev.json.gz")])
-    two_wiki = [_from_hotpotqa(record) for record in _read(data / "2wiki/dev.json.gz")]
+    hotpotqa = _shuffled([_from_hotpotqa(record) for record in read_json(data / "hotpotqa/dev.json.gz")])
+    two_wiki = [_from_hotpotqa(record) for record in read_json(data / "2wiki/dev.json.gz")]
     musique_lines = gzip.decompress((data / "musique/dev.jsonl.gz").read_bytes()).splitlines()
-    articles = _read(data / "squad2/dev.json.gz")["data"]
+    articles = read_json(data / "squad2/dev.json.gz")["data"]
     return {
         "hotpotqa": hotpotqa,
         "untitled": [_untitled(question) for question in hotpotqa],
@@ -28,10 +30,6 @@ def load_sets(data: Path) -> dict[str, list[Question]]:
         "squad2": _shuffled(_from_squad(articles[NUM_SQUAD_ARTICLES_SET_ASIDE:])),
         "squad2-set-aside": _shuffled(_from_squad(articles[:NUM_SQUAD_ARTICLES_SET_ASIDE])),
     }
-
-
-def _read(file: Path) -> Any:
-    return json.loads(gzip.decompress(file.read_bytes()))
 
 
 def _shuffled(questions: list[Question]) -> list[Question]:

@@ -37,7 +37,8 @@ MAX_ANSWER_TOKENS = 30
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WRITER = "google/flan-t5-base"
 PASSAGES_TO_WRITE_FROM = 3
-YES_NO_OPTIONS = "OPTIONS: - Yes - It's impossible to say - No"
+NOT_SAID = "It's impossible to say"
+YES_NO_OPTIONS = f"OPTIONS: - Yes - {NOT_SAID} - No"
 
 
 class KeptRelevance:
@@ -184,6 +185,6 @@ class SearchAndWrite:
         inputs = self.tokenizer(" ".join([*best, question, instruction]), return_tensors="pt")
         written = self.writer.generate(**inputs, max_new_tokens=2 * MAX_ANSWER_TOKENS)
         answer = self.tokenizer.decode(written[0], skip_special_tokens=True)
-        if answer.lower() in (GITConfig.no_answer_text, "it's impossible to say"):
+        if answer.lower() in (GITConfig.no_answer_text, NOT_SAID.lower()):
             return {"answer": ""}
         return {"answer": answer.lower() if answer in ("Yes", "No") else answer}

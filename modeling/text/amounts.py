@@ -2,7 +2,7 @@
 
 import regex
 
-from .words import folded_words, singular
+from .words import MONTHS, folded_words, singular
 
 _REACH = 80  # Characters on either side of an answer.
 
@@ -28,7 +28,7 @@ _BOUND = r"""(?:
     | minus )\s | (?<![-=])(?:[<>]=?|[≤≥~≈])\s?
 )"""
 _PREPOSITION_AS_BOUND = r"(?:just\s)?(?:over|under|above|below|about|around)\s"
-MONTH = "(?:january|february|march|april|may|june|july|august|september|october|november|december)"
+MONTH = "(?:{})".format("|".join(sorted(MONTHS)))
 _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE

@@ -73,6 +73,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 DETERMINERS = word_set("a an the his her its their my your our another each every these those this")
+MONTHS = word_set("january february march april may june july august september october november december")
 FUNCTION_WORDS = DETERMINERS | word_set("""
     i me mine myself you yours yourself yourselves he him himself she hers herself it itself we us ours ourselves
     they them theirs themselves thee thou thy who whom whose which what when where why how whether whatever whoever

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from ...text.linker.lexicon import MONTHS, PERSON_NOUNS
-from ...text.words import DETERMINERS, FUNCTION_WORDS, fold_text, folded_words, singular, word_set
+from ...text.linker.lexicon import PERSON_NOUNS
+from ...text.words import DETERMINERS, FUNCTION_WORDS, MONTHS, fold_text, folded_words, singular, word_set
 from ..english.verbs import FORMS_OF_BE, IRREGULAR_PAST, PAST_FORMS
 from ..texts import GAP
 

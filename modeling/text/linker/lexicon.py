@@ -114,7 +114,6 @@ PLACE_ENDINGS = (
     "field", "port", "dale", "shire", "holm", "ham", "ton", "chester", "pool", "bridge", "moor", "stan", "vale", "gate",
 )  # fmt: skip
 WEEKDAYS_AND_FEASTS = word_set("monday tuesday wednesday thursday friday saturday sunday christmas easter")
-MONTHS = word_set("january february march april may june july august september october november december")
 
 MALE_NAMES = word_set("""
     aaron adam ahmed alan albert alberto alexander alfred ali andre andrew andy anthony antoine anton antonio arjun

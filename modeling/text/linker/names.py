@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from dataclasses import dataclass
 
+from ..words import MONTHS
 from .lexicon import (
     FEMALE,
     FEMALE_NAME_ENDINGS,
@@ -12,7 +13,6 @@ from .lexicon import (
     MALE_NAMES,
     MALE_TITLES,
     MARRIED_TITLES,
-    MONTHS,
     NAME_PARTICLES,
     NAME_SUFFIXES,
     ORGANISATION_WORDS,

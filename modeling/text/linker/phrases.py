@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..mentions import CLASS_OF_PRONOUN
-from ..words import ENTITY_MARKER, SENTENCE_ENDS, fold, is_content_word, singular, word_set
+from ..words import ENTITY_MARKER, MONTHS, SENTENCE_ENDS, fold, is_content_word, singular, word_set
 from .lexicon import (
     DEFINITE_DETERMINERS,
     DIRECTIONS,
     FIRST_NAMES,
     INDEFINITE_DETERMINERS,
-    MONTHS,
     NAME_PARTICLES,
     ORGANISATION_WORDS,
     PERSON_NOUNS,

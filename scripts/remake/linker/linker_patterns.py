@@ -13,7 +13,7 @@ from typing import NamedTuple
 from linker_corpora import Document, Span
 
 from edgewise.modeling.text.linker import lexicon
-from edgewise.modeling.text.words import SENTENCE_ENDS, split_words
+from edgewise.modeling.text.words import MONTHS, SENTENCE_ENDS, split_words
 
 PATTERNS_FILE = Path(__file__).with_name("patterns.txt")
 
@@ -131,7 +131,7 @@ class _Filler:
             trade = self.rng.choice([self._any(lexicon.ORGANISATION_WORDS).title(), self.rng.choice(_TRADES)])
             return f"{self._invented()} {trade}"
         if letter == "D":
-            return self._any(lexicon.WEEKDAYS_AND_FEASTS | lexicon.MONTHS).title()
+            return self._any(lexicon.WEEKDAYS_AND_FEASTS | MONTHS).title()
         roles = lexicon.PERSON_NOUNS - (lexicon.MALE_NOUNS if self.is_female["R"] else lexicon.FEMALE_NOUNS)
         if letter == "R":
             return self._any(roles)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import notes
 
+from benchmarks.data_files import read_json
 from benchmarks.multi_hop.searched import keep_paragraphs
 from edgewise.modeling.text.sentences import sentence_spans
 
@@ -49,8 +50,8 @@ class Mix(NamedTuple):
 
 def load_mix(data: Path) -> Mix:
     """`data` holds hotpotqa/train.json.gz, 2wiki/train.json.gz and musique/train.jsonl.gz."""
-    hotpotqa = json.loads(gzip.decompress((data / "hotpotqa/train.json.gz").read_bytes()))
-    two_wiki = json.loads(gzip.decompress((data / "2wiki/train.json.gz").read_bytes()))
+    hotpotqa = read_json(data / "hotpotqa/train.json.gz")
+    two_wiki = read_json(data / "2wiki/train.json.gz")
     musique_lines = gzip.decompress((data / "musique/train.jsonl.gz").read_bytes()).splitlines()
     musique = [json.loads(line) for line in musique_lines]
 
@@ -80,7 +81,7 @@ def load_mix(data: Path) -> Mix:
 
 def load_squad(data: Path) -> list[Example]:
     """For the score alone: questions on the first articles of squad2/dev.json.gz, which benchmarks leave out."""
-    articles = json.loads(gzip.decompress((data / "squad2/dev.json.gz").read_bytes()))["data"]
+    articles = read_json(data / "squad2/dev.json.gz")["data"]
     examples = []
     for article in articles[:_NUM_SQUAD_ARTICLES]:
         for paragraph in article["paragraphs"]:

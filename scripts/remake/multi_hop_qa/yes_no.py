@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mix import Example
 
-from benchmarks.multi_hop.document_sets import read_json
+from benchmarks.data_files import read_json
 
 _ENTAILMENT_ANSWERS = {"entailment": "yes", "contradiction": "no", "neutral": ""}
 _RULE_ANSWERS = {"Yes": "yes", "No": "no", "Irrelevant": ""}
