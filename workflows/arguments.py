@@ -127,7 +127,13 @@ class ModelArguments(ConfigArguments):
 
     device: str | None = option("such as cpu or cuda:1; the first accelerator otherwise")
     bf16: bool = switch("faster where the device has bfloat16 instructions")
-    int8: bool = switch("quantise the backbones, to run about twice as fast on an x86 CPU")
+    int8: bool = switch("up to four times as fast on an x86 CPU, where the ready-made readers do so by default")
+    float32: bool = switch("run a ready-made reader in full precision")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.float32 and (self.bf16 or self.int8):
+            raise UsageError("give --float32, or else --bf16 or --int8")
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,7 @@ import inspect
 import logging
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -14,7 +14,7 @@ from torch import nn
 from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
-from ..layers.int8 import is_quantized, quantize_blocks
+from ..layers.int8 import has_x86_kernels, is_quantized, quantize_blocks
 from .checkpoints.adapters import base_of_adapter, requested_adapter
 from .checkpoints.code import export_code
 from .checkpoints.downloads import HUB_OPTIONS
@@ -22,6 +22,7 @@ from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code, is_adapter_alone, share_like_config
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
 from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
+from .compat import UnsupportedLibraryError
 from .edge_finders import load_edge_finder
 from .errors import InputError
 from .lora import unsaved_heads
@@ -54,8 +55,10 @@ def evaluating(model: nn.Module) -> Iterator[None]:
     was_training = model.training
     if was_training:  # Setting the mode visits every module, so it is not done for nothing.
         model.eval()
+    in_bfloat16 = getattr(model, "predicts_in_bfloat16", False) and not torch.is_autocast_enabled("cuda")
     try:
-        yield
+        with torch.autocast("cuda", torch.bfloat16) if in_bfloat16 else nullcontext():
+            yield
     finally:
         if was_training:
             model.train()
@@ -67,6 +70,9 @@ class ReaderPreTrainedModel(PreTrainedModel):
     # Each loss is a mean over examples, so the Trainer must divide it by the accumulation steps.
     accepts_loss_kwargs = False
     _has_checked_heads = False
+    # A ready-made reader that a pipeline has loaded, with no `dtype`, is left to run in the fastest precision.
+    has_open_precision = False
+    predicts_in_bfloat16 = False  # on a GPU, while it is `evaluating`
 
     def post_init(self) -> None:
         """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
@@ -115,16 +121,36 @@ class ReaderPreTrainedModel(PreTrainedModel):
         return bool(output_hidden_states), bool(output_attentions)
 
     def to_int8(self) -> Self:
-        """Quantise the backbones in place, for faster inference on an x86 CPU.
+        """Let the backbones predict in int8, which is faster on an x86 CPU.
+
+        The weights stay as they are, so the model still trains and saves. It runs in int8 whenever it is in evaluation
+        mode, on the CPU and without gradients.
 
         Returns:
-            The model, in evaluation mode. It can no longer be trained, saved or moved to another device.
+            The same model, in evaluation mode.
         """
-        quantize_blocks(self)
+        quantize_blocks(self, self.vocabulary_projections())
         if not is_quantized(self):
             logger.warning("int8 changes nothing: this model has no Transformer backbone")
         self.eval()
         return self
+
+    def to_fastest_precision(self) -> Self:
+        """Predict in int8 on an x86 CPU, and in bfloat16 on a GPU that has it. The weights stay as they are.
+
+        Returns:
+            The same model.
+        """
+        if self.device.type == "cuda":
+            self.predicts_in_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        elif self.device.type == "cpu" and has_x86_kernels():
+            with suppress(UnsupportedLibraryError):  # Nobody asked for int8, which needs torch's private operators.
+                self.to_int8()
+        return self
+
+    def vocabulary_projections(self) -> list[nn.Module]:
+        """The layers that give a logit for each token of a vocabulary. Each is as large as several blocks."""
+        return []
 
     def resizable_backbone(self) -> Any:
         """The pretrained model, described by `config.backbone`, that has the input embeddings; None without one."""
@@ -270,8 +296,6 @@ class ReaderPreTrainedModel(PreTrainedModel):
         **kwargs: Any,
     ) -> None:
         """As in transformers, with the code that runs the model where edgewise is not installed."""
-        if is_quantized(self):
-            raise InputError("an int8 model cannot be saved; save it before to_int8(), and quantise it after loading")
         kwargs.setdefault("save_original_format", False)  # transformers would undo the migration of the weights' names.
         is_distributed = torch.distributed.is_available() and torch.distributed.is_initialized()
         if not is_main_process or (is_distributed and torch.distributed.get_rank() != 0):

@@ -29,7 +29,8 @@ class ReaderPipeline(Pipeline):
         model: A reader.
         processor: Its processor. The pipeline's copy follows the model's config.
         task: The pipeline's name, which must be that of the model's config.
-        int8: Run on the CPU, and quantise the model in place with `to_int8`.
+        int8: Run on the CPU, after the model's `to_int8`. By default a ready-made reader that the pipeline has loaded,
+            with no `dtype`, runs in the fastest precision of its device, and any other model runs as it is.
         kwargs: Those of any pipeline, such as `device`, and defaults for the options of a call.
     """
 
@@ -40,7 +41,12 @@ class ReaderPipeline(Pipeline):
     _load_feature_extractor = False
 
     def __init__(
-        self, model: ReaderPreTrainedModel, processor: Any = None, task: str = "", int8: bool = False, **kwargs: Any
+        self,
+        model: ReaderPreTrainedModel,
+        processor: Any = None,
+        task: str = "",
+        int8: bool | None = None,
+        **kwargs: Any,
     ) -> None:
         model_task = getattr(model.config, "task", None)
         if model_task is None or task not in ("", model_task, *getattr(model.config, "task_aliases", ())):
@@ -53,6 +59,9 @@ class ReaderPipeline(Pipeline):
         super().__init__(model=model, processor=processor.with_config(model.config), task=model_task, **kwargs)
         if int8:
             self.model.to_int8()
+        elif int8 is None and self.model.has_open_precision:
+            self.model.to_fastest_precision()
+        self.model.has_open_precision = False
 
     def __call__(
         self, inputs: Any = None, batch_size: int | None = None, num_workers: int | None = None, **options: Any

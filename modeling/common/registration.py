@@ -6,7 +6,20 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .checkpoints.ready_made import DefaultModel, is_not_about_a_default_reader
+from .checkpoints.ready_made import DefaultModel, is_not_about_a_default_reader, is_ready_made
+
+
+class PipelineModel(AutoModel):
+    """What `pipeline` loads a model with. A model that the user loaded, and may have changed, never comes this way."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        model = AutoModel.from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+        model.has_open_precision = is_ready_made(pretrained_model_name_or_path) and kwargs.get("dtype") in (
+            None,
+            "auto",
+        )
+        return model
 
 
 def register_reader(processor_class: Any, *model_classes: type) -> None:
@@ -22,6 +35,10 @@ def register_reader(processor_class: Any, *model_classes: type) -> None:
     AutoProcessor.register(config_class, processor_class)
     for task in (config_class.task, *config_class.task_aliases):
         PIPELINE_REGISTRY.register_pipeline(
-            task, processor_class.pipeline_class, pt_model=AutoModel, default={"model": DefaultModel(task)}, type="text"
+            task,
+            processor_class.pipeline_class,
+            pt_model=PipelineModel,
+            default={"model": DefaultModel(task)},
+            type="text",
         )
     logging.getLogger("transformers.pipelines").addFilter(is_not_about_a_default_reader)

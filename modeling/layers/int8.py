@@ -1,12 +1,13 @@
-"""Transformer blocks that multiply in 8-bit integers on a CPU, with the oneDNN kernels that come with PyTorch.
+"""Transformer blocks that predict in 8-bit integers on a CPU, with the oneDNN kernels that come with PyTorch.
 
 Each token has a scale of its own. With one scale for a whole batch, as in `torch.ao.quantization`, results would depend
 on the batch, and a T5's few huge activations would round the others to zero. torchao scales as here, but is fast only
 after `torch.compile`, which takes longer than most commands do.
 """
 
-from functools import cache, cached_property
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -28,53 +29,94 @@ _PRIVATE_OPERATORS = (
 )
 _PROBE_SIZE = 64
 _SMALLEST_RANGE = 1e-12  # Gives a row of zeros a scale that can be divided by.
+_ROWS_AT_ONCE = 128  # of a weight, so that they are rounded within the processor's cache
 
 
-class Int8Linear(nn.Module):
-    """A linear layer for inference, with a scale for each row of its weight and for each token of its input."""
+class Int8Weight(NamedTuple):
+    """A matrix [outputs, inputs] in whole steps, with a step size for each row.
+
+    Attributes:
+        packed: The steps, in oneDNN's own layout.
+        scales: [outputs].
+        zero_points: [outputs], all zero.
+        sums: [outputs], each row's sum as it was rounded.
+    """
+
+    packed: Tensor
+    scales: Tensor
+    zero_points: Tensor
+    sums: Tensor
+
+    @classmethod
+    def from_steps(cls, steps: Tensor, scales: Tensor) -> Self:
+        zero_points = torch.zeros_like(scales, dtype=torch.int32)
+        weight = cls(torch.ops.onednn.qlinear_prepack(steps, None), scales, zero_points, scales)
+        return weight._replace(sums=weight.multiply(torch.ones(1, steps.shape[1], dtype=torch.uint8))[0])
+
+    @classmethod
+    def from_float(cls, matrix: Tensor) -> Self:
+        steps = torch.empty(matrix.shape, dtype=torch.int8)
+        scales = []
+        for rows, rows_steps in zip(matrix.split(_ROWS_AT_ONCE), steps.split(_ROWS_AT_ONCE), strict=True):
+            scale = rows.abs().amax(1, keepdim=True).float().clamp(min=_SMALLEST_RANGE) / _safe_weight_steps()
+            rows_steps.copy_((rows / scale).round_())
+            scales.append(scale[:, 0])
+        return cls.from_steps(steps, torch.cat(scales))
+
+    def multiply(self, steps: Tensor) -> Tensor:
+        """Unsigned bytes [rows, inputs] to float32 [rows, outputs]."""
+        products: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            steps, 1.0, 0, self.packed, self.scales, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return products
+
+
+class _PredictsInInt8(nn.Module):
+    """A linear layer that keeps its weight, and predicts with a rounded copy, which it makes when that is first needed.
+
+    With gradients, in training, under autocast and on another device it is the layer that it was.
+    """
 
     weight: Tensor
-    weight_scales: Tensor
-    weight_sums: Tensor
-    bias: Tensor
-
-    @torch.no_grad()
-    def __init__(self, linear: nn.Linear | Conv1D) -> None:
-        super().__init__()
-        weight: Tensor = linear.weight.float()
-        if isinstance(linear, Conv1D):  # GPT-2's linear layer, whose weight is transposed.
-            weight = weight.T.contiguous()
-        self.out_features, self.in_features = weight.shape
-        scales = weight.abs().amax(1).clamp(min=_SMALLEST_RANGE) / _safe_weight_steps()
-        steps = (weight / scales[:, None]).round_()
-        bias = weight.new_zeros(self.out_features) if linear.bias is None else linear.bias.detach().float()
-        self.register_buffer("weight", steps.to(torch.int8))
-        self.register_buffer("weight_scales", scales)
-        self.register_buffer("weight_sums", steps.sum(1) * scales)
-        self.register_buffer("bias", bias)
-        self.train(linear.training)
-
-    @cached_property
-    def _packed_weight(self) -> Tensor:
-        packed: Tensor = torch.ops.onednn.qlinear_prepack(self.weight, None)
-        return packed
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The packed weight is in a layout that cannot be copied, and is made again when it is needed."""
-        state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
-        state.pop("_packed_weight", None)
-        return state
+    bias: Tensor | None
+    _rounded: tuple[Int8Weight, tuple[int, int], Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        """[..., in_features] to [..., out_features]."""
-        if self.training or not inputs.is_cpu:
-            raise InputError("an int8 model only predicts, on the CPU; load it again to train it or to move it")
-        rows = inputs.detach().reshape(-1, self.in_features).float()
-        steps, scales, lowest = _quantize_rows(rows)
-        products = _multiply(steps, self._packed_weight, self.weight_scales.float())
-        outputs = torch.addcmul(self.bias, products, scales, out=products)
-        outputs.addcmul_(lowest, self.weight_sums)
-        return outputs.view(*inputs.shape[:-1], self.out_features).to(inputs.dtype)
+        if self.training or torch.is_grad_enabled() or not inputs.is_cpu or torch.is_autocast_enabled("cpu"):
+            exact: Tensor = super().forward(inputs)
+            return exact
+        weight = self._int8_weight()
+        steps, scales, lowest = _quantize_rows(inputs.reshape(-1, inputs.shape[-1]).float())
+        outputs = weight.multiply(steps)
+        if self.bias is None:
+            outputs.mul_(scales)
+        else:
+            torch.addcmul(self.bias, outputs, scales, out=outputs)
+        outputs.addcmul_(lowest, weight.sums)
+        return outputs.view(*inputs.shape[:-1], len(weight.scales)).to(inputs.dtype)
+
+    def _int8_weight(self) -> Int8Weight:
+        """A change through `.data`, as when PEFT merges an adapter, shows only in the values."""
+        weight = self.weight
+        version = weight.data_ptr(), 0 if weight.is_inference() else weight._version
+        if self._rounded is None or self._rounded[1] != version or not torch.equal(self._rounded[2], weight[0]):
+            matrix = weight.T if isinstance(self, Conv1D) else weight
+            self._rounded = Int8Weight.from_float(matrix), version, weight[0].clone()
+        return self._rounded[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """oneDNN's layout cannot be copied."""
+        state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
+        state.pop("_rounded", None)
+        return state
+
+
+class Int8Linear(_PredictsInInt8, nn.Linear):
+    """What `quantize_blocks` makes of a `Linear`."""
+
+
+class Int8Conv1D(_PredictsInInt8, Conv1D):
+    """The same for GPT-2's linear layer, whose weight is transposed."""
 
 
 def _quantize_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -83,45 +125,27 @@ def _quantize_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     This operator was made for embedding tables. It does in one pass what plain operators do in five times as long.
     """
     width = rows.shape[1]
-    packed = torch.ops.quantized.embedding_bag_byte_prepack(rows)  # Each row's bytes are followed by its two floats.
-    floats = packed[:, width:].clone(memory_format=torch.contiguous_format).view(torch.float32)
-    return packed[:, :width].contiguous(), floats[:, :1], floats[:, 1:]
-
-
-def _multiply(steps: Tensor, packed_weight: Tensor, weight_scales: Tensor) -> Tensor:
-    products: Tensor = torch.ops.onednn.qlinear_pointwise(
-        qx=steps,
-        x_scale=1.0,
-        x_zero_point=0,
-        qw=packed_weight,
-        w_scale=weight_scales,
-        w_zero_point=torch.zeros_like(weight_scales, dtype=torch.int32),
-        bias=None,
-        output_scale=1.0,
-        output_zero_point=0,
-        output_dtype=torch.float32,
-        post_op_name="none",
-        post_op_args=[],
-        post_op_algorithm="",
-    )
-    return products
+    packed = torch.ops.quantized.embedding_bag_byte_prepack.default(rows)  # A row's bytes are followed by two floats.
+    steps, floats = packed.split([width, packed.shape[1] - width], dim=1)
+    scales, lowest = floats.clone(memory_format=torch.contiguous_format).view(torch.float32).split(1, dim=1)
+    return steps.contiguous(), scales, lowest
 
 
 @cache
 def _safe_weight_steps() -> int:
     """Try the largest products. The processor's flags would not tell which instructions oneDNN is allowed to use."""
-    steps = torch.full([_PROBE_SIZE, _PROBE_SIZE], _INPUT_STEPS, dtype=torch.uint8)
-    weight = torch.full([_PROBE_SIZE, _PROBE_SIZE], _WEIGHT_STEPS, dtype=torch.int8)
-    scales = torch.ones(_PROBE_SIZE, dtype=torch.float32)
-    products = _multiply(steps, torch.ops.onednn.qlinear_prepack(weight, None), scales)
+    steps = torch.full([_PROBE_SIZE, _PROBE_SIZE], _WEIGHT_STEPS, dtype=torch.int8)
+    weight = Int8Weight.from_steps(steps, torch.ones(_PROBE_SIZE, dtype=torch.float32))
+    products = weight.multiply(torch.full_like(steps, _INPUT_STEPS, dtype=torch.uint8))
     is_exact = bool((products == _PROBE_SIZE * _INPUT_STEPS * _WEIGHT_STEPS).all())
     return _WEIGHT_STEPS if is_exact else _WEIGHT_STEPS_WITHOUT_VNNI
 
 
-def quantize_blocks(model: nn.Module) -> None:
-    """Replace each linear layer of the model's Transformer blocks with an `Int8Linear`.
+def quantize_blocks(model: nn.Module, other_layers: Iterable[nn.Module] = ()) -> None:
+    """Let the linear layers of the model's Transformer blocks predict in int8, and any `other_layers`.
 
-    Embeddings and heads stay as they are: they take little of the time, and much of the precision.
+    Embeddings and small heads stay as they are: they take little of the time, and much of the precision. Each layer
+    keeps its weights, its hooks and its name, and only its class changes, as under `torch.nn.utils.parametrize`.
     """
     if not has_x86_kernels():
         raise InputError("int8 needs an x86 processor with AVX2 or later")
@@ -130,15 +154,12 @@ def quantize_blocks(model: nn.Module) -> None:
             raise missing_from_library("torch", f"torch.ops.{namespace}.{name} for int8")
     if not all(parameter.is_cpu for parameter in model.parameters()):
         raise InputError("int8 is for the CPU, and the model is on another device")
-    if any(hasattr(module, "base_layer") for module in model.modules()):
-        raise InputError("the model has PEFT adapters; call merge_and_unload() before it is quantised")
 
     blocks = [module for module in model.modules() if isinstance(module, GradientCheckpointingLayer)]
-    for block in blocks:
-        for name, module in list(block.named_modules()):
-            if isinstance(module, nn.Linear | Conv1D):
-                block.set_submodule(name, Int8Linear(module))
-    # What was computed with the old weights and kept, as by a tracker, is known to be stale by these numbers.
+    int8_classes = {nn.Linear: Int8Linear, Conv1D: Int8Conv1D}
+    for layer in nn.ModuleList([*blocks, *other_layers]).modules():
+        layer.__class__ = int8_classes.get(type(layer), type(layer))
+    # What was computed with the exact weights and kept, as by a tracker, is known to be stale by these numbers.
     torch.autograd.graph.increment_version(list(model.parameters()))
 
 
@@ -148,4 +169,4 @@ def has_x86_kernels() -> bool:
 
 
 def is_quantized(model: nn.Module) -> bool:
-    return any(isinstance(module, Int8Linear) for module in model.modules())
+    return any(isinstance(module, _PredictsInInt8) for module in model.modules())

@@ -33,5 +33,6 @@ def main(argv: Sequence[str]) -> None:
             models=arguments.model or (),
             bf16=arguments.bf16,
             int8=arguments.int8,
+            float32=arguments.float32,
             **arguments.index_options(),
         )

@@ -100,8 +100,11 @@ def _loaded(system: System, arguments: InferenceArguments) -> ReaderPipeline | S
         raise UsageError(f"expected a checkpoint's name, a pipeline or a list of results; got {type(system).__name__}")
     if isinstance(system, str | PathLike):
         return load_pipeline(fspath(system), arguments)
-    if isinstance(system, ReaderPipeline) and (arguments.int8 or arguments.device or arguments.config_overrides):
-        raise UsageError("int8, device and config_overrides are for loading a checkpoint; a pipeline runs as it is")
+    is_for_loading = arguments.int8 or arguments.float32 or arguments.device or arguments.config_overrides
+    if isinstance(system, ReaderPipeline) and is_for_loading:
+        raise UsageError(
+            "int8, float32, device and config_overrides are for loading a checkpoint; a pipeline runs as it is"
+        )
     return system
 
 

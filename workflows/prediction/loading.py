@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoModel, AutoProcessor, PreTrainedConfig
 
-from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
+from edgewise.modeling.common.checkpoints.ready_made import is_ready_made, resolve_checkpoint
 from edgewise.modeling.common.lora import merge_adapters
 from edgewise.modeling.common.modeling import ReaderPreTrainedModel
 from edgewise.modeling.common.pipeline import ReaderPipeline
@@ -75,6 +75,8 @@ def load_pipeline(checkpoint: str, arguments: ModelArguments) -> ReaderPipeline:
         reader.model.to(_device_of_this_process(torch.device(device)))
     except (RuntimeError, AssertionError) as error:
         raise UsageError(f"--device {device}: {first_line(error)}") from None
+    if is_ready_made(checkpoint) and not (arguments.float32 or arguments.bf16 or arguments.int8):
+        reader.model.to_fastest_precision()
     pipeline: ReaderPipeline = reader.processor.pipeline_class(
         reader.model, reader.processor, device=reader.model.device, int8=arguments.int8
     )
@@ -83,7 +85,7 @@ def load_pipeline(checkpoint: str, arguments: ModelArguments) -> ReaderPipeline:
 
 def precision(pipeline: ReaderPipeline, arguments: ModelArguments) -> torch.autocast:
     """A context in which the pipeline runs in bfloat16, if the flags ask for that."""
-    return torch.autocast(pipeline.model.device.type, torch.bfloat16, enabled=arguments.bf16)
+    return torch.autocast(pipeline.model.device.type, torch.bfloat16, enabled=arguments.bf16 and not arguments.int8)
 
 
 def checkpoint_inputs(checkpoint: str) -> list[Path]:

@@ -32,6 +32,7 @@ def serve(
     device: str | None = None,
     bf16: bool = False,
     int8: bool = False,
+    float32: bool = False,
     block: bool = True,
     **index_options: Any,
 ) -> "Blocks":
@@ -46,7 +47,8 @@ def serve(
         models: Checkpoints, each of which takes the place of the ready-made reader for its task.
         device: Where the readers run. By default, on the first accelerator.
         bf16: Run them in bfloat16.
-        int8: Quantise them, for a CPU.
+        int8: Run them in int8, on the CPU.
+        float32: Run the ready-made ones in full precision, and not in the fastest.
         block: Return only once the server is stopped. Otherwise, stop it with the result's `close`.
         index_options: Those of `index_documents`, such as `exclude`. Its `max_file_size` also limits an upload.
 
@@ -61,7 +63,9 @@ def serve(
     from .readers import Readers
 
     paths = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    readers = Readers(paths, models, ModelArguments(device=device, bf16=bf16, int8=int8), index_options)
+    readers = Readers(
+        paths, models, ModelArguments(device=device, bf16=bf16, int8=int8, float32=float32), index_options
+    )
     if paths:
         readers.index(paths)  # Now, so that a mistake reaches whoever starts the server.
     app = build_app(readers)

@@ -47,6 +47,11 @@ def resolve_checkpoint(name_or_path: str | os.PathLike[str]) -> str:
     return ready_made_path(name)
 
 
+def is_ready_made(checkpoint: str) -> bool:
+    """Whether a checkpoint's name or folder is that of a reader in this package."""
+    return Path(resolve_checkpoint(checkpoint)).resolve().parent == READY_MADE_FOLDER.resolve()
+
+
 class DefaultModel:
     """The pair (model, revision) that transformers unpacks when `pipeline(task)` is given no model.
 

@@ -221,7 +221,7 @@ def test_another_model_reads_a_saved_story_again(make_pipeline, tmp_path, caplog
         tiny.assert_same([restored.beliefs, *add_all(restored, STORY[2:])], in_one_call(other)[1:])
 
 
-def test_a_quantised_model_is_another_model(make_pipeline, tmp_path, caplog):
+def test_a_tracker_goes_on_in_another_precision(make_pipeline, tmp_path, caplog):
     track = make_pipeline()
     track.start(PROPOSITIONS).save(tmp_path / "float")
     track.model.to_int8()
@@ -229,9 +229,8 @@ def test_a_quantised_model_is_another_model(make_pipeline, tmp_path, caplog):
     row = tracker.add(STORY[0])
     tracker.save(tmp_path / "int8")
     assert track.restore(tmp_path / "int8").beliefs == row
-    assert "another model" not in caplog.text
     assert track.restore(tmp_path / "float").propositions == PROPOSITIONS
-    assert "had other weights" in caplog.text
+    assert "another model" not in caplog.text
 
 
 def test_a_copy_that_would_share_the_story_is_refused(make_pipeline):

@@ -1,3 +1,4 @@
+import copy
 import os
 import pickle
 import subprocess
@@ -7,11 +8,13 @@ import pytest
 import tiny
 import torch
 from torch import nn
-from transformers import pipeline
+from transformers import AutoModel, AutoProcessor, pipeline
 
-from edgewise.modeling import InputError
+from edgewise.modeling import InputError, ready_made_path
 from edgewise.modeling.common.compat import UnsupportedLibraryError
-from edgewise.modeling.layers.int8 import Int8Linear, has_x86_kernels
+from edgewise.modeling.layers.int8 import has_x86_kernels, is_quantized, quantize_blocks
+from edgewise.workflows.arguments import ModelArguments
+from edgewise.workflows.prediction.loading import load_pipeline
 
 pytestmark = pytest.mark.skipif(not has_x86_kernels(), reason="not an x86 CPU")
 
@@ -20,34 +23,42 @@ def relative_error(actual, expected):
     return float((actual - expected).norm() / expected.norm())
 
 
+def in_int8(linear):
+    quantize_blocks(nn.Module(), [layer := copy.deepcopy(linear)])
+    return layer
+
+
 @pytest.mark.parametrize(("bias", "width"), [(True, 64), (False, 67)])
 @torch.no_grad()
 def test_each_token_is_close_whatever_the_size_of_the_others(bias, width):
     linear = nn.Linear(width, 48, bias).eval()
     tokens = torch.randn(1, 4, width) * torch.tensor([1e-3, 1, 1e4, 0])[:, None]
-    outputs = Int8Linear(linear)(tokens)
+    outputs = in_int8(linear)(tokens)
     for position in range(3):
         assert relative_error(outputs[0, position], linear(tokens)[0, position]) < 0.02
-        assert torch.equal(Int8Linear(linear)(tokens[0, position]), outputs[0, position])
+        assert torch.equal(in_int8(linear)(tokens[0, position]), outputs[0, position])
     assert torch.equal(outputs[0, 3], linear(tokens)[0, 3])
-    assert Int8Linear(linear)(tokens[:, :0]).shape == (1, 0, 48)
+    assert in_int8(linear)(tokens[:, :0]).shape == (1, 0, 48)
 
 
 ERROR_SCRIPT = """
 import torch
-from edgewise.modeling.layers.int8 import Int8Linear
+from edgewise.modeling.layers.int8 import quantize_blocks
 
 torch.manual_seed(0)
+torch.set_grad_enabled(False)
 linear = torch.nn.Linear(256, 256).eval()
 tokens = torch.randn(100, 256)
-print(((Int8Linear(linear)(tokens) - linear(tokens)).norm() / linear(tokens).norm()).item())
+exact = linear(tokens)
+quantize_blocks(linear, [linear])
+print(((linear(tokens) - exact).norm() / exact.norm()).item())
 """
 
 
 def test_products_are_not_clipped_on_a_processor_without_vnni():
     variables = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}  # It is read once in a process.
     output = subprocess.run([sys.executable, "-c", ERROR_SCRIPT], env=variables, capture_output=True, check=True)
-    assert float(output.stdout) < 0.02
+    assert 0 < float(output.stdout) < 0.02
 
 
 @pytest.mark.parametrize("kind", [*tiny.ENCODERS, "t5"])
@@ -65,30 +76,72 @@ def test_every_backbone_is_quantised_and_stays_close(kind, backbone):
 def test_a_pipeline_in_int8_gives_close_results_and_pickles(method, checkpoint):
     examples = tiny.examples(method, 2)
     in_float = pipeline(tiny.TASKS[method], model=checkpoint(method), device="cpu")
-    in_int8 = pipeline(tiny.TASKS[method], model=checkpoint(method), int8=True)
-    results = in_int8(examples)
+    quantised = pipeline(tiny.TASKS[method], model=checkpoint(method), int8=True)
+    results = quantised(examples)
     assert results != in_float(examples)
-    inputs = in_int8.processor(examples)
-    assert in_int8.model(**inputs).loss.item() == pytest.approx(in_float.model(**inputs).loss.item(), rel=0.02)
-    assert in_int8.processor.predict(pickle.loads(pickle.dumps(in_int8.model)), examples[:1]) == results[:1]
+    inputs = quantised.processor(examples)
+    with torch.no_grad():
+        assert quantised.model(**inputs).loss.item() == pytest.approx(in_float.model(**inputs).loss.item(), rel=0.02)
+    assert quantised.processor.predict(pickle.loads(pickle.dumps(quantised.model)), examples[:1]) == results[:1]
 
 
 @pytest.mark.parametrize("method", tiny.METHODS)
 def test_the_flag_quantises_or_says_that_there_is_nothing_to(method, checkpoint, run, tmp_path):
     file = tiny.write_jsonl(tmp_path / "examples.jsonl", tiny.examples(method, 2))
-    in_int8 = run("predict", checkpoint(method), file, "--int8", "--json_lines")
+    quantised = run("predict", checkpoint(method), file, "--int8", "--json_lines")
     has_no_backbone = method == "mage"
-    assert (in_int8.out == run("predict", checkpoint(method), file, "--json_lines").out) == has_no_backbone
-    assert ("int8 changes nothing" in in_int8.err) == has_no_backbone
+    assert (quantised.out == run("predict", checkpoint(method), file, "--json_lines").out) == has_no_backbone
+    assert ("int8 changes nothing" in quantised.err) == has_no_backbone
 
 
-def test_an_int8_model_refuses_to_train_and_to_be_saved(backbone, tmp_path):
-    model, processor = tiny.reader("git", backbone())
-    with pytest.raises(InputError, match="cannot be saved"):
-        model.to_int8().save_pretrained(tmp_path)
-    assert not list(tmp_path.iterdir())
-    with pytest.raises(InputError, match="only predicts"):
-        model.train()(**processor(tiny.examples("git", 1)))
+@pytest.mark.parametrize("change", ["in place", "through data", "one value", "replaced"])
+@torch.no_grad()
+def test_a_layer_follows_its_weight(change):
+    layer, tokens = in_int8(nn.Linear(32, 16).eval()), torch.randn(4, 32)
+    layer(tokens)
+    if change == "in place":
+        layer.weight.neg_()
+    elif change == "through data":
+        layer.weight.data.neg_()
+    elif change == "one value":
+        layer.weight[5, 5] = 10
+    else:
+        layer.weight = nn.Parameter(layer.weight.flip(0))
+    assert relative_error(layer(tokens), nn.functional.linear(tokens, layer.weight, layer.bias)) < 0.05
+
+
+def test_an_int8_model_trains_and_saves_as_it_would_have(backbone, tmp_path):
+    exact, processor = tiny.reader("git", backbone("t5"), selector_name_or_path=backbone())
+    model = copy.deepcopy(exact).to_int8()
+    processor.predict(model, tiny.examples("git", 1))
+    model.save_pretrained(tmp_path)
+    loaded = type(model).from_pretrained(tmp_path)
+    assert not is_quantized(loaded)
+    torch.testing.assert_close(loaded.state_dict(), exact.state_dict(), rtol=0, atol=0)
+
+    for each in (exact, model):
+        torch.manual_seed(0)
+        each.train()(**processor(tiny.examples("git", 1))).loss.backward()
+    gradients = [[weight.grad for weight in each.parameters()] for each in (exact, model)]
+    torch.testing.assert_close(*gradients, rtol=0, atol=0)
+
+
+def test_a_users_checkpoint_runs_as_it_was_saved(checkpoint):
+    assert not is_quantized(pipeline("multi-hop-qa", model=checkpoint("git")).model)
+
+
+@pytest.mark.downloads
+def test_a_ready_made_reader_runs_in_int8_unless_it_is_told_otherwise():
+    def is_in_int8(**options):
+        return is_quantized(pipeline("cloze", device="cpu", **options).model)
+
+    assert is_in_int8() and is_in_int8(model=ready_made_path("cloze"))
+    assert not is_in_int8(dtype="float32") and not is_in_int8(int8=False)
+    model, processor = (each.from_pretrained(ready_made_path("cloze")) for each in (AutoModel, AutoProcessor))
+    assert not is_in_int8(model=model, processor=processor)
+
+    for flags in ({}, {"float32": True}, {"bf16": True}):
+        assert is_quantized(load_pipeline("cloze", ModelArguments(device="cpu", **flags)).model) == (not flags)
 
 
 def test_a_model_on_another_device_is_refused(backbone):
