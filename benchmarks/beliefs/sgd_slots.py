@@ -1,4 +1,4 @@
-"""Slots on Schema-Guided Dialogue, with no training on it, beside simple baselines and an extractive SQuAD reader.
+"""Slots of Schema-Guided Dialogue's unseen services, beside simple baselines and an extractive SQuAD reader.
 
 After each user turn, every slot of the dialogue's services is scored. F1 is over the slots that have a gold or a
 predicted value, and joint goal accuracy is the share of turns at which all are right. A value is right if it equals one
@@ -26,6 +26,8 @@ from edgewise.modeling.breakpoint.slots.candidates import candidates_for, find_c
 
 READERS = ["none", "last-candidate", "squad", "belief-tracking"]
 SQUAD_READER = "deepset/roberta-base-squad2"
+# These are of the train split, and no reader is trained on them.
+VALIDATION_SERVICES = {"Buses_2", "Homes_1", "Hotels_1", "Music_1", "Services_3"}
 MAX_ANSWER_TOKENS = 12
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
 
@@ -55,16 +57,19 @@ def read_split(data: Path, split: str) -> tuple[list[dict[str, Any]], dict[str, 
 
 
 def sample_dialogues(data: Path, split: str, limit: int | None) -> list[Dialogue]:
-    """A seeded sample. Of dev, it has only dialogues whose services are all absent from train."""
-    records, schemas = read_split(data, split)
+    """A seeded sample of the dialogues whose services are all absent from the readers' training."""
+    records, schemas = read_split(data, "train")
+    unseen_services = VALIDATION_SERVICES
     if split == "dev":
-        seen_services = read_split(data, "train")[1]
-        records = [record for record in records if seen_services.keys().isdisjoint(record["services"])]
+        seen_services = set(schemas)
+        records, schemas = read_split(data, "dev")
+        unseen_services = set(schemas) - seen_services
+    records = [record for record in records if unseen_services.issuperset(record["services"])]
     random.Random(0).shuffle(records)
-    return [Dialogue(dialogue_turns(record), _descriptions(record, schemas)) for record in records[:limit]]
+    return [as_dialogue(record, schemas) for record in records[:limit]]
 
 
-def _descriptions(record: dict[str, Any], schemas: dict[str, Any]) -> dict[SlotName, str]:
+def as_dialogue(record: dict[str, Any], schemas: dict[str, Any]) -> Dialogue:
     """Only a slot that some intent takes can be in a state."""
     descriptions = {}
     for service in record["services"]:
@@ -74,7 +79,7 @@ def _descriptions(record: dict[str, Any], schemas: dict[str, Any]) -> dict[SlotN
             if slot["name"] in taken and "True" not in slot["possible_values"]:
                 description = re.sub(r"^the ", "", slot["description"][0].lower() + slot["description"][1:])
                 descriptions[service, slot["name"]] = description.rstrip(". ")
-    return descriptions
+    return Dialogue(dialogue_turns(record), descriptions)
 
 
 def always_none(dialogue: Dialogue) -> list[list[Value]]:
@@ -168,7 +173,7 @@ def scores(dialogues: Sequence[Dialogue], predictions: Sequence[list[list[Value]
 def main() -> None:
     flags = parser(__doc__, bf16=True)
     flags.add_argument("--readers", nargs="+", default=READERS, help="baselines, names or checkpoints")
-    flags.add_argument("--split", choices=["train", "dev"], default="dev", help="choose settings only on train")
+    flags.add_argument("--split", choices=["validation", "dev"], default="dev", help="settings come from the first")
     flags.add_argument("--dialogues", type=int, help="score a seeded sample of this many")
     args = flags.parse_args()
 

@@ -21,7 +21,7 @@ _READING_SETTINGS = (
 # One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
 _TUNING_SETTINGS = (
     "train_propositions", "true_weight", "constraint_loss_weight",
-    "context_tokens", "separate_layers", "skip_threshold", "change_threshold",
+    "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "slot_calibration",
 )  # fmt: skip
 
 
@@ -48,6 +48,8 @@ class BreakpointConfig(ReaderConfig):
         skip_threshold: For the entailment head, a pair is not read if its trained gate gives a change less than this
             probability. With 0, every pair is read.
         change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
+        slot_calibration: For the entailment head, a factor on the logits of a slot's candidate values, and then what
+            is added to those of true and of false.
         english_rules: For the entailment head, the rules of `english/`. A turn's "I" and "you" become names, and its
             closing question is read with the reply. A negated proposition is judged by its affirmative. A sentence
             about another identifier, the other party to a chat or what usually happens forms no belief.
@@ -118,6 +120,7 @@ class BreakpointConfig(ReaderConfig):
     separate_layers: int = 0
     skip_threshold: float = 0.0
     change_threshold: float = 0.1
+    slot_calibration: tuple[float, float, float] = (1.0, 0.0, 0.0)
     english_rules: bool = False
     head_size: int = 64
     lookahead: bool = False

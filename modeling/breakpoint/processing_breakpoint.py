@@ -201,7 +201,8 @@ class BreakpointProcessor(ReaderProcessor):
         """The story as the model is given it, without any lone foreign sentence."""
         known_languages = self.config.known_languages
         readable = readable_sentences(story["sentences"], known_languages)
-        check_story_language(story["sentences"], readable, story["propositions"], known_languages)
+        unread = [story["sentences"][index] for index in unread_indices(readable)]
+        check_story_language(readable, unread, story["propositions"], known_languages)
         check_proposition_languages(story["propositions"], known_languages)
         return {"sentences": readable, "propositions": story["propositions"]}
 

@@ -136,13 +136,13 @@ def unread_indices(readable: Sequence[str]) -> list[int]:
 
 
 def check_story_language(
-    sentences: Sequence[str], readable: Sequence[str], propositions: Sequence[str], known_languages: Sequence[str]
+    readable: Sequence[str], unread: Sequence[str], propositions: Sequence[str], known_languages: Sequence[str]
 ) -> None:
-    """Refuse a story that is foreign as a whole. `readable` is from `readable_sentences`."""
+    """Refuse a story that is foreign as a whole. `readable` is from `readable_sentences`, and lacks the `unread`."""
     if not known_languages:
         return
-    if readable.count(UNREAD) > max(1, len(sentences) / 2):
-        _check_language(sentences[readable.index(UNREAD)], "the story", known_languages)
+    if len(unread) > max(1, len(readable) / 2):
+        _check_language(unread[0], "the story", known_languages)
     latest = readable[-SENTENCES_PER_CHECK:]
     _check_language("\n".join(latest), "the story", known_languages)
     claims = [f"{proposition}." for proposition in propositions[:SENTENCES_PER_CHECK]]  # Or a short one is a label.

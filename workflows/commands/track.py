@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -20,16 +21,17 @@ from ..retrieval.words import without_surrogates
 from .parsing import parse_arguments
 
 if TYPE_CHECKING:
+    from edgewise.modeling import BreakpointProcessor
     from edgewise.modeling.breakpoint.tracking.tracker import BeliefTracker
 
 logger = logging.getLogger(__name__)
 
-Row = str | Mapping[str, Any]  # a text, or a chat message
 State = Mapping[str, Any]  # a belief, or a slot's value
 
 TASK = "belief-tracking"
 # These guard one call on a whole story. A log has no end.
 _LIFTED_LIMITS = ("max_sentences", "max_characters", "max_beliefs")
+_ROWS_PER_WINDOW = 3  # A turn is read with the question before it, and with names for its pronouns.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # Many programs colour their logs.
 
 
@@ -67,10 +69,13 @@ def main(argv: Sequence[str]) -> None:
         with precision(pipeline, arguments):
             tracker = pipeline.start(arguments.proposition or (), slots=arguments.slot or ())
             for number, line in _lines(stream, arguments.encoding, name):
-                for row in _rows_of(line, pipeline.model.config.language):
-                    before = _states(tracker)
-                    if _add(tracker, row, pipeline.model.config.known_languages, f"{name}, line {number}"):
-                        _print_changes(before, _states(tracker), row, number)
+                try:
+                    for row in _rows_of(line, pipeline.processor):
+                        _follow(tracker, row, number)
+                except ValueError as error:
+                    if not is_user_mistake(error):
+                        raise
+                    raise UsageError(f"{name}, line {number}: {error}") from None
 
 
 def _open(file: str) -> IO[bytes]:
@@ -91,61 +96,52 @@ def _lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[tuple[int, s
         encoding = encoding if shown == "utf-8" else shown
     try:
         for number, line in enumerate(io.TextIOWrapper(stream, encoding, "surrogateescape"), 1):
-            if "\0" in line or without_surrogates(line) != line:
+            decoded = without_surrogates(line).replace("\0", "")
+            if decoded != line:
                 cause = f"{name}, line {number}: this is not {encoding} text"
                 if number == 1:
                     raise UsageError(f"{cause}; name its encoding, as in --encoding cp1252 or --encoding utf-16")
-                logger.warning("%s, so it is passed over; --encoding names another", cause)
-            elif text := _COLOUR.sub("", line).removeprefix("\ufeff").strip():
+                logger.warning("%s, so it is read without the bytes that do not fit; --encoding names another", cause)
+            if text := _COLOUR.sub("", decoded).removeprefix("\ufeff").strip():
                 yield number, text
     except UnicodeError as error:
         raise UsageError(f"{name}: this is not {encoding} text: {error}") from None
 
 
-def _rows_of(line: str, language: str) -> Sequence[Row]:
-    """A line is one row, but for a paragraph, which has one for each sentence."""
+def _rows_of(line: str, processor: "BreakpointProcessor") -> Iterator[str]:
+    """A line is one row, but for a paragraph, which has one for each sentence. What is still too long is cut."""
+    from edgewise.modeling.breakpoint.texts import as_row
     from edgewise.modeling.text.sentences import MAX_MESSAGE_CHARACTERS, sentence_spans
 
+    rows = [line]
+    if len(line) > MAX_MESSAGE_CHARACTERS:
+        rows = [line[start:end] for start, end in sentence_spans(line, processor.config.language)]
     with suppress(ValueError, RecursionError):
         record = json.loads(line)
         if isinstance(record, dict) and {"role", "content"} <= record.keys():
-            return [record]
-    if len(line) <= MAX_MESSAGE_CHARACTERS:
-        return [line]
-    return [line[start:end] for start, end in sentence_spans(line, language)]
+            rows = [as_row(record, "message")]
+
+    room = processor.config.window_size // _ROWS_PER_WINDOW
+    for row, tokens in zip(rows, processor.head_inputs().text.subwords.split(rows), strict=True):
+        cuts = [0, *(start for start, _ in tokens.spans[room::room]), len(row)]
+        yield from filter(None, (row[start:end].strip() for start, end in pairwise(cuts)))
 
 
-def _add(tracker: "BeliefTracker", row: Row, known_languages: Sequence[str], place: str) -> bool:
-    """A line that the reader refuses costs only itself, since a log cannot be mended and sent again."""
-    from edgewise.modeling.breakpoint.texts import as_row
-    from edgewise.modeling.text.languages import unknown_language
-
-    try:
-        if language := unknown_language(as_row(row, "message"), known_languages):
-            raise UsageError(f"it is in {language}")
-        tracker.add(row)
-    except ValueError as error:
-        if not is_user_mistake(error):
-            raise
-        logger.warning("%s is passed over: %s", place, error)
-        return False
-    return True
-
-
-def _print_changes(before: Sequence[State], after: Sequence[State], row: Row, number: int) -> None:
-    from edgewise.modeling.breakpoint.texts import as_row
-
+def _follow(tracker: "BeliefTracker", row: str, number: int) -> None:
+    """A foreign row may have changed anything, so all is printed there, with the lower scores that it has."""
     from ..report.views.breakpoint import change_as_text
 
-    changes = [new for old, new in zip(before, after, strict=True) if new["since"] != old["since"]]
-    text = as_row(row, "message")
+    before, num_unread = [*tracker.beliefs, *tracker.values], len(tracker.unread)
+    after = [*tracker.add(row), *tracker.values]
+    is_unread = len(tracker.unread) > num_unread
+    changes: list[State] = [
+        new for old, new in zip(before, after, strict=True) if is_unread or new["since"] != old["since"]
+    ]
     if changes and sys.stdout.isatty():
-        print_for_terminal([f"{number}: {text}", *map(change_as_text, changes)])
+        print_for_terminal([f"{number}: {row}{' (not read)' * is_unread}", *map(change_as_text, changes)])
         return
     for change in changes:
-        fields = {key: value for key, value in change.items() if key != "since"}
-        print_text(as_json({"line": number, "text": text, **fields}, sys.stdout.encoding))
-
-
-def _states(tracker: "BeliefTracker") -> list[State]:
-    return [*tracker.beliefs, *tracker.values]
+        fields = {key: value for key, value in change.items() if key != "since"} | (
+            {"unread": True} if is_unread else {}
+        )
+        print_text(as_json({"line": number, "text": row, **fields}, sys.stdout.encoding))

@@ -15,7 +15,7 @@ _NAME = r"[^\W\d][\w.'’-]{0,30}"
 _TIME = r"\[[^\]]{1,40}\] | \(?\d[\d:./+TZ-]*\)? (?:\s\d[\d:.+]*)? (?i:\s?(?:[ap]m|utc))?"
 _TURN = re.compile(
     rf"""
-    \s* (?P<time> (?:{_TIME}) \s+ (?:-\s)? )?
+    \s* (?:[-*•]\s+)? (?P<time> (?:{_TIME}) \s+ (?:-\s)? )?
     (?: <[@+ ]?(?P<nick>[^\s<>]{{1,30}})>
       | [*@]{{0,2}} (?P<name>{_NAME} (?:\ (?:{_NAME}|\d{{1,3}})){{0,2}}) (?P<note>\ [(\[][^)\]]{{1,30}}[)\]])?
         \*{{0,2}} : \*{{0,2}} )
@@ -37,10 +37,12 @@ _NEXT_VERB = re.compile(rf"(?P<gap> (?:(?:{_ADVERB}) )?)(?P<verb>[a-z]+(?:['’]
 _OPENING_AUXILIARY = re.compile(r"\b(?:am|are|were|have|do)(?:n['’]t)?(?= $)", re.IGNORECASE)  # as in "Are you"
 _LAST_WORD = re.compile(r"(\w+) $")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)\s+")
-# A request says what its speaker wants, and "Why is it locked?" takes its facts for granted. Neither waits for a reply.
+# A request says what its speaker wants, as "Is there anything at noon?" does, and "Why is it locked?" takes its facts
+# for granted. Neither waits for a reply.
 _REQUEST_OR_OPEN_QUESTION = re.compile(
     r"\b(?:(?:can|could|will|would) you(?! like| want| prefer)|please|(?:can|could|may) i(?! help| assist))\b"
-    r"|^(?:\w+, )?(?:who|where|when|why|which|(?:what|how)(?! about))\b",
+    r"|^(?:\w+, )?(?:who|where|when|why|which|(?:what|how)(?! about))\b"
+    r"|^(?:\w+, )?(?:(?:is|are) there |do you have )?any(?:thing)?\b",
     re.IGNORECASE,
 )
 _PROPOSAL = re.compile(r"\b(?:how|what) about (?P<offer>[^?]+)\?$", re.IGNORECASE)

@@ -29,6 +29,7 @@ from ..texts import as_propositions, as_row, as_slots
 from ..types import Belief, SlotValue
 from .files import ModelDescription, TrackerState, describe_model, read_state, write_state
 from .stream import BeliefStream
+from .transcript import Transcript
 
 logger = logging.getLogger(__name__)
 
@@ -53,8 +54,8 @@ class BeliefTracker:
         self._model = model
         self._inputs = inputs
         self._evidence = evidence
-        self._sentences: list[str] = []
-        self._readable: list[str] = []  # The sentences as the model is given them.
+        self._readable = Transcript()  # The sentences as the model is given them.
+        self._unread: dict[int, str] = {}  # By index, the foreign ones, which it is not given.
         self._propositions: list[str] = []
         self._slot_reader: Any = None  # Its code is loaded with the first slot.
         self._num_characters = 0
@@ -66,12 +67,12 @@ class BeliefTracker:
     @property
     def sentences(self) -> list[str]:
         """The story so far. A belief's `since` is an index into it."""
-        return list(self._sentences)
+        return [self._unread.get(index, text) for index, text in enumerate(self._readable)]
 
     @property
     def unread(self) -> list[int]:
         """The indices of the sentences that were passed over, since the reader does not know their language."""
-        return unread_indices(self._readable)
+        return list(self._unread)
 
     @property
     def propositions(self) -> list[str]:
@@ -110,9 +111,8 @@ class BeliefTracker:
         self._check_limits(new_sentences=sentences)
         known_languages = self._model.config.known_languages
         readable = readable_sentences(sentences, known_languages)
-        check_story_language(
-            self._sentences + sentences, self._readable + readable, self._propositions, known_languages
-        )
+        unread = [*self._unread.values(), *(sentences[index] for index in unread_indices(readable))]
+        check_story_language(self._readable.extended(readable), unread, self._propositions, known_languages)
         self._read(sentences, readable)
         return self.beliefs
 
@@ -126,11 +126,8 @@ class BeliefTracker:
             For each sentence so far, the beliefs about the new propositions.
         """
         propositions = as_propositions(propositions)
-        if not propositions:
-            return [[] for _ in self._sentences]
-        self._check_limits(new_propositions=propositions)
-        check_proposition_languages(propositions, self._model.config.known_languages)
-        return self._follow(propositions)
+        self._check_statements(propositions)
+        return self._follow(propositions) if propositions else [[] for _ in self._readable]
 
     def add_slots(self, slots: Sequence[str]) -> list[list[SlotValue]]:
         """Follow more slots, as if they had been there from the start. The story so far is read again for them.
@@ -142,10 +139,9 @@ class BeliefTracker:
             For each sentence so far, the values of the new slots.
         """
         slots = as_slots(slots)
+        self._check_statements(slots)
         if not slots:
-            return [[] for _ in self._sentences]
-        self._check_limits(new_propositions=slots)
-        check_proposition_languages(slots, self._model.config.known_languages)
+            return [[] for _ in self._readable]
         with self._inference():
             reader, history = self._start_slots(slots).read_story(self._readable)
         self._slot_reader = reader if self._slot_reader is None else self._slot_reader.joined(reader)
@@ -164,7 +160,7 @@ class BeliefTracker:
                 tensors[STREAM_PREFIX + name] = tensor
         slots, slot_tensors = ([], {}) if self._slot_reader is None else self._slot_reader.saved()
         tensors |= {SLOTS_PREFIX + name: tensor for name, tensor in slot_tensors.items()}
-        state = TrackerState(self._sentences, self._propositions, self._evidence, tensors, self.unread, slots)
+        state = TrackerState(self.sentences, self._propositions, self._evidence, tensors, self.unread, slots)
         write_state(path, state, self._model_description)
 
     @classmethod
@@ -180,7 +176,7 @@ class BeliefTracker:
         return tracker
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {len(self._sentences)} sentences, {len(self._propositions)} propositions>"
+        return f"<{type(self).__name__}: {len(self._readable)} sentences, {len(self._propositions)} propositions>"
 
     def __reduce__(self) -> NoReturn:
         """A shallow copy would share the story's state, and a deep one or a pickle would take the model along."""
@@ -200,9 +196,9 @@ class BeliefTracker:
 
     def _follow(self, propositions: list[str]) -> list[list[Belief]]:
         with self._inference():
-            first_new = len(self._propositions)
-            probabilities = self._stream.add_propositions(self._readable, self._propositions + propositions, first_new)
-        history = belief_rows(with_doubt(probabilities, self._readable))
+            story, first_new = list(self._readable), len(self._propositions)
+            probabilities = self._stream.add_propositions(story, self._propositions + propositions, first_new)
+        history = belief_rows(with_doubt(probabilities, story))
         latest_row = history[-1] if history else BeliefRow.before_the_story(len(propositions))
         self._row = self._row.joined(latest_row)
         self._propositions += propositions
@@ -213,12 +209,12 @@ class BeliefTracker:
         slot_reader = self._slot_reader
         with self._inference():
             if slot_reader is not None:  # This changes nothing yet, so it goes first.
-                slot_reader, _ = slot_reader.read_story([*self._readable, *readable], first=len(self._readable))
+                slot_reader, _ = slot_reader.read_story(readable, self._readable)
             probabilities = with_doubt(self._read_all_or_none(readable).cpu(), readable)
         self._slot_reader = slot_reader
-        self._row = belief_rows(probabilities, self._row, len(self._sentences))[-1]
-        self._sentences += sentences
-        self._readable += readable
+        self._row = belief_rows(probabilities, self._row, len(self._readable))[-1]
+        self._unread |= {len(self._readable) + index: sentences[index] for index in unread_indices(readable)}
+        self._readable = self._readable.extended(readable)
         self._num_characters += sum(map(len, sentences))
 
     def _read_again(self, state: TrackerState) -> None:
@@ -231,14 +227,14 @@ class BeliefTracker:
 
     def _load(self, state: TrackerState) -> None:
         """Go on from the tensors that this very model saved."""
-        unread = set(state.unread)
-        self._readable = [UNREAD if index in unread else text for index, text in enumerate(state.sentences)]
+        self._unread = {index: state.sentences[index] for index in state.unread}
+        story = [UNREAD if index in self._unread else text for index, text in enumerate(state.sentences)]
+        self._readable = Transcript().extended(story)
         with self._inference():
-            self._stream.load_state_dict(self._tensors_under(STREAM_PREFIX, state), self._readable, state.propositions)
+            self._stream.load_state_dict(self._tensors_under(STREAM_PREFIX, state), story, state.propositions)
             if state.slots:
                 tensors = self._tensors_under(SLOTS_PREFIX, state)
                 self._slot_reader = self._start_slots([]).restored(state.slots, tensors, self._readable)
-        self._sentences = state.sentences
         self._propositions = state.propositions
         self._num_characters = sum(map(len, state.sentences + state.propositions + self.slots))
         self._row = BeliefRow(state.tensors["probabilities"], state.tensors["since"])
@@ -253,11 +249,11 @@ class BeliefTracker:
         if len(sentences) > 1:
             tensors = {name: tensor.clone() for name, tensor in stream.state_dict().items()}
             stream = self._new_stream()
-            stream.load_state_dict(tensors, self._readable, self._propositions)
-        story = list(self._readable)
+            stream.load_state_dict(tensors, list(self._readable), self._propositions)
+        story = self._readable
         rows = []
         for sentence in sentences:
-            story.append(sentence)
+            story = story.extended([sentence])
             rows.append(stream.read(story, self._propositions))
         self._stream = stream
         return torch.stack(rows)
@@ -271,9 +267,13 @@ class BeliefTracker:
         stream_class: type[BeliefStream] = load_part(self._model.head.stream)
         return stream_class(self._model, self._inputs)
 
+    def _check_statements(self, statements: Sequence[str]) -> None:
+        self._check_limits(new_propositions=statements)
+        check_proposition_languages(statements, self._model.config.known_languages)
+
     def _check_limits(self, new_sentences: Sequence[str] = (), new_propositions: Sequence[str] = ()) -> None:
         config = self._model.config
-        num_sentences = len(self._sentences) + len(new_sentences)
+        num_sentences = len(self._readable) + len(new_sentences)
         num_propositions = len(self._propositions) + len(self.slots) + len(new_propositions)
         num_characters = self._num_characters + sum(map(len, [*new_sentences, *new_propositions]))
         config.check_limit("max_propositions", num_propositions, "propositions")

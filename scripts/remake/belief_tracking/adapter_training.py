@@ -1,23 +1,24 @@
 """Teach the backbone's adapters what one sentence does to a belief."""
 
 import logging
-import random
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from entailment_parts import entailment_parts
+from pairs import Pairs
 from torch import Tensor, nn
 
 from edgewise.modeling import BreakpointForPropositionCls
-from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS
-from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory
+from edgewise.modeling.breakpoint.configuration_breakpoint import LABELS, TRUE
 from edgewise.modeling.breakpoint.heads.entailment.encoder import EntailmentEncoder
 from edgewise.modeling.breakpoint.heads.entailment.model import KEEP
 
 WARMUP_STEPS = 10
-STEPS_PER_LOG = 20
+STEPS_PER_SAVE = 50
 TEACHER_WEIGHT = 0.5
+OFFER_PROBABILITY = 0.2  # Too little for a belief, and enough for the slot reader to keep the value in mind.
 
 logger = logging.getLogger(__name__)
 
@@ -40,60 +41,70 @@ class PairLogits(NamedTuple):
 
 def train_adapters(
     model: BreakpointForPropositionCls,
-    stories: Sequence[LabelledStory],
+    stories: Sequence[Pairs],
     schedule: Schedule,
-    rng: random.Random,
+    progress_file: Path,
     teacher: Sequence[PairLogits] | None = None,
 ) -> list[PairLogits]:
     """Train on single pairs, so that a step reads only the few pairs that teach the most.
 
+    Args:
+        model: With its gate trained.
+        stories: One for each step.
+        schedule: The steps' size.
+        progress_file: A run that was stopped goes on from it.
+        teacher: Another reader's logits at each step.
+
     Returns:
-        The model's logits on each story, as it gave them in training. A story that was not drawn has none.
+        The model's logits at each step.
     """
-    parameters = [parameter for parameter in model.encoder.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, schedule.learning_rate, betas=(0.9, 0.98), fused=True)
-    order = rng.sample(range(len(stories)), schedule.num_steps)
-    decay = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / WARMUP_STEPS, 1 - step / len(order))
-    )
+    parameters = {name: weight for name, weight in model.encoder.named_parameters() if weight.requires_grad}
+    optimizer = torch.optim.AdamW(parameters.values(), schedule.learning_rate, betas=(0.9, 0.98), fused=True)
+    history: list[PairLogits] = []
+    if progress_file.exists():
+        weights, optimizer_state, saved_history = torch.load(progress_file)
+        model.encoder.load_state_dict(weights, strict=False)
+        optimizer.load_state_dict(optimizer_state)
+        history = [PairLogits(*each) for each in saved_history]
 
     _, encoder = entailment_parts(model)
-    story_logits = []
-    for story in stories:
-        no_pairs = torch.zeros_like(story.is_change)
-        story_logits.append(PairLogits(torch.zeros(*no_pairs.shape, len(LABELS)), no_pairs))
     recent_losses = []
-    for step, index in enumerate(order, start=1):
-        story = stories[index]
+    for step in range(len(history), len(stories)):
+        torch.manual_seed(step)
+        story = stories[step]
         is_read = _sample_pairs(model, story, schedule)
         logits = _read_pairs(encoder, story, is_read)
         loss = _label_loss(logits, story, is_read)
         recent_losses.append(loss.item())
         if teacher is not None:
-            loss = loss + TEACHER_WEIGHT * _teacher_loss(logits, teacher[index], is_read)
+            loss = loss + TEACHER_WEIGHT * _teacher_loss(logits, teacher[step], is_read)
         loss.backward()
-        nn.utils.clip_grad_norm_(parameters, 1.0)
+        nn.utils.clip_grad_norm_(parameters.values(), 1.0)
+        rate = min((step + 1) / WARMUP_STEPS, 1 - step / len(stories))
+        optimizer.param_groups[0]["lr"] = schedule.learning_rate * rate
         optimizer.step()
         optimizer.zero_grad()
-        decay.step()
 
-        story_logits[index].logits[is_read] = logits.detach()
-        story_logits[index].is_read.copy_(is_read)
-        if step % STEPS_PER_LOG == 0:
-            logger.info("step %d of %d: loss %.3f", step, len(order), sum(recent_losses) / len(recent_losses))
+        history.append(PairLogits(torch.zeros(*is_read.shape, len(LABELS)), is_read))
+        history[-1].logits[is_read] = logits.detach().float()
+        if len(history) % STEPS_PER_SAVE == 0:
+            logger.info("step %d of %d: loss %.3f", len(history), len(stories), sum(recent_losses) / len(recent_losses))
             recent_losses.clear()
-    return story_logits
+            partial = progress_file.with_suffix(".partial")
+            torch.save((parameters, optimizer.state_dict(), list(map(tuple, history))), partial)
+            partial.replace(progress_file)
+    return history
 
 
 @torch.no_grad()
-def _sample_pairs(model: BreakpointForPropositionCls, story: LabelledStory, schedule: Schedule) -> Tensor:
+def _sample_pairs(model: BreakpointForPropositionCls, story: Pairs, schedule: Schedule) -> Tensor:
     """[T, P]. Pairs that keep a belief are drawn more often where they look like a change."""
     head, encoder = entailment_parts(model)
     relevance = head.relevance_logits(encoder, story.sentences, story.propositions).sigmoid()
     is_drawn = torch.zeros(relevance.numel(), dtype=torch.bool)
     for weights, count in (
         (story.is_change.float(), schedule.num_changes),
-        (story.is_kept * relevance.sqrt(), schedule.num_kept),
+        (story.kept_weights * relevance.sqrt(), schedule.num_kept),
     ):
         count = min(count, int(weights.count_nonzero()))
         if count:
@@ -101,23 +112,27 @@ def _sample_pairs(model: BreakpointForPropositionCls, story: LabelledStory, sche
     return is_drawn.view_as(relevance)
 
 
-def _read_pairs(encoder: EntailmentEncoder, story: LabelledStory, is_read: Tensor) -> Tensor:
-    """The logits [pairs, 3], in the order of the sentences."""
+def _read_pairs(encoder: EntailmentEncoder, story: Pairs, is_read: Tensor) -> Tensor:
+    """The logits [pairs, 3], in the order of the sentences. What comes after the last pair is not encoded."""
+    rows, columns = is_read.nonzero().T.tolist()
+    asked = sorted(set(columns))
     uses_bfloat16 = encoder.stack.layer[0].output.dense.weight.dtype == torch.bfloat16
     with torch.autocast("cpu", torch.bfloat16, enabled=uses_bfloat16):
-        states = encoder.encode_propositions(story.propositions)
-        asked_states = []
-        for row in is_read:
-            asked_states.append([states[column] for column in row.nonzero()[:, 0].tolist()])
-        logits: Tensor = encoder(story.sentences, asked_states, encoder.empty_memory()).logits
+        states = encoder.encode_propositions([story.propositions[column] for column in asked])
+        asked_states: list[list[Tensor]] = [[] for _ in range(rows[-1] + 1)]
+        for row, column in zip(rows, columns, strict=True):
+            asked_states[row].append(states[asked.index(column)])
+        logits: Tensor = encoder(story.sentences[: len(asked_states)], asked_states, encoder.empty_memory()).logits
     return logits
 
 
-def _label_loss(logits: Tensor, story: LabelledStory, is_read: Tensor) -> Tensor:
+def _label_loss(logits: Tensor, story: Pairs, is_read: Tensor) -> Tensor:
     """Where a belief stays, it is as right to say it again as to keep it."""
     is_right = nn.functional.one_hot(story.labels[is_read], len(LABELS)).bool()
-    is_right[:, KEEP] = story.is_kept[is_read]
-    return (logits.logsumexp(-1) - logits.masked_fill(~is_right, -torch.inf).logsumexp(-1)).mean()
+    is_right[:, KEEP] = ~story.is_change[is_read]
+    log_probabilities = logits.float().log_softmax(-1)
+    right = log_probabilities.masked_fill(~is_right, -torch.inf).logsumexp(-1)
+    return -torch.lerp(right, log_probabilities[:, TRUE], OFFER_PROBABILITY * story.is_offer[is_read]).mean()
 
 
 def _teacher_loss(logits: Tensor, teacher: PairLogits, is_read: Tensor) -> Tensor:

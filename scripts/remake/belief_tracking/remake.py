@@ -1,9 +1,9 @@
 """Remake the weights of the ready-made belief readers.
 
-    python scripts/remake/belief_tracking/remake.py out/remake
+    PYTHONPATH=. python scripts/remake/belief_tracking/remake.py --data DATA --work_dir out/remake
 
-It takes a little over an hour of one core with bfloat16. Each stage is kept in the given folder, so a run that
-was stopped goes on from there. The readers are written to modeling/ready_made.
+DATA is a folder that holds `sgd/train.tar.gz`. It takes about two hours of one core with bfloat16. Each stage is kept
+in the work folder, so a run that was stopped goes on from there. The readers are written to modeling/ready_made.
 """
 
 import argparse
@@ -14,14 +14,18 @@ from typing import NamedTuple
 
 import torch
 from adapter_training import PairLogits, Schedule, train_adapters
+from calibration import PairTable, SlotTable, fit_slot_calibration, fit_update, read_pairs, read_slot_pairs
+from dialogues import read_dialogues
 from entailment_parts import entailment_parts
-from labelled_stories import read_stories, with_foreign_propositions
+from pairs import Pairs, belief_pairs, labelled_story
 from peft import LoraConfig, LoraModel
 from relevance_training import train_gate
-from update_training import PairTable, fit_update, read_pairs
+from slot_pairs import slot_pairs
+from written_stories import read_stories
 
-from edgewise.modeling import BreakpointForPropositionCls
-from edgewise.modeling.breakpoint.heads.entailment.calibration import threshold_for_recall
+from edgewise.modeling import BreakpointForPropositionCls, BreakpointProcessor
+from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory, threshold_for_recall
+from edgewise.modeling.breakpoint.heads.entailment.inputs import EntailmentInputs
 from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
 
@@ -29,6 +33,8 @@ BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER_RANK = 8
 ADAPTED_LAYERS = ["query_proj", "key_proj", "value_proj", "dense"]
 SEED = 0
+NUM_DIALOGUES = {"train": 520, "validation": 20}
+NUM_TIDY_STORIES = 400  # of those without slots
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -50,8 +56,8 @@ class Reader(NamedTuple):
     gate_recall: float
 
 
-ACCURATE = Reader("belief-tracking", 0, 4, Schedule(480, 4e-4, num_changes=8, num_kept=8), gate_recall=0.99)
-FAST = Reader("belief-tracking-fast", 7, 7, Schedule(320, 8e-4, num_changes=16, num_kept=16), gate_recall=0.95)
+ACCURATE = Reader("belief-tracking", 0, 4, Schedule(1650, 4e-4, num_changes=7, num_kept=10), gate_recall=0.99)
+FAST = Reader("belief-tracking-fast", 7, 7, Schedule(500, 8e-4, num_changes=14, num_kept=20), gate_recall=0.95)
 
 
 def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraModel]:
@@ -74,26 +80,47 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
     return model, adapters
 
 
-def train(reader: Reader, folder: Path) -> None:
+def read_split(
+    model: BreakpointForPropositionCls, data: Path, split: str, rng: random.Random
+) -> tuple[list[LabelledStory], list[LabelledStory], list[Pairs]]:
+    """The beliefs of the tidy stories, those of the stories that imitate people's texts, and all slots."""
+    inputs = BreakpointProcessor.from_config(model.config).head_inputs()
+    assert isinstance(inputs, EntailmentInputs)
+    written = read_stories(split)
+    tidy = [labelled_story(inputs, *story[:3]) for story in written if not story.slots]
+    untidy = [labelled_story(inputs, *story[:3]) for story in written if story.slots]
+    with_slots = [(story.sentences, story.slots) for story in written if story.slots]
+    with_slots += read_dialogues(data, split, NUM_DIALOGUES[split], rng)
+    slots = [slot_pairs(inputs, sentences, gold) for sentences, gold in with_slots]
+    return tidy, untidy, [story for story in slots if story.is_labelled.any()]
+
+
+def train(reader: Reader, data: Path, folder: Path) -> None:
     """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its logits."""
     model = untrained_model(reader)[0]
+    head, encoder = entailment_parts(model)
     if HAS_BFLOAT16:
-        _, encoder = entailment_parts(model)
         for name, module in encoder.stack.layer.named_modules():
             if isinstance(module, torch.nn.Linear) and "lora_" not in name:
                 module.bfloat16()
-    stories = read_stories("train", model.config)
     rng = random.Random(SEED)
-    stories = with_foreign_propositions(stories, rng)
+    tidy, untidy, slots = read_split(model, data, "train", rng)
+    stories = belief_pairs(rng.sample(tidy, NUM_TIDY_STORIES) + untidy + untidy, rng) + slots
+    steps = rng.sample(stories, ACCURATE.schedule.num_steps)[-reader.schedule.num_steps :]
+
     teacher = None
     if reader is ACCURATE:
-        train_gate(model, stories, rng)
+        gate_file = folder / "gate.pt"
+        if not gate_file.exists():
+            train_gate(model, belief_pairs(tidy + untidy, rng) + slots, rng)
+            torch.save(head.relevance.state_dict(), gate_file)
+        head.relevance.load_state_dict(torch.load(gate_file))
     else:
         accurate = torch.load(folder / f"{ACCURATE.name}.pt")
         model.load_state_dict(accurate["weights"], strict=False)
-        teacher = [PairLogits(*logits) for logits in accurate["logits"]]
+        teacher = [PairLogits(*logits) for logits in accurate["logits"][-len(steps) :]]
 
-    logits = train_adapters(model, stories, reader.schedule, rng, teacher)
+    logits = train_adapters(model, steps, reader.schedule, folder / f"{reader.name}-progress.pt", teacher)
     weights = {}
     for name, parameter in model.named_parameters():
         if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
@@ -101,11 +128,12 @@ def train(reader: Reader, folder: Path) -> None:
     torch.save({"weights": weights, "logits": [tuple(each) for each in logits]}, folder / f"{reader.name}.pt")
 
 
-def calibrate_and_save(reader: Reader, folder: Path) -> None:
+def calibrate_and_save(reader: Reader, data: Path, folder: Path) -> None:
     model, adapters = untrained_model(reader)
     model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
     adapters.merge_and_unload()
-    stories = read_stories("validation", model.config)
+    tidy, untidy, slots = read_split(model, data, "validation", random.Random(SEED))
+    stories = tidy + untidy
     head, encoder = entailment_parts(model)
     relevance = [head.relevance_logits(encoder, story.sentences, story.propositions) for story in stories]
     threshold = threshold_for_recall(relevance, stories, reader.gate_recall)
@@ -115,8 +143,10 @@ def calibrate_and_save(reader: Reader, folder: Path) -> None:
     table_file = folder / f"{reader.name}-validation.pt"
     if not table_file.exists():
         with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-            torch.save(tuple(read_pairs(model, stories)), table_file)
-    fit_update(head.update, PairTable(*torch.load(table_file)))
+            torch.save((tuple(read_pairs(model, stories)), tuple(read_slot_pairs(model, slots))), table_file)
+    belief_table, slot_table = torch.load(table_file)
+    fit_update(head.update, PairTable(*belief_table))
+    model.config.slot_calibration = fit_slot_calibration(SlotTable(*slot_table))
     size = save_thin_checkpoint(model, READY_MADE_FOLDER / reader.name)
     logging.info("%s: %.1f MB", reader.name, size / 1e6)
 
@@ -124,17 +154,18 @@ def calibrate_and_save(reader: Reader, folder: Path) -> None:
 def main() -> None:
     readers = {reader.name: reader for reader in (ACCURATE, FAST)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, help="where to keep the stages")
+    parser.add_argument("--data", type=Path, required=True, help="the folder of the public data sets")
+    parser.add_argument("--work_dir", type=Path, required=True, help="where to keep the stages")
     parser.add_argument("--readers", nargs="+", choices=readers, default=list(readers))
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     torch.set_flush_denormal(True)  # Small attention weights would slow every product that meets them.
 
-    arguments.folder.mkdir(parents=True, exist_ok=True)
+    arguments.work_dir.mkdir(parents=True, exist_ok=True)
     for name in arguments.readers:
-        if not (arguments.folder / f"{name}.pt").exists():
-            train(readers[name], arguments.folder)
-        calibrate_and_save(readers[name], arguments.folder)
+        if not (arguments.work_dir / f"{name}.pt").exists():
+            train(readers[name], arguments.data, arguments.work_dir)
+        calibrate_and_save(readers[name], arguments.data, arguments.work_dir)
 
 
 if __name__ == "__main__":

@@ -32,18 +32,16 @@ def track(entailment_checkpoint):
 
 @pytest.fixture
 def scripted(track, monkeypatch):
-    """The values after each sentence, where the head's verdicts are given as {(sentence, proposition): label}."""
+    """The values after each sentence, given the probability that a sentence makes a proposition true, or False."""
 
-    def follow(story, slot, verdicts):
-        def read_from(_stream, state, _story, first, propositions):
-            beliefs = state.beliefs.clone()
-            for column, proposition in enumerate(propositions):
-                if (first, proposition) in verdicts:
-                    beliefs[column] = torch.eye(3)[2 * verdicts[first, proposition]]
-            return beliefs[None], state._replace(beliefs=beliefs)
+    def follow(story, slot, verdicts, keys=("value", "since")):
+        def scripted_verdicts(_stream, state, story, propositions):
+            given = [verdicts.get((len(story) - 1, proposition), 0.0) for proposition in propositions]
+            rows = [[1.0, 0, 0] if each is False else [0, 1 - each, each] for each in given]
+            return torch.tensor(rows).view(-1, 3).clamp(min=1e-9).log(), state
 
-        monkeypatch.setattr(EntailmentStream, "read_from", read_from)
-        return [(value["value"], value["since"]) for [value] in track({"story": story, "slots": [slot]})["slots"]]
+        monkeypatch.setattr(EntailmentStream, "verdicts", scripted_verdicts)
+        return [tuple(value[key] for key in keys) for [value] in track({"story": story, "slots": [slot]})["slots"]]
 
     return follow
 
@@ -55,10 +53,14 @@ def scripted(track, monkeypatch):
         ("The time is ___", "At half past 4 in the morning, not 17:30.", ["half past 4 in the morning", "17:30"]),
         ("The number of guests is ___", "Twenty-two came, and paid $1,200.50.", ["Twenty-two", "$1,200.50"]),
         ("The city is ___", "Then Dr. Ólafur flew to Porto, Portugal on Friday.", ["Dr. Ólafur", "Porto, Portugal"]),
-        ("The address is ___", "Go to 12 Rue de la Paix.", ["12 Rue de la Paix"]),
+        ("The address is ___", "Go to 12 Rue de la Paix.", ["12 Rue de la Paix", "12"]),
         ("The title is ___", 'Play "far from here".', ["far from here", "far"]),
         ("The account type is ___", "Use my savings account.", ["savings"]),
         ("The job runs on ___", "The job moved to host-04.", ["host-04"]),
+        ("The dose is ___", "It rose to 750 mg.", ["750", "750 mg", "mg"]),
+        ("The tracking number is ___", "Sent as ZX4410 on Apr 2.", ["ZX4410"]),
+        ("The status of the job is ___", "state=RUNNING", ["RUNNING", "state"]),
+        ("The place is ___", "He lay in Dvorak's barn.", ["Dvorak", "Dvorak's barn", "barn"]),
         ("The ticket is ___", "The ticket is closed.", ["closed"]),
         ("The key is in ___", "Thanks, that sounds good!", []),
     ],
@@ -80,8 +82,16 @@ def test_a_value_is_set_kept_changed_and_withdrawn(scripted):
 
 def test_a_value_that_was_offered_can_be_accepted_later(scripted):
     story = ["Clerk: There is Hotel Rex.", "Guest: Why?", "Clerk: It is so.", "Guest: Fine."]
-    values = scripted(story, "The name is ___", {(3, "The name is Hotel Rex"): True})
+    values = scripted(story, "The name is ___", {(0, "The name is Hotel Rex"): 0.2, (3, "The name is Hotel Rex"): True})
     assert values == [(None, None)] * 3 + [("Hotel Rex", 3)]
+
+
+def test_a_new_value_replaces_a_surer_one_and_rivals_share_the_score(scripted):
+    story = ["It is in a shed.", "It is in the van or the barn.", "There is a box.", "It rained."]
+    values = {(0, "a shed"): 0.99, (1, "the van"): 0.8, (1, "the barn"): 0.75, (2, "a box"): 0.2}
+    verdicts = {(index, f"The key is in {value}"): probability for (index, value), probability in values.items()}
+    expected = [("a shed", pytest.approx(0.99)), *[("the van", pytest.approx(4 / (1 + 4 + 3)))] * 3]
+    assert scripted(story, SLOTS[0], verdicts, keys=("value", "score")) == expected
 
 
 def test_a_value_is_judged_with_its_speakers_name_and_given_in_their_own_words(scripted):
@@ -122,7 +132,7 @@ def test_another_model_reads_the_slots_again(track, tmp_path):
     tracker = track.start(["Ana has the key"], slots=SLOTS)
     tracker.add("\n".join(STORY))
     tracker.save(tmp_path / "tracker")
-    torch.nn.init.normal_(track.model.head.update.calibration.weight, std=0.1)
+    track.model.config.slot_calibration = (0.5, 1.0, 0.0)
     expected = track({"story": tracker.sentences, "slots": SLOTS})["slots"][-1]
     assert expected != tracker.values
     tiny.assert_same(track.restore(tmp_path / "tracker").values, expected)

@@ -56,13 +56,23 @@ def test_line_ends_encodings_colours_and_messages_change_nothing(track):
     assert track("\n".join([f"\x1b[1;31m{LINES[0]}\x1b[0m", message, *LINES[2:]])).out == expected
 
 
-def test_a_bad_line_costs_only_itself_and_a_log_has_no_limit(track):
-    limit = ["--config_overrides", "max_sentences=2"]
-    bad_lines = [b"caf\xe9", b"key " * 600, b'{"role": "user", "content": {}}']
-    output = track(b"\n".join([LINES[3].encode(), *bad_lines, *(line.encode() for line in LINES)]), *limit)
-    warnings = [line for line in output.err.splitlines() if "log.txt" in line]
-    assert [line.partition("log.txt, ")[2][:6] for line in warnings] == ["line 2", "line 3", "line 4"]
-    assert changes_in(output)[0]["line"] == 1
+def test_damaged_and_overlong_lines_are_read_too_and_a_log_has_no_limit(track, monkeypatch):
+    rows = []
+    monkeypatch.setattr(command, "_follow", lambda tracker, row, _: (tracker.add(row), rows.append(row)))
+    lines = [b"Ana left.", b"The caf\xe9 is\0 shut.", b'{"role": "user", "content": {}}', b"key " * 600 + b"is lost"]
+    output = track(b"\n".join(lines), "--config_overrides", "max_sentences=2")
+    assert "log.txt, line 2: this is not utf-8 text" in output.err
+    assert rows[1].startswith("The caf") and rows[1].endswith(" is shut.")
+    assert rows[2] == lines[2].decode()
+    assert " ".join(rows[3:]) == lines[3].decode()
+
+
+def test_at_a_foreign_line_everything_is_printed_in_doubt_and_a_foreign_log_is_refused(track):
+    flags = ["--config_overrides", 'known_languages=["en"]']
+    foreign = "Der Schlüssel liegt jetzt nicht mehr in der Scheune, sondern auf dem Küchentisch."
+    doubted = [each for each in changes_in(track("\n".join([*LINES, foreign]), *flags)) if each["line"] == 5]
+    assert len(doubted) == 3 and all(each["unread"] and each["score"] <= 0.5 for each in doubted)
+    assert "log.txt, line 2: the story" in track("\n".join([foreign] * 3), *flags, status=2).err
 
 
 def test_a_change_is_printed_before_the_next_line_arrives(run, model, monkeypatch):

@@ -33,6 +33,7 @@ HIDDEN_SIZE = 24
 KEEP = UNKNOWN
 # No belief is certain, and a logarithm needs that.
 MIN_PROBABILITY = 0.02
+RULED_OUT = -100.0  # A logit. It is finite, so that it can be scaled.
 
 # These bound the memory of one pass, whatever the length of the story and the number of propositions.
 PASS_TOKENS = 1024
@@ -230,6 +231,14 @@ class StoryOutput(NamedTuple):
     state: StoryState
 
 
+def verdict_logits(output: StoryOutput, bearings: Array) -> Tensor:
+    """[T, P, 3]: what each sentence itself says. It leaves a pair that it skipped, and obeys its `bearings` [T, P]."""
+    labels = torch.arange(len(LABELS), device=output.is_read.device)
+    only_ends = to_device(bearings == ONLY_TO_END_IT, labels.device)
+    is_ruled_out = (~output.is_read[..., None] & (labels != KEEP)) | (only_ends[..., None] & (labels == TRUE))
+    return output.entailment_logits.float().masked_fill(is_ruled_out, RULED_OUT)
+
+
 class EntailmentHead(BeliefHead):
     """After each sentence, keeps each belief or replaces it with what that sentence entails or contradicts."""
 
@@ -238,7 +247,7 @@ class EntailmentHead(BeliefHead):
     slot_reader = "breakpoint.slots.reader.SlotReader"
     encoder_class = EntailmentEncoder
     settings = frozenset({
-        "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "english_rules",
+        "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "slot_calibration", "english_rules",
         "train_propositions", "labels_per_sentence", "true_weight", "constraint_loss_weight",
     })  # fmt: skip
 

@@ -1,0 +1,79 @@
+"""The values that a sentence puts forward for a slot, and the propositions that they make."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...text.words import fold_text, folded_words
+from ..english.turns import Turn, in_third_person, reference_to, turns_read_at
+from ..texts import GAP
+from .candidates import Candidate, candidates_for, find_candidates
+
+MAX_CANDIDATES = 16  # of one sentence for one slot, which bounds a sentence's cost
+FIRST_PERSON = frozenset({"i", "me", "mine"})
+ARTICLES = ("the", "a", "an")
+
+
+class Guess(NamedTuple):
+    """A value of a slot.
+
+    Attributes:
+        value: In the story's own words.
+        wording: As it fills the gap, with a name for any "I" or "you".
+    """
+
+    value: str
+    wording: str
+
+
+class Utterance(NamedTuple):
+    """The candidates of some words, and the turn that those belong to, if any."""
+
+    candidates: list[Candidate]
+    turn: Turn | None
+
+
+def utterances_at(story: Sequence[str], index: int) -> list[Utterance]:
+    """What is read at one of the story's sentences. A speaker who says "I" is a candidate too."""
+    turns = turns_read_at(story, index)
+    if not turns:
+        return [Utterance(find_candidates(story[index]), None)]
+    utterances = []
+    for turn in turns:
+        speaker = [] if FIRST_PERSON.isdisjoint(folded_words(turn.text)) else [Candidate(turn.speaker, "speaker")]
+        utterances.append(Utterance(find_candidates(turn.text) + speaker, turn))
+    return utterances
+
+
+def guesses_for(slot: str, utterances: Sequence[Utterance], earlier: Iterable[Guess] = ()) -> list[Guess]:
+    """The `earlier` guesses and then the new ones. None stands twice."""
+    guesses = list(earlier)
+    for candidates, turn in utterances:
+        guesses += [_guess(value, turn) for value in candidates_for(slot, candidates)[:MAX_CANDIDATES]]
+    distinct: dict[str, Guess] = {}
+    for guess in guesses:
+        distinct.setdefault(_without_article(fold_text(guess.wording)), guess)
+    return list(distinct.values())
+
+
+def fill(slot: str, value: str) -> str:
+    """The proposition that a slot has this value. An article before the gap stands only once.
+
+    Example:
+        >>> fill("The parcel is in the ___", "the van"), fill("___ has the key", "the porter")
+        ('The parcel is in the van', 'The porter has the key')
+    """
+    before, after = GAP.split(slot)
+    if not before.strip():
+        return value[:1].upper() + value[1:] + after
+    return before + (_without_article(value) if before.lower().split()[-1] in ARTICLES else value) + after
+
+
+def _guess(value: str, turn: Turn | None) -> Guess:
+    if turn is None:
+        return Guess(value, value)
+    return Guess(value, reference_to(value) if value == turn.speaker else in_third_person(value, turn))
+
+
+def _without_article(words: str) -> str:
+    first_word, _, others = words.partition(" ")
+    return others if others and first_word.lower() in ARTICLES else words
