@@ -5,12 +5,14 @@ on the batch, and a T5's few huge activations would round the others to zero. to
 after `torch.compile`, which takes longer than most commands do.
 """
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
+from transformers.activations import GELUActivation, GELUTanh
 from transformers.modeling_layers import GradientCheckpointingLayer
 from transformers.pytorch_utils import Conv1D
 
@@ -29,6 +31,7 @@ _PRIVATE_OPERATORS = (
 )
 _PROBE_SIZE = 64
 _SMALLEST_RANGE = 1e-12  # Gives a row of zeros a scale that can be divided by.
+_GELU_CUBIC = 0.044715
 _ROWS_AT_ONCE = 128  # of a weight, so that they are rounded within the processor's cache
 
 
@@ -126,9 +129,27 @@ def _quantize_rows(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """
     width = rows.shape[1]
     packed = torch.ops.quantized.embedding_bag_byte_prepack.default(rows)  # A row's bytes are followed by two floats.
-    steps, floats = packed.split([width, packed.shape[1] - width], dim=1)
-    scales, lowest = floats.clone(memory_format=torch.contiguous_format).view(torch.float32).split(1, dim=1)
-    return steps.contiguous(), scales, lowest
+    steps, floats = packed[:, :width], packed[:, width:]
+    floats = floats.clone(memory_format=torch.contiguous_format).view(torch.float32)
+    return steps.contiguous(), floats[:, :1], floats[:, 1:]
+
+
+# Beside products this fast, the activations take a tenth of the time. These are the same functions, and take less.
+
+
+def _gelu(inputs: Tensor) -> Tensor:
+    """In place. A new tensor that lies a whole number of pages after its input can take ten times as long to fill."""
+    outputs: Tensor = nn.functional.gelu(inputs) if inputs.requires_grad else torch.ops.aten.gelu_(inputs)
+    return outputs
+
+
+def _tanh_gelu(inputs: Tensor) -> Tensor:
+    """A sigmoid is the faster way to (1 + tanh) / 2."""
+    if inputs.requires_grad or not inputs.is_cpu or inputs.dtype != torch.float32:
+        return nn.functional.gelu(inputs, approximate="tanh")
+    factor = math.sqrt(8 / math.pi)
+    gates = torch.addcmul(inputs.new_tensor(factor), inputs, inputs, value=factor * _GELU_CUBIC).mul_(inputs)
+    return gates.sigmoid_().mul_(inputs)
 
 
 @cache
@@ -159,6 +180,8 @@ def quantize_blocks(model: nn.Module, other_layers: Iterable[nn.Module] = ()) ->
     int8_classes = {nn.Linear: Int8Linear, Conv1D: Int8Conv1D}
     for layer in nn.ModuleList([*blocks, *other_layers]).modules():
         layer.__class__ = int8_classes.get(type(layer), type(layer))
+        if isinstance(layer, GELUActivation | GELUTanh):
+            layer.act = _tanh_gelu if isinstance(layer, GELUTanh) else _gelu
     # What was computed with the exact weights and kept, as by a tracker, is known to be stale by these numbers.
     torch.autograd.graph.increment_version(list(model.parameters()))
 

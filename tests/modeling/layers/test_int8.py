@@ -9,6 +9,7 @@ import tiny
 import torch
 from torch import nn
 from transformers import AutoModel, AutoProcessor, pipeline
+from transformers.activations import ACT2FN
 
 from edgewise.modeling import InputError, ready_made_path
 from edgewise.modeling.common.compat import UnsupportedLibraryError
@@ -39,6 +40,12 @@ def test_each_token_is_close_whatever_the_size_of_the_others(bias, width):
         assert torch.equal(in_int8(linear)(tokens[0, position]), outputs[0, position])
     assert torch.equal(outputs[0, 3], linear(tokens)[0, 3])
     assert in_int8(linear)(tokens[:, :0]).shape == (1, 0, 48)
+
+
+@pytest.mark.parametrize("name", ["gelu", "gelu_pytorch_tanh"])
+def test_the_faster_activations_are_the_same_functions(name):
+    inputs = torch.linspace(-200, 200, 4001)
+    torch.testing.assert_close(in_int8(ACT2FN[name])(inputs.clone()), ACT2FN[name](inputs))
 
 
 ERROR_SCRIPT = """

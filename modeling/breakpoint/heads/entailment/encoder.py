@@ -46,12 +46,12 @@ class AttentionBlock(NamedTuple):
     Attributes:
         context: The C tokens, among those that the story keeps.
         distances: [Q, C + Q], each pair's row in the table of relative positions.
-        is_hidden: [Q, C + Q], true where a token would see another text.
+        mask: [Q, Q], minus infinity where a token would see another text, and otherwise 0.
     """
 
     context: slice
     distances: Array
-    is_hidden: Array
+    mask: Array
 
 
 class DeviceBlock(NamedTuple):
@@ -59,7 +59,7 @@ class DeviceBlock(NamedTuple):
 
     context: slice
     distances: Tensor
-    is_hidden: Tensor
+    mask: Tensor
 
 
 class Packing(NamedTuple):
@@ -92,9 +92,8 @@ def make_block(stack: Any, text_lengths: Sequence[int], context: slice) -> Atten
 
     rows = _rows_by_distance(stack.position_buckets, stack.max_relative_positions, stack.rel_embeddings.num_embeddings)
     distances = query_positions[:, None] - key_positions[None, :]
-    is_hidden = np.zeros(distances.shape, bool)
-    is_hidden[:, context_length:] = text_of_token[:, None] != text_of_token[None, :]
-    return AttentionBlock(context, rows.take(distances + len(rows) // 2, mode="clip"), is_hidden)
+    mask = np.where(text_of_token[:, None] == text_of_token[None, :], np.float32(0), np.float32(-np.inf))
+    return AttentionBlock(context, rows.take(distances + len(rows) // 2, mode="clip"), mask)
 
 
 @cache
@@ -114,7 +113,7 @@ def make_packing(stack: Any, blocks: Sequence[AttentionBlock], story_tokens: Seq
     placed_blocks = []
     for block in blocks:
         distances = indices_to_device(block.distances - first_row, table.device)
-        placed_blocks.append(DeviceBlock(block.context, distances, to_device(block.is_hidden, table.device)))
+        placed_blocks.append(DeviceBlock(block.context, distances, to_device(block.mask, table.device)))
     return Packing(placed_blocks, table[first_row : last_row + 1], indices_to_device(story_tokens, table.device))
 
 
@@ -150,7 +149,7 @@ def run_layer(
         attended = _attend(
             queries, keys_and_values, story, position_queries, position_keys, packing.blocks, attention.dropout
         )
-    attended = attended.transpose(0, 1).flatten(1).to(hidden_states.dtype)  # [N, D]
+    attended = attended.flatten(1).to(hidden_states.dtype)  # [N, D]
 
     if output_tokens is not None:
         attended = attended[output_tokens]
@@ -174,30 +173,29 @@ def _attend(
     blocks: Sequence[DeviceBlock],
     dropout: Callable[[Tensor], Tensor],
 ) -> Tensor:
-    """[H, N, d]: disentangled attention, a block at a time."""
-    num_heads, num_positions, head_size = position_keys.shape
+    """[N, H, d]: disentangled attention, a block at a time, so that its scores stay in the processor's cache."""
+    num_heads, _, head_size = position_keys.shape
     scale = 1 / math.sqrt(NUM_SCORE_TERMS * head_size)
+    position_queries, position_keys = scale * position_queries, (scale * position_keys).mT.contiguous()
+    story_keys, story_values = story.split(head_size, dim=-1)
+    story_key_scores = position_queries @ story_keys.mT  # [H, R, M], each key at each distance
 
-    def with_position_scores(tokens: Tensor) -> Tensor:
-        """[H, K, 2d] to [H, K, 2d + R]: the score of each key at each distance, found once for all blocks."""
-        return torch.cat([tokens, tokens[..., :head_size] @ (scale * position_queries).mT], dim=-1)
-
-    story = with_position_scores(story)
     block_sizes = [len(block.distances) for block in blocks]
-    block_queries = queries.split(block_sizes, dim=1)
-    block_query_scores = (queries @ (scale * position_keys).mT).split(block_sizes, dim=1)
-    block_tokens = with_position_scores(keys_and_values).split(block_sizes, dim=1)
-
+    block_queries, block_tokens = queries.split(block_sizes, dim=1), keys_and_values.split(block_sizes, dim=1)
     outputs = []
-    for block, query, query_scores, tokens in zip(blocks, block_queries, block_query_scores, block_tokens, strict=True):
-        visible = torch.cat([story[:, block.context], tokens], dim=1)
-        key, value, key_scores = visible.split([head_size, head_size, num_positions], dim=-1)
+    for block, query, tokens in zip(blocks, block_queries, block_tokens, strict=True):
+        key, value = tokens.split(head_size, dim=-1)
         distances = block.distances.expand(num_heads, -1, -1)
-        position_scores = query_scores.gather(2, distances) + key_scores.mT.gather(1, distances)
-        scores = torch.baddbmm(position_scores, query, key.mT, alpha=scale)  # [H, Q, C + Q]
-        weights = scores.masked_fill_(block.is_hidden, -torch.inf).softmax(-1)
-        outputs.append(dropout(weights) @ value)
-    return torch.cat(outputs, dim=1)
+        sizes = [distances.shape[2] - len(block.distances), len(block.distances)]  # of the context, and of the block
+        context_distances, own_distances = distances.split(sizes, dim=2)
+        context_scores = story_key_scores[..., block.context].gather(1, context_distances)
+        context_scores.baddbmm_(query, story_keys[:, block.context].mT, alpha=scale)
+        own_scores = (position_queries @ key.mT).gather(1, own_distances).baddbmm_(query, key.mT, alpha=scale)
+        scores = torch.cat([context_scores, own_scores.add_(block.mask)], dim=2)  # [H, Q, C + Q]
+        scores += (query @ position_keys).gather(2, distances)
+        context_weights, own_weights = dropout(scores.softmax(-1)).split(sizes, dim=2)
+        outputs.append((own_weights @ value).baddbmm_(context_weights, story_values[:, block.context]).transpose(0, 1))
+    return torch.cat(outputs)
 
 
 class PairOutput(NamedTuple):
