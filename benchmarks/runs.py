@@ -19,8 +19,10 @@ SEED_COUNTS = range(2, 101)  # A standard deviation takes two runs.
 Scores = Mapping[str, float]
 
 
-def parser(description: str | None, *, data: bool = True, bf16: bool = False, seeds: bool = False) -> ArgumentParser:
-    """A benchmark's flags, with those for reading the public data sets, for bfloat16 and for several seeds."""
+def parser(
+    description: str | None, *, data: bool = True, bf16: bool = False, dtype: bool = False, seeds: bool = False
+) -> ArgumentParser:
+    """A benchmark's flags, with those for the public data sets, for autocast, for loading and for several seeds."""
     flags = ArgumentParser(description=description, formatter_class=RawDescriptionHelpFormatter)
     if data:
         folder = os.environ.get("EDGEWISE_DATA")
@@ -28,6 +30,9 @@ def parser(description: str | None, *, data: bool = True, bf16: bool = False, se
         flags.add_argument("--output_dir", type=Path, default=Path("out/benchmarks"), help="where runs are kept")
     if bf16:
         flags.add_argument("--bf16", action="store_true", help="for a processor with bfloat16 instructions")
+    if dtype:
+        choices = ["auto", "float32", "bfloat16"]
+        flags.add_argument("--dtype", choices=choices, default="auto", help="by default, what a user gets")
     if seeds:
         flags.add_argument("--seeds", type=int, default=3, choices=SEED_COUNTS, metavar="N")
     return flags

@@ -1,6 +1,6 @@
 """The ready-made belief readers on prose, people's texts and OpenPI-C's dev, with no training, beside baselines.
 
-A reader's name followed by `:plain` reads without its `english_rules`.
+A reader's name followed by `:plain` reads without its `english_rules`, and one followed by `:float32` in that precision.
 """
 
 import json
@@ -51,9 +51,10 @@ def story_so_far_reader() -> Reader:
 
 
 def load_pipeline(name: str) -> Pipeline:
-    checkpoint = name.removesuffix(":plain")
-    track = pipeline("belief-tracking", model=resolve_checkpoint(checkpoint), evidence=True)
-    if checkpoint != name:
+    checkpoint = name.removesuffix(":plain").removesuffix(":float32")
+    dtype = "float32" if name.endswith(":float32") else "auto"
+    track = pipeline("belief-tracking", model=resolve_checkpoint(checkpoint), dtype=dtype, evidence=True)
+    if name.endswith(":plain"):
         track.model.config.english_rules = track.processor.config.english_rules = False
     return track
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
-import torch
 from transformers import pipeline
 
 import edgewise.modeling  # noqa: F401 (registers the pipeline)
@@ -33,7 +32,7 @@ System = Callable[[DocumentIndex, str], Result]
 Scored = list[tuple[Question, Result]]
 
 
-def ready_made(checkpoint: str | None, dtype: torch.dtype) -> System:
+def ready_made(checkpoint: str | None, dtype: str) -> System:
     reader = pipeline("multi-hop-qa", model=checkpoint, dtype=dtype)
 
     def ask(index: DocumentIndex, question: str) -> Result:
@@ -111,18 +110,17 @@ def score_figures(scored: Scored) -> Iterator[tuple[str, float]]:
 
 
 def main() -> None:
-    flags = parser(__doc__, bf16=True)
+    flags = parser(__doc__, dtype=True)
     flags.add_argument("sets", nargs="*", default=list(SETS), help="NAME, or NAME=SIZE for a sample")
     flags.add_argument("--split", choices=["test", "validation"], default="test")
     flags.add_argument("--systems", nargs="+", choices=["ready-made", "baseline"], default=["ready-made", "baseline"])
     flags.add_argument("--model", help="a checkpoint; the ready-made reader otherwise")
     args = flags.parse_args()
-    dtype = torch.bfloat16 if args.bf16 else torch.float32
-    folder = args.output_dir / "ask-documents"
+    folder = args.output_dir / f"ask-documents-{args.dtype}"
     folder.mkdir(parents=True, exist_ok=True)
     systems: dict[str, Callable[[], System]] = {
-        "ready-made": cache(lambda: ready_made(args.model, dtype)),
-        "baseline": cache(lambda: SearchAndWrite(dtype)),
+        "ready-made": cache(lambda: ready_made(args.model, args.dtype)),
+        "baseline": cache(lambda: SearchAndWrite(args.dtype)),
     }
 
     for system in args.systems:

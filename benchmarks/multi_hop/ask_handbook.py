@@ -17,7 +17,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import torch
 from tqdm import tqdm
 from transformers import pipeline
 
@@ -92,7 +91,7 @@ def main() -> None:
     pages = unpacked(args.data / "handbook/pages.tar.gz", folder)
     index = index_documents(pages, embedding_model=None) if args.words_alone else index_documents(pages)
     reader = pipeline("multi-hop-qa", model=args.model)
-    baseline = SearchAndWrite(torch.float32)
+    baseline = SearchAndWrite("float32")
 
     systems: dict[str, Callable[[str], str]] = {
         "baseline": lambda question: baseline(index, question)["answer"],

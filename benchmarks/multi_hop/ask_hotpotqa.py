@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-import torch
 from tqdm import tqdm
 from transformers import Pipeline, pipeline
 
@@ -102,7 +101,7 @@ def run(setting: str, reader: Pipeline, folder: Path, questions: list[dict[str, 
 
 
 def main() -> None:
-    flags = parser(__doc__, bf16=True)
+    flags = parser(__doc__, dtype=True)
     flags.add_argument("--model", help="a checkpoint; the ready-made reader otherwise")
     flags.add_argument("--questions", type=int, default=100)
     flags.add_argument("--paragraphs_of", type=int, default=300, help="this many questions fill the folder")
@@ -111,7 +110,7 @@ def main() -> None:
     questions = hotpotqa_dev(args.data)
     paragraphs = paragraphs_of(questions[: max(args.questions, args.paragraphs_of)])
     folder = write_folder(args.output_dir / f"ask-dev-{len(paragraphs)}", paragraphs)
-    reader = pipeline("multi-hop-qa", model=args.model, dtype=torch.bfloat16 if args.bf16 else torch.float32)
+    reader = pipeline("multi-hop-qa", model=args.model, dtype=args.dtype)
     for setting in args.settings:
         scores = run(setting, reader, folder, questions[: args.questions])
         print_row({"setting": setting, "paragraphs": len(paragraphs), **scores})

@@ -99,18 +99,17 @@ def pooled_auroc(scored: Scored) -> float:
 
 
 def main() -> None:
-    flags = parser(__doc__, bf16=True)
+    flags = parser(__doc__, dtype=True)
     flags.add_argument("sets", nargs="*", default=SETS, help="NAME, or NAME=SIZE for a sample")
     flags.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     flags.add_argument("--model", default="multi-hop-qa")
     args = flags.parse_args()
-    folder = args.output_dir / "multi-hop"
+    folder = args.output_dir / f"multi-hop-{args.dtype}"
     folder.mkdir(parents=True, exist_ok=True)
     sets = load_sets(args.data)
-    dtype = torch.bfloat16 if args.bf16 else torch.float32
 
     for system_name in args.systems:
-        system = cache(lambda name=system_name: SYSTEMS[name](args.model, dtype, folder))
+        system = cache(lambda name=system_name: SYSTEMS[name](args.model, args.dtype, folder))
         by_set = {}
         for sample in args.sets:
             name, _, size = sample.partition("=")

@@ -63,7 +63,7 @@ class KeptRelevance:
 class ReadyMade:
     """The pipeline, asked for its guess, since the data sets' own scores give nothing for a decline."""
 
-    def __init__(self, checkpoint: str, dtype: torch.dtype, folder: Path) -> None:
+    def __init__(self, checkpoint: str, dtype: str, folder: Path) -> None:
         self.answer = pipeline("multi-hop-qa", model=resolve_checkpoint(checkpoint), dtype=dtype)
         selector = self.answer.model.selector
         selector.encode = KeptRelevance(folder / "relevance", selector.encode)
@@ -93,7 +93,7 @@ class RerankAndRead:
     It cites the first sentence of each and the answer's, and declines as SQuAD readers do.
     """
 
-    def __init__(self, checkpoint: str, dtype: torch.dtype, folder: Path) -> None:
+    def __init__(self, checkpoint: str, dtype: str, folder: Path) -> None:
         self.config = GITConfig.from_pretrained(checkpoint)
         name = self.config.selector_name_or_path
         self.subwords = SubwordTokenizer(AutoTokenizer.from_pretrained(name))
@@ -148,7 +148,7 @@ class RerankAndRead:
 class Backbone:
     """The reader's T5 as it was published, writing freely, for questions that have one paragraph."""
 
-    def __init__(self, checkpoint: str, dtype: torch.dtype, folder: Path) -> None:
+    def __init__(self, checkpoint: str, dtype: str, folder: Path) -> None:
         self.config = GITConfig.from_pretrained(checkpoint)
         self.tokenizer = AutoTokenizer.from_pretrained(self.config.backbone_name_or_path)
         self.model = AutoModelForSeq2SeqLM.from_pretrained(self.config.backbone_name_or_path, dtype=dtype)
@@ -166,7 +166,7 @@ class Backbone:
 class SearchAndWrite:
     """No training: an index's search, the reranker, and Flan-T5-base writing freely from the best passages."""
 
-    def __init__(self, dtype: torch.dtype) -> None:
+    def __init__(self, dtype: str) -> None:
         self.pair_tokenizer = AutoTokenizer.from_pretrained(RERANKER)
         self.reranker = AutoModelForSequenceClassification.from_pretrained(RERANKER, dtype=dtype)
         self.tokenizer = AutoTokenizer.from_pretrained(WRITER)
