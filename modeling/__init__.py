@@ -5,10 +5,10 @@ from .breakpoint.modeling_breakpoint import BreakpointForPropositionCls
 from .breakpoint.processing_breakpoint import BreakpointProcessor
 from .breakpoint.tracking.tracker import BeliefTracker
 from .common.checkpoints.ready_made import ready_made_path
+from .common.checkpoints.registration import register_reader
 from .common.edge_finders import register_edge_finder
 from .common.errors import DownloadError, InputError
 from .common.lora import lora_config_for
-from .common.registration import register_reader
 from .git.configuration_git import GITConfig
 from .git.modeling_git import GITForMultiHopQA, GITModel
 from .git.own_model import add_graph, register_graph_models

@@ -69,7 +69,7 @@ def imports_of(module):
 
 def test_the_import_graph_is_read():
     assert "edgewise.modeling.common.errors" in imports_of("edgewise.modeling.common.inputs")
-    assert "edgewise.modeling.common.registration" in imports_of("edgewise.modeling")
+    assert "edgewise.modeling.common.checkpoints.registration" in imports_of("edgewise.modeling")
     assert "edgewise.workflows.commands.train" in imports_of("edgewise.workflows.cli")
     lazy = ast.parse("def later():\n    from . import int8\n    import_module('..text.words', __package__)")
     names = [name for node in ast.walk(lazy) for name in names_in(node, "edgewise.modeling.layers")]

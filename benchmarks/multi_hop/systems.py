@@ -21,13 +21,13 @@ from transformers import (
 from benchmarks.multi_hop.question_sets import Question
 from edgewise.modeling import GITConfig
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
-from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.answers.results import declining_threshold
 from edgewise.modeling.git.graph.paragraphs import sentences_of
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.selection.features import pad_pairs, selector_input
 from edgewise.modeling.git.terms import is_yes_no
 from edgewise.modeling.git.types import Example
+from edgewise.modeling.text.subwords import SubwordTokenizer
 from edgewise.workflows.retrieval.document_index import DocumentIndex
 
 Result = dict[str, Any]

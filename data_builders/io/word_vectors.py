@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoTokenizer
 
-from edgewise.modeling.common.subwords import SubwordTokenizer
+from edgewise.modeling.text.subwords import SubwordTokenizer
 from edgewise.modeling.text.words import fold
 
 from ..errors import DataError

@@ -1,13 +1,17 @@
 """PEFT's LoRA on a reader: adapters go on the pretrained layers, and our own layers train in full beside them."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from torch import nn
 from transformers import PreTrainedModel
 from transformers.pytorch_utils import Conv1D
+from transformers.utils import ADAPTER_CONFIG_NAME
 
 from .backbones import get_layers
+from .checkpoints.ready_made import READY_MADE_FOLDER
 from .errors import InputError
 
 # LoRA scales its update by alpha / rank. A fixed ratio lets one learning rate serve every rank.
@@ -49,6 +53,27 @@ def lora_config_for(model: PreTrainedModel, r: int = 8, **settings: Any) -> Any:
     ours = {"lora_alpha": _ALPHA_PER_RANK * r, "target_modules": targets or _NO_TARGETS, "modules_to_save": heads}
     ours["fan_in_fan_out"] = any(isinstance(module, Conv1D) for module in model.modules())
     return peft.LoraConfig(r=r, **ours | settings)
+
+
+def base_of_adapter(folder: str | Path) -> str | None:
+    """The checkpoint that an adapter was trained on, or None if that was a new model.
+
+    PEFT records a ready-made reader by its folder in the package, which lies elsewhere in another environment.
+    """
+    settings = json.loads(Path(folder, ADAPTER_CONFIG_NAME).read_text(encoding="utf-8"))
+    base: str | None = settings["base_model_name_or_path"]
+    *parents, name = (base or "").replace("\\", "/").split("/")
+    if parents[-2:] == ["modeling", READY_MADE_FOLDER.name]:
+        return name
+    return base or None
+
+
+def requested_adapter(checkpoint: str, options: Mapping[str, Any]) -> str | None:
+    """The adapter that `from_pretrained` is to put on: the one that `AutoModel` found, or the one in the folder."""
+    found: str | None = (options.get("adapter_kwargs") or {}).get("_adapter_model_path")
+    if found is None and Path(checkpoint, ADAPTER_CONFIG_NAME).is_file():
+        return checkpoint
+    return found
 
 
 def merge_adapters(model: PreTrainedModel) -> None:

@@ -15,7 +15,6 @@ from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from ..layers.int8 import has_x86_kernels, is_quantized, quantize_blocks
-from .checkpoints.adapters import base_of_adapter, requested_adapter
 from .checkpoints.code import export_code
 from .checkpoints.downloads import HUB_OPTIONS
 from .checkpoints.ready_made import resolve_checkpoint
@@ -25,7 +24,7 @@ from .checkpoints.thin import is_thin_checkpoint, load_thin_weights
 from .compat import UnsupportedLibraryError
 from .edge_finders import load_edge_finder
 from .errors import InputError
-from .lora import unsaved_heads
+from .lora import base_of_adapter, requested_adapter, unsaved_heads
 from .migrations import WEIGHT_KEY_MAPPING, is_older_processor, migrate_weight_name
 from .parts import IS_INSTALLED
 

@@ -36,9 +36,9 @@ from ..common.batches import move_to_device
 from ..common.errors import InputError, check_finite
 from ..common.modeling import ReaderPreTrainedModel, labels_not_gathered
 from ..common.parts import load_part
-from ..common.subwords import SubwordTokenizer
 from ..layers.graph_attention import GraphInputs, following_graph
 from ..layers.mask_hooks import install_hooks
+from ..text.subwords import SubwordTokenizer
 from .answers.confidence import ConfidenceHead, calibrated_scores, confidence_features, used_paragraphs
 from .configuration_git import GITConfig
 from .reading.graph_module import GraphModule

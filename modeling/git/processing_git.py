@@ -19,7 +19,7 @@ from ..common.modeling import evaluating
 from ..common.parts import load_part
 from ..common.pipeline import CheckedExample
 from ..common.processing import ReaderProcessor
-from ..common.subwords import SpellingTokenizer
+from ..text.subwords import SpellingTokenizer
 from .answers.confidence import confidence_features, confidence_labels
 from .answers.results import AnswerOptions, closest_passages, foreign_paragraphs, format_result
 from .configuration_git import COMPARISONS_PART, GITConfig

@@ -1,1 +1,1 @@
-"""Sentences, words, entities and coreference. No tensors."""
+"""Sentences, words, subwords, entities and coreference. No tensors."""

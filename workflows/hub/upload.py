@@ -15,13 +15,12 @@ from datasets import Dataset, DatasetDict, load_from_disk
 from datasets.config import DATASET_STATE_JSON_FILENAME, DATASETDICT_JSON_FILENAME
 from transformers.utils import ADAPTER_CONFIG_NAME, PROCESSOR_NAME
 
-from edgewise.modeling.common.checkpoints.adapters import base_of_adapter
 from edgewise.modeling.common.checkpoints.code import code_files
 from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.checkpoints.saving import training_words_notice
 from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
 from edgewise.modeling.common.configuration import ReaderConfig
-from edgewise.modeling.common.lora import merge_adapters
+from edgewise.modeling.common.lora import base_of_adapter, merge_adapters
 
 from ..errors import UsageError, loading
 from ..methods.method import Method

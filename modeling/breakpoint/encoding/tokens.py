@@ -9,7 +9,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ...common.batches import pad
 from ...common.errors import InputError
-from ...common.subwords import SpellingTokenizer
+from ...text.subwords import SpellingTokenizer
 from ...text.words import fold, is_content_word, singular, split_words
 
 # A breakpoint has an embedding of its own and no place in the vocabulary, so no text can be taken for one.

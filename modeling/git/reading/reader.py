@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from ...common.backbones import masked_mean
-from ...common.subwords import FramedTokens, SubwordTokenizer
 from ...text.amounts import widen_to_amount, widen_to_unit
+from ...text.subwords import FramedTokens, SubwordTokenizer
 from ...text.words import widen_to_words
 from ..configuration_git import GITConfig
 from ..terms import phrase_of, words_of

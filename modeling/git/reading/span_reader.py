@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForQuestionAnswering, PreTrainedModel
 
 from ...common.backbones import build_backbone, copy_weights, load_pretrained, masked_mean, max_input_tokens
-from ...common.subwords import SubwordTokenizer
 from ...layers.mask_hooks import backbone_attention
 from ...text.sentences import trimmed
+from ...text.subwords import SubwordTokenizer
 from ..configuration_git import GITConfig
 from ..graph.labels import ANSWER_TYPES, SPAN_ANSWER
 from ..types import MASKED_LOGIT, Answer, Reading, SentenceId, SentenceSpan, Window

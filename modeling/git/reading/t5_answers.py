@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from ...common.subwords import SubwordTokenizer, SubwordTokens
+from ...text.subwords import SubwordTokenizer, SubwordTokens
 from ..configuration_git import GITConfig
 from ..graph.labels import list_items
 from ..graph.paragraphs import subject_of

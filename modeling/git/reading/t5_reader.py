@@ -10,8 +10,8 @@ from transformers import AutoModelForSeq2SeqLM, AutoModelForTextEncoding, PreTra
 
 from ...common.backbones import build_backbone, copy_weights, load_pretrained, masked_mean
 from ...common.batches import pad
-from ...common.subwords import SubwordTokenizer
 from ...layers.mask_hooks import backbone_attention
+from ...text.subwords import SubwordTokenizer
 from ..configuration_git import GITConfig
 from ..terms import is_yes_no
 from ..types import NO_LABEL, Answer, Example, Reading, SentenceId, Window

@@ -13,7 +13,7 @@ from torch import Tensor
 from ...common.batches import pad
 from ...common.errors import InputError
 from ...common.parts import load_part
-from ...common.subwords import SubwordTokenizer
+from ...text.subwords import SubwordTokenizer
 from ..configuration_git import GITConfig
 from ..graph.builders import QUESTION_PART, TITLE_PART, check_graph_fits, joined_pairs
 from ..graph.paragraphs import sentences_of

@@ -16,7 +16,7 @@ from torch import Tensor
 from ...common.backbones import max_input_tokens
 from ...common.batches import pad
 from ...common.parts import load_part
-from ...common.subwords import FramedTokens, SubwordTokenizer
+from ...text.subwords import FramedTokens, SubwordTokenizer
 from ..configuration_git import GITConfig
 from ..graph.builders import builder_of, with_sentence_graph
 from ..graph.paragraphs import sentences_of

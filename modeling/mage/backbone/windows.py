@@ -13,10 +13,10 @@ from transformers import PreTrainedTokenizerFast
 from ...common.backbones import max_input_tokens
 from ...common.batches import pad
 from ...common.errors import InputError
-from ...common.subwords import SpellingTokenizer, spell
 from ...text.linker.capitals import in_ordinary_case
 from ...text.linker.ranker import load_linker
 from ...text.linker.tagger import Tagger
+from ...text.subwords import SpellingTokenizer, spell
 from ...text.words import PLACEHOLDER, SENTENCE_ENDS, as_displayed, fold, word_set
 from ..configuration_mage import MageConfig
 from ..tokens import find_gap

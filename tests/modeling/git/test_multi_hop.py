@@ -17,9 +17,9 @@ from transformers import (
 from edgewise.data_builders import build_dataset
 from edgewise.data_builders.building import count_notes
 from edgewise.modeling import GITConfig, GITForMultiHopQA, InputError
-from edgewise.modeling.common.subwords import SubwordTokenizer
 from edgewise.modeling.git.graph.structure import add_structure
 from edgewise.modeling.git.selection.training import hop_label
+from edgewise.modeling.text.subwords import SubwordTokenizer
 
 EXAMPLE = {
     "question": "Who taught the painter of Blue Harbour in Lisbon?",

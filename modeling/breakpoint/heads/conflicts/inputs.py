@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ....common.batches import pad
 from ....common.errors import InputError
-from ....common.subwords import FramedTokens
+from ....text.subwords import FramedTokens
 from ...encoding.cache import HostRows, group_rows
 from ...encoding.tokens import Sentence, TextEncoder
 from ...structure import PERSISTS

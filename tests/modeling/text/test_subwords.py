@@ -2,7 +2,7 @@ import pickle
 
 from transformers import AutoTokenizer
 
-from edgewise.modeling.common.subwords import SubwordTokenizer
+from edgewise.modeling.text.subwords import SubwordTokenizer
 
 CLS, SEP = 2, 3
 

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
 from edgewise.modeling import GITConfig, GITProcessor
-from edgewise.modeling.common.subwords import SpellingTokenizer, SubwordTokenizer
+from edgewise.modeling.text.subwords import SpellingTokenizer, SubwordTokenizer
 
 KNOWN = string.ascii_letters + string.digits + ".,:;>@é"
 

@@ -6,7 +6,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .checkpoints.ready_made import DefaultModel, is_not_about_a_default_reader, is_ready_made
+from .ready_made import DefaultModel, is_not_about_a_default_reader, is_ready_made
 
 
 class PipelineModel(AutoModel):
@@ -15,10 +15,8 @@ class PipelineModel(AutoModel):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         model = AutoModel.from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
-        model.has_open_precision = is_ready_made(pretrained_model_name_or_path) and kwargs.get("dtype") in (
-            None,
-            "auto",
-        )
+        has_no_dtype = kwargs.get("dtype") in (None, "auto")
+        model.has_open_precision = is_ready_made(pretrained_model_name_or_path) and has_no_dtype
         return model
 
 

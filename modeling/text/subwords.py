@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import regex
 from tokenizers import Tokenizer
 
-from .errors import InputError
+from ..common.errors import InputError
 
 
 class SubwordTokens(NamedTuple):
