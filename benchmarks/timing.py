@@ -1,8 +1,10 @@
 """Timing shared by the benchmarks."""
 
+import os
 import statistics
+import subprocess
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
 from torch.profiler import ProfilerActivity, profile
@@ -37,3 +39,14 @@ def peak_bytes(task: Callable[[], object]) -> int:
     allocations.sort(key=lambda event: event.start_ns())
     bytes_held = accumulate(int(event.nbytes()) for event in allocations)
     return max(bytes_held)
+
+
+def run_program(command: Sequence[object], stdin: str = "") -> tuple[float, str]:
+    """A program's CPU seconds from its start to its exit, on one thread, and its output."""
+    before = os.times()
+    variables = os.environ | {"OMP_NUM_THREADS": "1"}
+    finished = subprocess.run(list(map(str, command)), input=stdin, env=variables, capture_output=True, text=True)
+    if finished.returncode:
+        raise SystemExit(finished.stderr)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system, finished.stdout

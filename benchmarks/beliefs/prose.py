@@ -1,6 +1,6 @@
 """The ready-made belief readers on prose, people's texts and OpenPI-C's dev, with no training, beside baselines.
 
-A reader's name followed by `:plain` reads without its `english_rules`, and one followed by `:float32` in that precision.
+After a reader's name, `:plain` turns off its `english_rules`, and `:float32` its lower precision.
 """
 
 import json
