@@ -10,8 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, PreTrainedTokenizerFast
 
 from edgewise.data_builders import generate_belief_examples, generate_cloze_examples
-from edgewise.data_builders.generators.names import FEMALE_NAMES
-from edgewise.data_builders.generators.stories import PLACES, THINGS
+from edgewise.data_builders.generators.stories import FEMALE_NAMES, PLACES, THINGS
 from edgewise.modeling import (
     BreakpointForPropositionCls,
     BreakpointProcessor,

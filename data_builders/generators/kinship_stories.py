@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..formats.base.format import Example
 from .kinship import COMPOSED, INVERSE, Edge, closure, word_for
 from .kinship_beliefs import kinship_example
-from .names import FEMALE_NAMES, MALE_NAMES
+from .stories import FEMALE_NAMES, MALE_NAMES
 
-_EVEN_CHANCE = 0.5
+_EVEN_ODDS = 0.5
 _TEMPLATES = [
     "{relative} is {person}'s {word}.",
     "{person} has a {word} called {relative}.",
@@ -50,7 +50,7 @@ def generate_kinship_examples(count: int, seed: int = 0, max_hops: int = 10) -> 
         for step, hop in enumerate(rng.sample(range(num_hops), num_hops)):
             edge = Edge(people[hop], people[hop + 1], relations[hop], earliest=step, latest=step)
             edges.append(edge)
-            sentences.append(_tell(rng, edge, is_female))
+            sentences.append(_sentence_for(rng, edge, is_female))
         answer = word_for(overall_relation, is_female[people[-1]])
         yield kinship_example(sentences, edges, is_female, (people[0], people[-1]), answer)
 
@@ -85,16 +85,16 @@ def _sample_people(rng: random.Random, relations: list[str]) -> dict[str, bool]:
     is_female: dict[str, bool] = {}
     is_woman = False
     for relation in [None, *relations]:
-        is_woman = not is_woman if relation == "spouse" else rng.random() < _EVEN_CHANCE
+        is_woman = not is_woman if relation == "spouse" else rng.random() < _EVEN_ODDS
         names = FEMALE_NAMES if is_woman else MALE_NAMES
         name = rng.choice([name for name in names if name not in is_female])
         is_female[name] = is_woman
     return is_female
 
 
-def _tell(rng: random.Random, edge: Edge, is_female: dict[str, bool]) -> str:
+def _sentence_for(rng: random.Random, edge: Edge, is_female: dict[str, bool]) -> str:
     """A sentence that states the edge, from either side."""
-    if rng.random() >= _EVEN_CHANCE:
+    if rng.random() >= _EVEN_ODDS:
         edge = edge._replace(first=edge.second, second=edge.first, relation=INVERSE[edge.relation])
     return rng.choice(_TEMPLATES).format(
         person=edge.first,

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..formats.base.format import Example
-from .names import FEMALE_NAMES, MALE_NAMES
 from .world import Event, World
 
+FEMALE_NAMES = """
+    Ada Alice Amara Ana Beatrice Carmen Chloe Clara Diana Elena Emma Fatima Fiona Grace Hannah Helen Ines Irene
+    Julia Karen Laura Leila Lucy Maya Megan Nadia Nina Olivia Paula Priya Rachel Rosa Ruth Sofia Tara Vera Wendy
+    Yasmin Zoe
+""".split()
+MALE_NAMES = """
+    Aaron Adam Ahmed Albert Boris Bruno Carlos Colin David Diego Edgar Ethan Felix George Hassan Henry Hugo Ivan
+    Jacob Kevin Leon Louis Marco Martin Nathan Noah Omar Oscar Pablo Peter Ravi Robert Samuel Simon Thomas Victor
+    Walter Xavier
+""".split()
 PLACES = "attic barn cellar garage garden hallway kitchen library office porch studio yard".split()
 THINGS = "apple basket book candle hammer kettle key lantern map scarf".split()
 _VERBS = {
@@ -22,8 +31,8 @@ _NUM_PEOPLE = (2, 4)
 _NUM_PLACES = (4, 6)
 _NUM_THINGS = (1, 3)
 _FEWEST_CLOZE_SENTENCES = 4
-_PRONOUN_CHANCE = 0.6  # where the same person acts again
-_HANDLING_CHANCE = 0.55  # of taking, dropping or giving and not moving, where both can be done
+_PRONOUN_PROBABILITY = 0.6  # where the same person acts again
+_HANDLING_PROBABILITY = 0.55  # of taking, dropping or giving and not moving, where both can be done
 
 
 class Story(NamedTuple):
@@ -41,7 +50,7 @@ def generate_story(rng: random.Random, length: int) -> Story:
     for _ in range(length):
         event = _next_event(rng, world, people, places, things)
         has_same_subject = bool(story.events) and story.events[-1].people == event.people
-        story.sentences.append(_tell(rng, event, has_same_subject))
+        story.sentences.append(_sentence_for(rng, event, has_same_subject))
         story.events.append(event)
         world.apply(event)
     return story
@@ -77,9 +86,9 @@ def generate_cloze_examples(count: int, seed: int = 0, max_sentences: int = 10) 
         yield {"context": " ".join(story.sentences), "query": query, "answer": world.place_of(subject)}
 
 
-def _tell(rng: random.Random, event: Event, has_same_subject: bool) -> str:
+def _sentence_for(rng: random.Random, event: Event, has_same_subject: bool) -> str:
     subject = event.people[0]
-    if has_same_subject and rng.random() < _PRONOUN_CHANCE:
+    if has_same_subject and rng.random() < _PRONOUN_PROBABILITY:
         pronoun = "she" if subject in FEMALE_NAMES else "he"
         subject = f"{rng.choice(['Then', 'After that'])} {pronoun}"
     verb = rng.choice(_VERBS[event.action])
@@ -91,7 +100,7 @@ def _next_event(rng: random.Random, world: World, people: list[str], places: lis
     person = rng.choice(people)
     here = world.place_of(person)
     handlings = _possible_handlings(world, person, people, things)
-    if here and handlings and rng.random() < _HANDLING_CHANCE:
+    if here and handlings and rng.random() < _HANDLING_PROBABILITY:
         return rng.choice(handlings)
     destination = rng.choice([place for place in places if place != here])
     return Event("go", (person,), (destination,))

@@ -4,7 +4,7 @@ import re
 
 from edgewise.data_builders import build_dataset, generate_kinship_examples
 from edgewise.data_builders.generators.kinship_renaming import renamed_stories
-from edgewise.data_builders.generators.names import FEMALE_NAMES, MALE_NAMES
+from edgewise.data_builders.generators.stories import FEMALE_NAMES, MALE_NAMES
 from edgewise.data_builders.generators.world import Event, World
 
 
