@@ -5,7 +5,7 @@ import logging
 import os
 import pickle
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import fields, replace
@@ -159,12 +159,13 @@ class StructureBuilder(ArrowBasedBuilder):
         self.info.features = Features({**self.built_features, **own_features})
 
         is_divided = len(splits) > 1 or self.parts[0].split is not None
-        split_of_source = {source: (is_divided and source) or _DEFAULT_SPLIT for source in splits}
-        generators = []
-        for split in dict.fromkeys(split_of_source.values()):
-            sources = {source for source in splits if split_of_source[source] == split}
-            generators.append(SplitGenerator(split, {"sources": sources, "own_columns": own_columns}))
-        return generators
+        sources_by_split: dict[str, set[str | None]] = defaultdict(set)
+        for source in splits:
+            sources_by_split[source if is_divided and source else _DEFAULT_SPLIT].add(source)
+        return [
+            SplitGenerator(split, {"sources": sources, "own_columns": own_columns})
+            for split, sources in sources_by_split.items()
+        ]
 
     def _build_groups(self, part: DataPart) -> Iterator[_Group]:
         skipped: list[DataError] = []
@@ -177,10 +178,9 @@ class StructureBuilder(ArrowBasedBuilder):
         examples = part.examples(self.method, self.options, on_invalid, self.warnings)
         rows = with_unique_ids(built_rows(examples, self.model_config, self.options, on_invalid), on_invalid)
         progress = tqdm(rows, desc="Adding structure", unit=" examples", leave=False)
+        whole_rows = (row.columns | {OWN_COLUMNS: row.own_columns} for row in progress)
         is_empty = True
-        for group in bounded_groups(
-            (row.columns | {OWN_COLUMNS: row.own_columns} for row in progress), _WRITER_BATCH_SIZE
-        ):
+        for group in bounded_groups(whole_rows, _WRITER_BATCH_SIZE):
             is_empty = False
             splits = [part.split or (row["split"] if self.options.divides_splits else None) for row in group]
             table = pyarrow.Table.from_pylist(group, self.built_features.arrow_schema)
@@ -241,10 +241,8 @@ class StructureBuilder(ArrowBasedBuilder):
             if len(splits) > 1 and self.options.divides_splits:
                 raise DataError(f"{row.place}: the rows name several splits, which only download_and_prepare divides")
             [columns] = pyarrow.Table.from_pylist([row.columns], schema).to_pylist()
-            yield (
-                index,
-                columns | {kept_name(name, self.built_features): each for name, each in row.own_columns.items()},
-            )
+            own_columns = {kept_name(name, self.built_features): each for name, each in row.own_columns.items()}
+            yield index, columns | own_columns
 
 
 class GraphEdgesBuilder(StructureBuilder):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow
 import torch
@@ -100,13 +100,11 @@ class _Ids:
             self.seen.add(key)
             if may_have_a_twin:
                 self.answers_awaiting_a_twin[key] = row["answer"]
-        elif not may_have_a_twin or key not in self.answers_awaiting_a_twin:
+            return True
+        if not may_have_a_twin or key not in self.answers_awaiting_a_twin:
             return False
-        else:
-            answers = [self.answers_awaiting_a_twin.pop(key), row["answer"]]
-            if answers.count("") != 1 and answers != [None, None]:  # The test file has no labels.
-                return False
-        return True
+        answers = [self.answers_awaiting_a_twin.pop(key), row["answer"]]
+        return answers.count("") == 1 or answers == [None, None]  # The test file has no labels.
 
 
 def _with_structure(
@@ -172,15 +170,13 @@ def _check_types(row: Example, features: Features) -> None:
 def without_local_paths(row: Example) -> Example:
     """The row with only the file's name where a paragraph's `origin` has an absolute path, since rows are shared."""
     paragraphs = row.get("context")
-    if not isinstance(paragraphs, list) or not any(
-        isinstance(each, dict) and each.get("origin") for each in paragraphs
-    ):
+    if not isinstance(paragraphs, list):
         return row
     return row | {"context": [_with_shareable_origin(paragraph) for paragraph in paragraphs]}
 
 
-def _with_shareable_origin(paragraph: dict[str, Any]) -> dict[str, Any]:
-    if not paragraph.get("origin"):
+def _with_shareable_origin(paragraph: object) -> object:
+    if not isinstance(paragraph, dict) or not paragraph.get("origin"):
         return paragraph
     origin = {}
     for key, value in json.loads(paragraph["origin"]).items():

@@ -206,26 +206,31 @@ class ExampleReader:
         return self._parse(layout, records)
 
     def _parse(self, file_format: Format, records: Iterable[Record]) -> Iterator[PlacedExample]:
-        for outer_record in records:
-            is_built_row = not outer_record.fault and outer_record.get("format_version") is not None
+        for record in records:
+            is_built_row = not record.fault and record.get("format_version") is not None
             if is_built_row:
                 next(self._numbers)
-                own_columns = {OWN_COLUMNS: outer_record.value} if self.options.keeps_own_columns else {}
-                yield PlacedExample(outer_record.place, outer_record.value | own_columns)
+                own_columns = {OWN_COLUMNS: record.value} if self.options.keeps_own_columns else {}
+                yield PlacedExample(record.place, record.value | own_columns)
                 continue
-            layout = self.recogniser.record_format(outer_record, file_format)
-            for record in nested_records(outer_record, layout.columns.get(EACH)):
-                try:
-                    examples = self._examples_of(record, layout)
-                except ValueError as error:
-                    next(self._numbers)
-                    self.on_invalid(placed(record.place, error))
-                    continue
-                own_columns = (
-                    {OWN_COLUMNS: self._unread_fields(record, layout)} if self.options.keeps_own_columns else {}
-                )
-                for example in examples:
-                    yield PlacedExample(record.place, self._with_id_and_split(example) | own_columns)
+            layout = self.recogniser.record_format(record, file_format)
+            for inner_record in nested_records(record, layout.columns.get(EACH)):
+                yield from self._parse_record(inner_record, layout)
+
+    def _parse_record(self, record: Record, layout: Format) -> Iterator[PlacedExample]:
+        try:
+            if record.fault:
+                raise DataError(record.fault)
+            examples = layout.examples_of(record)
+            if layout.evaluation == "2wiki":
+                examples = [self.aliases.add_to(example) for example in examples]
+        except ValueError as error:
+            next(self._numbers)
+            self.on_invalid(placed(record.place, error))
+            return
+        own_columns = {OWN_COLUMNS: self._unread_fields(record, layout)} if self.options.keeps_own_columns else {}
+        for example in examples:
+            yield PlacedExample(record.place, self._with_id_and_split(example) | own_columns)
 
     def _unread_fields(self, record: Record, layout: Format) -> dict[str, Any]:
         """Of an example's several rows, a field has the one value that they give, or else a list with each row's."""
@@ -250,14 +255,6 @@ class ExampleReader:
         has_id = example.get("id") is not None and str(example["id"]).strip()
         identifier = example["id"] if has_id else f"example-{number}"
         return example | {"id": identifier, "split": usual_split(example.get("split"))}
-
-    def _examples_of(self, record: Record, layout: Format) -> list[Example]:
-        if record.fault:
-            raise DataError(record.fault)
-        examples = layout.examples_of(record)
-        if layout.evaluation == "2wiki":
-            return [self.aliases.add_to(example) for example in examples]
-        return examples
 
 
 def _with_user_columns(records: Iterator[Record], columns: Columns) -> Iterator[Record]:

@@ -4,16 +4,14 @@ from .base.format import Format
 from .beliefs import babi as babi_beliefs
 from .beliefs import clutrr, openpi, propara, sgd, trip
 from .beliefs import tables as belief_tables
-from .cloze import babi, coreference
-from .cloze import corpora as cloze_corpora
-from .cloze import running_text as text_cloze
+from .cloze import babi, coreference, corpora, running_text
 from .cloze import tables as cloze_tables
 from .multi_hop.catalogue import MULTI_HOP_FORMATS
 
 FORMATS = (
     *MULTI_HOP_FORMATS,
     *coreference.CLOZE_FORMATS,
-    cloze_corpora.CBT,
+    corpora.CBT,
     babi_beliefs.BABI_BELIEFS,
     clutrr.CLUTRR,
     propara.PROPARA,
@@ -26,15 +24,15 @@ FORMATS = (
     belief_tables.SENTENCE_ROWS,
     belief_tables.BELIEFS,
     babi.BABI_CLOZE,
-    cloze_corpora.CNN,
+    corpora.CNN,
     cloze_tables.BABILONG,
     cloze_tables.RECORD,
     cloze_tables.RECORD_IN_AN_OBJECT,
     cloze_tables.RECORD_HUB,
     cloze_tables.WIKIHOP,
     cloze_tables.CBT_HUB,
-    text_cloze.LAMBADA,
-    text_cloze.PLAIN_TEXT,
+    running_text.LAMBADA,
+    running_text.PLAIN_TEXT,
     cloze_tables.CLOZE,
 )
 

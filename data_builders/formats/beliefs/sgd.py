@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from edgewise.modeling.common.inputs import as_mapping, as_text, as_texts, describe, optional_list, require
 
 from ...errors import DataError
-from ...io.cells import list_cell
 from ...io.records import Record
 from ..base.columns import objects_in
 from ..base.format import Credit, Example, Format, digest
@@ -77,7 +76,7 @@ def _parse(record: Record) -> Iterator[Example]:
     fields = record.fields()
     if "service_name" in fields:  # The makers' schema.json lies among the dialogues.
         return
-    turns = dialogue_turns(fields | {"turns": list_cell(fields.get("turns"), "turns")})
+    turns = dialogue_turns(fields)
     synonyms: dict[tuple[SlotName, str], set[str]] = {}
     tracked = {name for turn in turns for name in turn.state}
     for turn in turns:

@@ -1,15 +1,14 @@
 """The multi-hop formats, apart from the others, since `edgewise score` reads them without torch."""
 
-from . import hotpotqa as multihop
-from . import retrieval_sets, squad
+from . import hotpotqa, retrieval_sets, squad
 
 MULTI_HOP_FORMATS = (
     retrieval_sets.LONGBENCH_V2,
-    multihop.TWO_WIKI,
-    multihop.TWO_WIKI_HUB,
-    multihop.HOTPOTQA,
-    multihop.HOTPOTQA_HUB,
-    multihop.MUSIQUE,
+    hotpotqa.TWO_WIKI,
+    hotpotqa.TWO_WIKI_HUB,
+    hotpotqa.HOTPOTQA,
+    hotpotqa.HOTPOTQA_HUB,
+    hotpotqa.MUSIQUE,
     retrieval_sets.FLASHRAG_OUTPUT,
     retrieval_sets.FLASHRAG,
     retrieval_sets.FLASHRAG_MUSIQUE,
@@ -23,6 +22,6 @@ MULTI_HOP_FORMATS = (
     squad.MRQA,
     squad.MRQA_ROWS,
     squad.SQUAD_ROWS,
-    multihop.PARAGRAPH_ROWS,
-    multihop.MULTI_HOP,
+    hotpotqa.PARAGRAPH_ROWS,
+    hotpotqa.MULTI_HOP,
 )
