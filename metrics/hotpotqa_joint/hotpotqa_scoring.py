@@ -163,31 +163,39 @@ def _match_answer(answer: str | None, gold: Entry, rules: Rules) -> tuple[Match,
 
 def _paragraph_scores(prediction: Entry, reference: Reference) -> dict[str, float]:
     """`support_f1` where only paragraphs are marked; and the selector's scores where the prediction has its choice."""
+    if reference.rules == "musique":
+        return _musique_paragraph_scores(prediction, reference)
     gold = reference.gold
     names = reference.context.names
-    by_number = reference.rules == "musique"
 
-    def keys_of(numbers: Iterable[int]) -> set[str | int]:
-        """Other data sets go by name, as their facts do, since some repeat a paragraph."""
-        return {number if by_number or not 0 <= number < len(names) else names[number] for number in numbers}
-
-    def keys_cited_by(facts: Iterable[Fact]) -> set[str | int]:
-        return {names.index(name) if by_number and name in names else name for name, _ in facts}
+    def names_of(numbers: Iterable[int]) -> set[str | int]:
+        """Paragraphs go by name, as facts do, since some data sets repeat one."""
+        return {names[number] if 0 <= number < len(names) else number for number in numbers}
 
     # The paragraph of a gold fact counts even if it was never retrieved.
-    gold_keys = keys_of(gold.paragraphs or ()) | keys_cited_by(gold.facts or ())
-    chosen_keys = keys_of(prediction.paragraphs or ())
+    supporting = names_of(gold.paragraphs or ()) | {name for name, _ in gold.facts or ()}
+    if not supporting:
+        return {}
+    chosen = names_of(prediction.paragraphs or ())
     scores = {}
-    if gold_keys and gold.facts is None:
-        has_official_choice = by_number and prediction.paragraphs is not None
-        cited_keys = chosen_keys if has_official_choice or prediction.facts is None else keys_cited_by(prediction.facts)
-        scores["support_f1"] = set_match(cited_keys, gold_keys).f1
+    if gold.facts is None:
+        cited = chosen if prediction.facts is None else {name for name, _ in prediction.facts}
+        scores["support_f1"] = set_match(cited, supporting).f1
     # Without the references' paragraphs, the numbers of the chosen ones say nothing.
-    can_be_named = bool(names) or not chosen_keys
-    if gold_keys and (by_number or (prediction.paragraphs is not None and can_be_named)):
-        selection = set_match(chosen_keys if prediction.paragraphs is not None else cited_keys, gold_keys)
+    if prediction.paragraphs is not None and (names or not chosen):
+        selection = set_match(chosen, supporting)
         scores |= {"paragraph_em": selection.em, "paragraph_recall": selection.recall}
     return scores
+
+
+def _musique_paragraph_scores(prediction: Entry, reference: Reference) -> dict[str, float]:
+    """Paragraphs go by number. Where a prediction chose none, those that it cites count."""
+    if not reference.gold.paragraphs:
+        return {}
+    names = reference.context.names
+    cited = {names.index(name) if name in names else name for name, _ in prediction.facts or ()}
+    match = set_match(cited if prediction.paragraphs is None else prediction.paragraphs, reference.gold.paragraphs)
+    return {"support_f1": match.f1, "paragraph_em": match.em, "paragraph_recall": match.recall}
 
 
 def _with_answerability(measurement: Measurement) -> dict[str, float]:

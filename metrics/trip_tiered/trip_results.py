@@ -131,9 +131,10 @@ def _possible_reasons(
                 continue
             if "probabilities" not in belief:
                 raise ScoringError("TRIP's states need every label's probability: call the pipeline with evidence=True")
-            labels = ["true"] if claim.place else ["false"] if claim.attribute in TRUE_BY_DEFAULT else ["false", "true"]
-            for label in labels:
-                yield belief["probabilities"][label], step, belief["proposition"], label
+            if not claim.place:
+                yield belief["probabilities"]["false"], step, belief["proposition"], "false"
+            if claim.attribute not in TRUE_BY_DEFAULT:
+                yield belief["probabilities"]["true"], step, belief["proposition"], "true"
 
 
 def _claims_in(propositions: Sequence[str]) -> Iterator[tuple[str, _Claim]]:

@@ -10,7 +10,14 @@ from edgewise.data_builders.errors import DataError, placed
 from edgewise.data_builders.formats.multi_hop.catalogue import MULTI_HOP_FORMATS
 from edgewise.data_builders.formats.multi_hop.hotpotqa import MULTI_HOP, parse_question
 from edgewise.data_builders.formats.multi_hop.id_aliases import NO_ALIASES_NOTE
-from edgewise.data_builders.reading import OWN_COLUMNS, ExampleReader, ReadingOptions, find_data_files, refuse
+from edgewise.data_builders.reading import (
+    OWN_COLUMNS,
+    ExampleReader,
+    OnInvalid,
+    ReadingOptions,
+    find_data_files,
+    refuse,
+)
 from edgewise.metrics.hotpotqa_joint.hotpotqa_layouts import RULES_OF_SOURCE, built_reference, scored_part
 from edgewise.metrics.hotpotqa_joint.hotpotqa_paragraphs import Paragraphs
 from edgewise.metrics.hotpotqa_joint.hotpotqa_records import EntryReader, Reference, Rules, ScoringError, id_of
@@ -114,34 +121,13 @@ def _read_predictions(path: str) -> Any:
 def _read_references(
     files: ScoringFiles, default_rules: Rules, reader: EntryReader
 ) -> tuple[list[Example], list[Reference]]:
-    """The columns of each reference, and its labels."""
-    assert files.references is not None
-    options = ReadingOptions(
-        format=files.format,
-        columns=files.columns,
-        aliases=files.aliases,
-        encoding=files.encoding,
-        keeps_own_columns=bool(files.by),
-    )
+    """The columns of each reference of the chosen split, and its labels."""
     on_invalid = partial(logger.warning, "skipped %s") if files.skip_invalid else refuse
-    example_reader = ExampleReader("git", (*MULTI_HOP_FORMATS, _BARE_REFERENCES), options, on_invalid)
-    labels = []
-    for number, (place, example) in enumerate(example_reader.read_files(find_data_files([files.references]))):
-        is_built = example.get("format_version") is not None
-        notes = example.get("notes" if is_built else "builder_notes")
-        columns = example.pop(OWN_COLUMNS, {}) | {name: example.get(name) for name in _READ_COLUMNS}
-        columns = {name: value if name in files.by else None for name, value in columns.items()}
-        record = _checked_reference(example, place) if is_built else example
-        record = scored_part(record)
-        rules = RULES_OF_SOURCE.get(str(example.get("source")), default_rules)
-        notes = list(map(str, notes)) if isinstance(notes, list) else []
-        labels.append(_Labels(number, place, record, rules, notes, columns | {"id": record.get("id")}))
-    for warning in example_reader.warnings:
-        logger.warning("%s", warning)
-
+    labels = _read_labels(files, default_rules, on_invalid)
     chosen = of_chosen_split(labels, [each.split for each in labels], files)
     if any(NO_ALIASES_NOTE in each.notes for each in chosen):
         logger.warning("2Wiki's official script also accepts each entity's other names; give them with --aliases")
+
     rows = []
     references: list[Reference] = []
     for each in chosen:
@@ -154,6 +140,32 @@ def _read_references(
         except ScoringError as error:
             on_invalid(placed(each.place, error))
     return rows, references
+
+
+def _read_labels(files: ScoringFiles, default_rules: Rules, on_invalid: OnInvalid) -> list[_Labels]:
+    """What scoring needs of each example in the references, of any split."""
+    assert files.references is not None
+    options = ReadingOptions(
+        format=files.format,
+        columns=files.columns,
+        aliases=files.aliases,
+        encoding=files.encoding,
+        keeps_own_columns=bool(files.by),
+    )
+    reader = ExampleReader("git", (*MULTI_HOP_FORMATS, _BARE_REFERENCES), options, on_invalid)
+    labels = []
+    for number, (place, example) in enumerate(reader.read_files(find_data_files([files.references]))):
+        is_built = example.get("format_version") is not None
+        notes = example.get("notes" if is_built else "builder_notes")
+        notes = list(map(str, notes)) if isinstance(notes, list) else []
+        columns = example.pop(OWN_COLUMNS, {}) | {name: example.get(name) for name in _READ_COLUMNS}
+        columns = {name: value if name in files.by else None for name, value in columns.items()}
+        record = scored_part(_checked_reference(example, place) if is_built else example)
+        rules = RULES_OF_SOURCE.get(str(example.get("source")), default_rules)
+        labels.append(_Labels(number, place, record, rules, notes, columns | {"id": record.get("id")}))
+    for warning in reader.warnings:
+        logger.warning("%s", warning)
+    return labels
 
 
 def _checked_reference(built_row: Example, place: str) -> Example:

@@ -60,13 +60,14 @@ def _measure_files(files: ScoringFiles) -> Measured:
 
 def _read_references(files: ScoringFiles, path: str) -> list[dict[str, Any]]:
     """From a file of results, or from the data set itself."""
+    data_files = find_data_files([path])
     results = []
-    for file in find_data_files([path]):
+    for file in data_files:
         results += [{"split": file.split} | each for each in read_scoring_file(str(file.path), encoding=files.encoding)]
     if not results or "story_label" in results[0]:
         return of_chosen_split(results, [usual_split(result["split"]) for result in results], files)
     pairs = []
-    for file in find_data_files([path]):
+    for file in data_files:
         for pair, columns in read_scoring_file(str(file.path), _pair_with_columns, pair_records, files.encoding):
             split = pair.split or file.split
             pairs.append((pair, columns | {"split": split and split_name(split)}))

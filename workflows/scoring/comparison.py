@@ -118,11 +118,13 @@ def _differences(
         counts = np.array([np.bincount(draw, minlength=num_examples) for draw in np.atleast_2d(examples)], dtype=float)
         first_scores, other_scores = first.scores(counts), other.scores(counts)
         by_seed = np.nan_to_num([first_scores[name] - other_scores[name] for name in names])
-        if seeds is not None and num_seeds > 1:
+        if seeds is not None:
             by_seed = np.take_along_axis(by_seed, np.atleast_2d(seeds)[None], axis=-1)
         return np.asarray(by_seed.mean(axis))
 
-    samples = [np.arange(num_examples), np.arange(num_seeds)][: 1 + (num_seeds > 1)]
+    samples = [np.arange(num_examples)]
+    if num_seeds > 1:
+        samples.append(np.arange(num_seeds))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # of the NaN, and of equal systems
         whole = np.ones((1, num_examples))
         first_means = {name: float(np.nanmean(scores)) for name, scores in first.scores(whole).items()}
