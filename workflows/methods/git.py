@@ -83,10 +83,6 @@ def _gives_answer(row: Example, index: int, sentence: int) -> bool:
     return any(span["start"] < end and start < span["end"] for span in spans)
 
 
-def _is_labelled(row: Example) -> bool:
-    return row["answer"] is not None
-
-
 def _lack_for_training(row: Example) -> str | None:
     is_unanswerable = row["answer"] == "" and bool(row["context"])
     if is_unanswerable or supporting_paragraphs(row):
@@ -218,7 +214,6 @@ GIT = Method(
     has_calibration=_has_calibration,
     without_answer=_without_answer,
     is_unanswerable=lambda row: row["answer"] == "",
-    is_labelled=_is_labelled,
     lack_for_training=_lack_for_training,
     why_unlearnable=_why_unlearnable,
     passages_of=_passages_of,

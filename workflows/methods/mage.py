@@ -107,10 +107,6 @@ def _passages_without(answers: list[str], row: Example) -> list[str]:
     return passages
 
 
-def _is_labelled(row: Example) -> bool:
-    return row["answer"] is not None
-
-
 def _why_unlearnable(processor: MageProcessor, row: Example) -> str | None:
     processor.label_check = None  # As a collator it would count the same examples again.
     return processor.why_unlearnable(row)
@@ -157,7 +153,6 @@ MAGE = Method(
     is_unanswerable=lambda row: row["answer"] == "" or ANSWER_NOT_IN_PASSAGE in row["notes"],
     extra_examples=examples_from_rows,
     vary=vary,
-    is_labelled=_is_labelled,
     why_unlearnable=_why_unlearnable,
     passages_of=lambda row: Passages(row["context"]),
     edge_types_in=lambda row: row["edges"]["type"],

@@ -78,10 +78,6 @@ def lower_two_thirds(config: ReaderConfig) -> dict[str, int]:
     return {"frozen_layers": 2 * num_layers // 3} if config.frozen_layers is None else {}
 
 
-def _lacks_nothing(row: Example) -> None:
-    return None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Method(Scoring):
     """
@@ -102,7 +98,7 @@ class Method(Scoring):
         curriculum_examples: Makes that many examples that lead up to the training rows, the easiest first.
         vary: For `--distractor_text` and `--shuffle_sentences`: the change to each training batch, and the splits
             that go with it, from the splits, the config and the flags.
-        is_labelled: Whether an example can be scored.
+        is_labelled: Whether an example can be scored. By default, whether it has an `answer`.
         lack_for_training: What a labelled example lacks to be trained on, in words that follow "it has", or None.
         why_unlearnable: Why a processor's model can learn nothing from a labelled row, in words that follow "since",
             or None.
@@ -129,8 +125,8 @@ class Method(Scoring):
     extra_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     curriculum_examples: Callable[[Any, int, int], Iterable[Example]] | None = None
     vary: Callable[[Splits, Any, RunArguments], tuple[Variation, Splits]] | None = None
-    is_labelled: Callable[[Example], bool]
-    lack_for_training: Callable[[Example], str | None] = _lacks_nothing
+    is_labelled: Callable[[Example], bool] = lambda row: row["answer"] is not None
+    lack_for_training: Callable[[Example], str | None] = lambda row: None
     why_unlearnable: Callable[[Any, Example], str | None] = lambda processor, row: None
     passages_of: Callable[[Example], Passages] = lambda row: Passages()
     edge_types_in: Callable[[Example], Iterable[str]] = lambda row: ()
