@@ -32,10 +32,10 @@ _HAS_WORD = re.compile(r"[^\W_]")
 _UP_TO_LAST_SENTENCE = re.compile(r".*[.!?]\s(?=[^a-z])")
 _QUALIFIER = re.compile(r"\s\([^()]*\)$")
 _CONTENTS_HEADINGS = ("table of contents", "on this page", "in this article")
+# A heading that is made of these alone names a part of a report, a manual or a CV, and not its subject.
 _SECTION_WORDS = frozenset(
-    """about and awards background biography career conclusion contact description details early education family
-    history introduction later legacy life notes overview personal plot reception references summary work works
-    """.split()
+    """about and background career conclusion contact description details early education history introduction life
+    notes overview personal references summary work""".split()
 )
 
 

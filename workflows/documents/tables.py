@@ -114,7 +114,11 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
     shortened = [row for row in header if max(map(len, row.texts)) > MAX_REPEATED_LENGTH]
     for row in title_rows + shortened:
         yield from _row_blocks(row, [], number, "item")
+    yield from _body_blocks(rows, header, number)
 
+
+def _body_blocks(rows: deque[GridRow], header: Sequence[GridRow], number: int) -> Iterator[Block]:
+    """The rows below the header: those of data, the labels of their groups, and notes."""
     names = column_names(header)
     if len(names) == 2 and names[1].lower() in ("value", "details"):  # It is a form.
         names = []
@@ -124,17 +128,20 @@ def _table_blocks(rows: deque[GridRow], caption: str, number: int, opens_file: b
     has_groups = bool(rows) and rows[0].num_filled == 1 and len(names) != 2
     while rows:
         row = rows.popleft()
-        is_lone = row.num_filled == 1 and bool(row.texts[0])
-        stands_apart = is_lone and (len(row.texts) > 1 or row.is_marked or has_groups or row.texts[0][-1] == ":")
         if row.texts in header_texts:  # It is repeated on each page.
             continue
+        is_lone = row.num_filled == 1 and bool(row.texts[0])
+        stands_apart = is_lone and (len(row.texts) > 1 or row.is_marked or has_groups or row.texts[0][-1] == ":")
         if stands_apart and rows and _is_label(row):
             yield replace(_label(row, CAPTION_LEVEL + 1), table=number)
+            continue
+        is_note = stands_apart or (is_lone and row.follows_gap)
+        if is_note:
+            yield from _row_blocks(row, [], number, "item")
         else:
-            is_note = stands_apart or (is_lone and row.follows_gap)
-            yield from _row_blocks(row, [], number, "item") if is_note else _row_blocks(row, names, number, kind)
-            if names and row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
-                yield Block("", "heading", CAPTION_LEVEL + 1, table=number)
+            yield from _row_blocks(row, names, number, kind)
+        if names and row.texts[0].startswith(("Total", "Subtotal")):  # It ends its group.
+            yield Block("", "heading", CAPTION_LEVEL + 1, table=number)
 
 
 def _is_label(row: GridRow) -> bool:

@@ -16,7 +16,7 @@ from .index_files import PATHS_FILE, is_index, remove_index
 from .store import locked, open_store, parse_file_key
 
 # Raise it with any change to how files are read or passages are indexed. The next run then removes the older indexes.
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 
 
 def cache_folder() -> Path:
@@ -55,7 +55,7 @@ def purge_other_indexes(real_paths: Sequence[Path], files: Mapping[str, FoundFil
     for version, folder in _indexes():
         other_paths = _recorded_paths(folder) if version == INDEX_VERSION and folder != own_folder else None
         if other_paths and _overlap(prefixes, tuple(map(folder_key, other_paths))):
-            with suppress(OSError):  # As above.
+            with suppress(OSError):  # It is in use or cannot be changed.
                 _purge(folder, other_paths, prefixes, files)
 
 

@@ -202,6 +202,8 @@ def test_passages_keep_their_relations(document_of):
     ("headings", "title"),
     [
         (["Ines Duarte", "Early Life"], "Ines Duarte (Early Life)"),
+        (["Heron Press", "Contact Details"], "Heron Press (Contact Details)"),
+        (["Products", "Legacy"], "Legacy (Products)"),
         (["people", "Ines Duarte"], "Ines Duarte (people)"),
         (["Mercury (planet)", "Its orbit"], "Mercury (planet) (Its orbit)"),
         (["Heron", "1. Scope"], "Heron (1. Scope)"),

@@ -39,7 +39,8 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
     start = 0
     max_lines = len(lines)
     while start < len(lines):
-        texts, end = lines[start].split(separator) if lines[start].strip() else [], start + 1
+        texts = lines[start].split(separator) if lines[start].strip() else []
+        end = start + 1
         if '"' in lines[start]:
             rest = (lines[number].rstrip(" ") + "\n" for number in range(start, min(start + max_lines, len(lines))))
             reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)

@@ -173,7 +173,8 @@ class _Reader:
         blocks = [each for each in self.elements[start:] if isinstance(each, Block)]
         headings = [block for block in blocks if block.kind == "heading" or block.is_bold]
         for heading in headings:
-            heading.level += BOLD_LEVEL * (heading.kind == "heading" and heading.level < BOLD_LEVEL)
+            if heading.kind == "heading" and heading.level < BOLD_LEVEL:
+                heading.level += BOLD_LEVEL
         if headings:
             self.elements.append(Block("", "heading", BOLD_LEVEL))
 

@@ -35,17 +35,23 @@ def apply_styles(page: Document) -> tuple[set[Element], set[Element]]:
     bold = set(page.select("b, strong"))
     raised = set(page.select("sup"))
     for elements, name, value in _declarations(page):
-        if name == "font-weight":
-            (bold.update if _BOLD.match(value) else bold.difference_update)(elements)
+        if name == "font-weight" and _BOLD.match(value):
+            bold.update(elements)
+        elif name == "font-weight":
+            bold.difference_update(elements)
+        elif name in ("display", "visibility") and value in ("none", "hidden"):
+            hidden.update(elements)
         elif name in ("display", "visibility"):
-            (hidden.update if value in ("none", "hidden") else hidden.difference_update)(elements)
+            hidden.difference_update(elements)
         elif "line-through" in value:
             struck.update(elements)
         elif value == "super":
             raised.update(elements)
 
     struck.update(link for link in page.select("a[href^='#']") if not link.text.strip(_PERMALINK_MARKS))
-    for element in struck.union(hidden - _folded(page, hidden) if hidden else ()):
+    if hidden:
+        struck.update(hidden - _folded(page, hidden))
+    for element in struck:
         if element.tag in ("td", "th"):  # It keeps its column.
             element.clear()
         else:

@@ -90,7 +90,8 @@ class _Inline:
     def add(self, event: Event) -> None:
         edge, name, details, start, end = event
         if edge:
-            self._show("", *((start, start) if edge == "Start" else (end, end)))
+            position = start if edge == "Start" else end
+            self._show("", position, position)
             self._mark(edge, name, details)
         elif name in ("Text", "Code"):
             self._show(details, start, end)
@@ -100,7 +101,8 @@ class _Inline:
             ends_bold_line = self.is_bold and not self.in_bold and not self.hard_breaks
             ends_call_out_title = not self.hard_breaks and self.data.startswith(b"[!", self.start)
             self.opens_with_bold_line |= ends_bold_line
-            self.hard_breaks += [len(self.pieces)] * (name != "SoftBreak" or ends_bold_line or ends_call_out_title)
+            if name != "SoftBreak" or ends_bold_line or ends_call_out_title:
+                self.hard_breaks.append(len(self.pieces))
         else:
             self._show("", start, end)
             if name == "TaskListMarker":
@@ -128,12 +130,15 @@ class _Inline:
 
     def _add_tag(self, html: str) -> None:
         tag = _TAG.match(html)
-        name = tag[2].lower() if tag else ""
-        if tag and tag[1] and name in self.open_tags:
+        if not tag:
+            return
+        is_closing, name = bool(tag[1]), tag[2].lower()
+        if is_closing and name in self.open_tags:
             first = self.open_tags[name]
-            before, raised = plain("".join(self.pieces[max(0, first - 5) : first])), plain("".join(self.pieces[first:]))
+            before = plain("".join(self.pieces[max(0, first - 5) : first]))
+            raised = plain("".join(self.pieces[first:]))
             self._replace_since(name, superscript(before, raised) if name == "sup" else "")
-        elif tag and not tag[1] and (name == "sup" or _hides_text(html)):
+        elif not is_closing and (name == "sup" or _hides_text(html)):
             self.open_tags.setdefault(name, len(self.pieces))
 
     def _replace_since(self, name: str, shown: str) -> None:
@@ -157,6 +162,16 @@ class _Inline:
 def _hides_text(html: str) -> bool:
     """Whether text that follows this piece of HTML would not be shown."""
     return not any("shown" in each.text for each in page_elements(parse(f"{html}shown")) if isinstance(each, Block))
+
+
+def _element_left_open(html: str) -> str | None:
+    """The tag of a table, or of a hidden element, that this block of HTML opens and does not close."""
+    if html.count("<table") > html.count("</table"):
+        return "table"
+    tag = _TAG.match(html)
+    if tag and _hides_text(html) and (tag[2] == "table" or f"</{tag[2]}>" not in html):
+        return tag[2]
+    return None
 
 
 class _Reader:
@@ -263,9 +278,8 @@ class _Reader:
     def _html(self, start: int, end: int) -> tuple[str, int]:
         """A block of HTML and its end. A table or a hidden element goes on past blank lines, to its closing tag."""
         html = self.data[start:end].decode()
-        tag = _TAG.match(html)
-        name = "table" if html.count("<table") > html.count("</table") else tag[2] if tag and _hides_text(html) else ""
-        if not name or name in self.never_closed or (name != "table" and f"</{name}>" in html):
+        name = _element_left_open(html)
+        if not name or name in self.never_closed:
             return html, start
         closing = self.data.find(f"</{name}>".encode(), end)
         if closing < 0:

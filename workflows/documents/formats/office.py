@@ -18,6 +18,7 @@ Loaded = TypeVar("Loaded")
 MAX_UNPACKED_BYTES = 250_000_000
 TOO_LARGE = f"it unpacks to over {MAX_UNPACKED_BYTES // 1_000_000} MB"
 NUMBER = re.compile(r"\W*\d[^a-zA-Z]*[a-zA-Z]{0,3}")  # A cell that holds one, with any sign or unit.
+ON = ("1", "true")  # How an attribute says yes.
 _PLACES_TO_NAME = 10
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # How both encrypted files and those of Office 97 to 2003 start.
 

@@ -30,14 +30,16 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
     line = 1
     caption = ""
     commented_level = 0  # A heading that starts with COMMENT takes out all that is under it.
-    for match in [*_STRUCTURE.finditer(text), None]:
-        between = text[position : match.start() if match else None]
+    for match in _STRUCTURE.finditer(text):
+        between = text[position : match.start()]
         if not commented_level:
             yield from _prose(between, line, caption)
-        if not match:
-            return
         line += between.count("\n")
-        caption = match["value"] if (match["key"] or "").lower() == "caption" else "" if between.strip() else caption
+
+        if (match["key"] or "").lower() == "caption":
+            caption = match["value"]
+        elif between.strip():
+            caption = ""
         level = len(match["stars"] or "")
         if level and not 0 < commented_level < level:
             commented_level = level if match["heading"].split()[:1] == ["COMMENT"] else 0
@@ -45,6 +47,8 @@ def read(file: DocumentFile) -> Iterator[Block | Table]:
             yield from _structure_blocks(match, line)
         line += match[0].count("\n")
         position = match.end()
+    if not commented_level:
+        yield from _prose(text[position:], line, caption)
 
 
 def _structure_blocks(match: re.Match[str], line: int) -> Iterator[Block]:

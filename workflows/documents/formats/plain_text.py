@@ -35,16 +35,22 @@ def text_elements(text: str, has_title: bool = False) -> Iterator[Block | Table]
     for first_line, paragraph in paragraphs(lines):
         elements += _with_marked_headings(paragraph, first_line, underlines)
 
-    kinds = ["", *(element.kind if isinstance(element, Block) else "table" for element in elements), ""]
-    for number, (element, below) in enumerate(zip_longest(elements, elements[1:])):
-        if isinstance(element, Block) and kinds[number] != "item" == element.kind != kinds[number + 2]:
+    is_item = [isinstance(element, Block) and element.kind == "item" for element in elements]
+    for number, (element, below) in enumerate(pairwise(elements)):
+        if isinstance(element, Table):
+            yield element
+            continue
+        follows_item = number > 0 and is_item[number - 1]
+        is_lone_item = is_item[number] and not (follows_item or is_item[number + 1])
+        if is_lone_item and "\n" not in element.text:
             line = lines[(element.line or 1) - 1].strip()
-            if below and line[0].isdecimal() and "\n" not in element.text:  # As "2. Terms", with no item beside it.
+            if line[0].isdecimal():  # As "2. Terms", whose number is no bullet.
                 element = Block(line, line=element.line)
-        if isinstance(element, Block) and below and _stands_like_heading(element, below):
+        if _stands_like_heading(element, below):
             yield from as_heading(element, BOLD_LEVEL if number or has_title else TITLE_LEVEL)
         else:
             yield element
+    yield from elements[-1:]
 
 
 def paragraphs(lines: Sequence[str], first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
@@ -76,7 +82,9 @@ def _with_marked_headings(lines: list[str], first_line: int, underlines: list[st
         yield Block(lines[0][hashes.end() :].removesuffix(f" {hashes[1]}"), "heading", len(hashes[1]), first_line)
         start = 1
     rules = {number: rule[1] for number, line in enumerate(lines) if (rule := _UNDERLINE.fullmatch(line))}
-    for end, character in rules.items() if rules and not _table(lines, first_line) else ():
+    if rules and _table(lines, first_line):  # They are the table's, and underline nothing.
+        rules = {}
+    for end, character in rules.items():
         number = end - 1
         has_overline = number - 1 in rules and number > start
         is_first = number - has_overline == 0

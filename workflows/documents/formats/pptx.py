@@ -17,21 +17,20 @@ from pptx.table import _Cell
 from xlfmt import format_value
 
 from ..model import TITLE_LEVEL, TOP_LEVEL, Block, Cell, DocumentFile, Place, Row, Table
-from .office import Run, diagram_texts, is_bold, opened, some, text_of
+from .office import ON, Run, diagram_texts, is_bold, opened, some, text_of
 
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE, PP_PLACEHOLDER.VERTICAL_TITLE)
 _RUNNING = (PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.SLIDE_NUMBER)
 _BULLETED = (PP_PLACEHOLDER.BODY, PP_PLACEHOLDER.OBJECT)
 _BULLETS = (qn("a:buChar"), qn("a:buAutoNum"))
 _NO_BULLET = qn("a:buNone")
-_ON = ("1", "true")
 _LINE_HEIGHT = 250_000  # In EMU. Shapes whose tops are this near stand side by side.
 
 
 def read(file: DocumentFile) -> Iterator[Block | Table]:
     unread: dict[str, list[int]] = defaultdict(list)
     for number, slide in enumerate(opened(file.data, Presentation).slides, start=1):
-        if slide.element.get("show", "1") not in _ON:
+        if slide.element.get("show", "1") not in ON:
             unread["hidden slides"].append(number)
             continue
         causes: set[str] = set()
@@ -64,7 +63,7 @@ def _slide_elements(slide: Slide, place: Place, unread: set[str]) -> Iterator[Bl
 
 def _shown(shapes: Iterable[BaseShape]) -> Iterator[BaseShape]:
     for shape in sorted(shapes, key=lambda shape: ((shape.top or 0) // _LINE_HEIGHT, shape.left or 0)):
-        if shape.element[0][0].get("hidden") not in _ON:
+        if shape.element[0][0].get("hidden") not in ON:
             yield from _shown(shape.shapes) if isinstance(shape, GroupShape) else [shape]
 
 
@@ -81,7 +80,7 @@ def _runs(paragraph: _Element) -> Iterator[Run]:
         style = dict(found.attrib) if (found := run.find(qn("a:rPr"))) is not None else {}
         if style.get("strike", "noStrike") == "noStrike":
             is_raised = float(style.get("baseline", "0").rstrip("%")) > 0
-            yield Run(run.findtext(qn("a:t"), "\n"), is_raised, style.get("b") in _ON)
+            yield Run(run.findtext(qn("a:t"), "\n"), is_raised, style.get("b") in ON)
 
 
 def _blocks(element: _Element, place: Place, has_bullets: bool) -> Iterator[Block]:

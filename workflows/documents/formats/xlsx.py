@@ -25,7 +25,7 @@ from xlfmt import format_value
 from edgewise.data_builders import DataError
 
 from ..model import TOP_LEVEL, Block, Cell, DocumentFile, Row, Table
-from .office import MAX_UNPACKED_BYTES, TOO_LARGE, Run, opened, some, text_of
+from .office import MAX_UNPACKED_BYTES, ON, TOO_LARGE, Run, opened, some, text_of
 
 Grid = dict[int, dict[int, Cell]]  # The cells that show text, by row and column.
 
@@ -37,7 +37,6 @@ _OWN_FORMATS = {
     BUILTIN_FORMATS[44]: '"$"#,##0.00;"$"(#,##0.00)',  # openpyxl's "Accounting" lacks its semicolons.
 }
 _DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha|Лист) ?\d*")
-_ON = ("1", "true")
 _BLANK = Cell("")
 
 
@@ -119,13 +118,13 @@ def _shown_cells(sheet: ReadOnlyWorksheet, parser: _SheetParser, omissions: list
             }
             if row := {column: cell for column, cell in row.items() if cell.text}:
                 grid[number] = row
-            if parser.row_dimensions.pop(str(number), {}).get("hidden") in _ON:
+            if parser.row_dimensions.pop(str(number), {}).get("hidden") in ON:
                 hidden_rows.add(number)
     columns = {column for row in grid.values() for column in row}
     spans = [
         range(int(span["min"]), int(span["max"]) + 1)
         for span in parser.column_dimensions.values()
-        if span.get("hidden") in _ON
+        if span.get("hidden") in ON
     ]
     hidden_columns = {column for column in columns if any(column in span for span in spans)}
 

@@ -155,46 +155,38 @@ def _joined(parts: Sequence[Paragraph | PageTable]) -> list[list[Paragraph] | Pa
         if isinstance(part, PageTable):
             joined.append(part)
             open_pieces = [pieces for pieces in open_pieces if len(pieces[-1].lines) > 1 or pieces[-1].is_full]
-        elif pieces := next(
-            (pieces for pieces in open_pieces if _goes_on(pieces[-1], part, pieces is joined[-1])), None
-        ):
-            pieces.append(part)
+            continue
+        for pieces in open_pieces:
+            if _goes_on(pieces[-1], part, is_adjacent=pieces is joined[-1]):
+                pieces.append(part)
+                break
         else:
-            joined.append(pieces := [part])
+            pieces = [part]
+            joined.append(pieces)
             open_pieces = [pieces, *open_pieces[-1:]] if part.is_aside else [pieces]
     return joined
 
 
 def _goes_on(above: Paragraph, below: Paragraph, is_adjacent: bool) -> bool:
-    end = above.lines[-1]
     if above.kind == below.kind == "heading":  # A title in several lines.
-        return (
-            below.page == 1
-            and above.size == below.size
-            and not any(each.lines[0][0].isdigit() for each in (above, below))
-        )
+        is_numbered = any(each.lines[0][0].isdigit() for each in (above, below))
+        return below.page == 1 and above.size == below.size and not is_numbered
     if above.kind not in ("paragraph", "item") or below.kind != "paragraph" or below.page > above.page + 1:
         return False
-    if (
-        above.is_aside != below.is_aside
-        or abs(above.size - below.size) > 0.5
-        or ends_a_sentence(end)
-        or end.endswith(":")
-    ):
+
+    end, start = above.lines[-1], below.lines[0]
+    has_other_type = above.is_aside != below.is_aside or abs(above.size - below.size) > 0.5
+    if has_other_type or ends_a_sentence(end) or end.endswith(":"):
         return False
-    if below.lines[0][:1].islower():
+    if start[:1].islower():
         return True
-    has_turned = below.page > above.page or below.top < above.bottom
     if above.is_bold != below.is_bold:
         return False
+    has_turned = below.page > above.page or below.top < above.bottom
     if has_turned:
         return len(end) >= _WRAPPED_LENGTH or (len(above.lines) > 1 and end.rpartition(" ")[2].islower())
-    return (
-        is_adjacent
-        and above.is_full
-        and below.top - above.bottom < 2.5 * above.size
-        and ": " not in below.lines[0][:30]
-    )
+    is_close = is_adjacent and below.top - above.bottom < 2.5 * above.size
+    return is_close and above.is_full and ": " not in start[:30]
 
 
 def _rank(heading: Paragraph) -> tuple[int, int]:
