@@ -159,10 +159,3 @@ def write_json_lines(predictions: Predictions, stream: IO[str]) -> None:
     for example, result in predictions:
         record = {"id": example["id"], **result}
         print(as_json(record, encoding), file=stream)
-
-
-def write_for_terminal(lines: Iterable[str], stream: IO[str]) -> None:
-    """Write a paragraph with its control characters spelled out, since a terminal would obey them."""
-    for line in lines:
-        print(one_line(line), file=stream)
-    print(file=stream)

@@ -19,7 +19,7 @@ from ..arguments import STANDARD_INPUT, ExampleArguments, InferenceArguments
 from ..errors import naming
 from ..methods.registry import METHODS
 from ..official.registry import EVALUATIONS
-from ..outputs import check_output_file, output_stream, write_for_terminal, write_json_lines
+from ..outputs import check_output_file, output_stream, print_for_terminal, write_json_lines
 from ..report.explanation import report_on
 from ..typedefs import Example, Predictions
 from .batching import predict_rows
@@ -33,7 +33,8 @@ _STANDARD_INPUT_DESCRIPTOR = 0
 
 def write_predictions(arguments: ExampleArguments, output: str | None, *, as_json_lines: bool) -> None:
     """Write for a person on a terminal; otherwise the data's official file, or a line of JSON for each example."""
-    _check_output(arguments, output)
+    if output:
+        check_output_file(output, _inputs_of(arguments))
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     method = METHODS[pipeline.model.config.method]
     rows, origin = _read_examples(arguments, pipeline.model.config)
@@ -46,14 +47,15 @@ def write_predictions(arguments: ExampleArguments, output: str | None, *, as_jso
                 method.write_predictions(predictions, set(rows["source"]), stream)
             elif is_for_reading:
                 for row, result in predictions:
-                    write_for_terminal(method.as_text(row, result), stream)
+                    print_for_terminal(method.as_text(row, result))
             else:
                 write_json_lines(predictions, stream)
 
 
 def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: int, show_uncited: bool) -> None:
     """Write one HTML page for the first `max_examples`."""
-    _check_output(arguments, output)
+    if output:
+        check_output_file(output, _inputs_of(arguments))
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     rows, origin = _read_examples(arguments, pipeline.model.config)
     shown_rows = rows.select(range(min(len(rows), max_examples)))
@@ -86,11 +88,6 @@ def _submission_options(rows: Dataset, pipeline: ReaderPipeline, arguments: Infe
             return {}
     logger.info("every question of this benchmark has an answer, so the reader guesses where it would decline")
     return options
-
-
-def _check_output(arguments: ExampleArguments, output: str | None) -> None:
-    if output:
-        check_output_file(output, _inputs_of(arguments))
 
 
 def _inputs_of(arguments: InferenceArguments) -> Iterator[Path | int]:

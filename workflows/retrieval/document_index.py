@@ -150,13 +150,6 @@ def _place_of(block: Block) -> dict[str, str | int]:
     return {"line": block.line, **block.place} if block.line else dict(block.place)
 
 
-def printable(text: str) -> str:
-    """For a terminal, which would obey a control character in a file's name."""
-    if text.isprintable():
-        return text
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
-
-
 def _valid_unicode(path: str) -> str:
     """A file's name may have any bytes."""
     return os.fsencode(path).decode(errors="replace")

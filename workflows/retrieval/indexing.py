@@ -13,8 +13,9 @@ from edgewise.data_builders.io.decoding import known_encoding
 
 from ..documents.reading import FORMAT_NAMES, Document, read_document
 from ..errors import UsageError
+from ..outputs import one_line
 from .cache import cache_folder, index_folder, purge_other_indexes, record_paths, remove_abandoned_indexes
-from .document_index import DocumentIndex, FileCounts, printable
+from .document_index import DocumentIndex, FileCounts
 from .folders import FoundFile, Skipped, check_paths, describe_os_error, find_documents
 from .ignoring import IGNORED_BY, check_patterns
 from .meaning import EMBEDDING_MODEL, MAX_EMBEDDED, embed_passages, load_embedder
@@ -112,7 +113,7 @@ def _find_files(
     skipped = []
     for entry in find_documents(roots, max_file_size, exclude, cache_folder()):
         if isinstance(entry, Skipped):
-            logger.warning("skipped %s: %s", printable(entry.path), printable(entry.reason))
+            logger.warning("skipped %s: %s", one_line(entry.path), one_line(entry.reason))
             skipped.append(entry)
         else:
             files[file_key(entry.root, entry.source)] = entry
@@ -127,23 +128,20 @@ def _update(store: IndexStore, files: dict[str, FoundFile], encoding: str | None
     versions = store.manifest.versions
     for key in versions.keys() - files.keys():
         store.remove(key)
-    stale_keys = []
-    for key, file in files.items():
-        if versions.get(key) != _version_of(file, encoding):
-            stale_keys.append(key)
-    if stale_keys:
-        logger.info("indexing %s of %s files", f"{len(stale_keys):,}", f"{len(files):,}")
-        _index_files(store, [(key, files[key]) for key in stale_keys], encoding)
+    stale = {key: file for key, file in files.items() if versions.get(key) != _version_of(file, encoding)}
+    if stale:
+        logger.info("indexing %s of %s files", f"{len(stale):,}", f"{len(files):,}")
+        _index_files(store, stale, encoding)
     store.finish()
 
 
-def _index_files(store: IndexStore, files: Sequence[tuple[str, FoundFile]], encoding: str | None) -> None:
-    total_size = sum(file.size for _, file in files)
+def _index_files(store: IndexStore, files: dict[str, FoundFile], encoding: str | None) -> None:
+    total_size = sum(file.size for file in files.values())
     last_commit = time.monotonic()
     with tqdm(total=total_size, unit="B", unit_scale=True, leave=False, delay=1, mininterval=1) as progress:
-        for key, file in files:
+        for key, file in files.items():
             # The bar stands still during a file, so it names the one that it is waiting for.
-            progress.set_postfix_str(printable(file.source), refresh=file.size > _SLOW_FILE_SIZE)
+            progress.set_postfix_str(one_line(file.source), refresh=file.size > _SLOW_FILE_SIZE)
             _index_file(store, key, file, encoding)
             progress.update(file.size)
             if time.monotonic() - last_commit > _SECONDS_BETWEEN_COMMITS:
@@ -155,7 +153,7 @@ def _index_file(store: IndexStore, key: str, file: FoundFile, encoding: str | No
     is_settled = time.time_ns() - file.changed > _TIMESTAMP_RESOLUTION_NS
     version = _version_of(file, encoding) if is_settled else None
     try:
-        document = read_document(Path(file.path), printable(file.path), encoding)
+        document = read_document(Path(file.path), one_line(file.path), encoding)
     except OSError as error:  # It may pass, so the file is tried again next time.
         document = Document([], [describe_os_error(error)])
         version = None
@@ -182,7 +180,7 @@ def _advice(skipped: Sequence[Skipped]) -> str:
 def _log_omissions(manifest: Manifest, files: dict[str, FoundFile]) -> None:
     """On every run, since an answer may be missing for this reason."""
     for key, reason in manifest.unread.items():
-        logger.warning("skipped %s: %s", printable(files[key].path), printable(reason))
+        logger.warning("skipped %s: %s", one_line(files[key].path), one_line(reason))
     for key, omissions in manifest.omissions.items():
         for omission in omissions:
-            logger.warning("skipped part of %s: %s", printable(files[key].path), printable(omission))
+            logger.warning("skipped part of %s: %s", one_line(files[key].path), one_line(omission))

@@ -65,7 +65,7 @@ def searchable_fields(title: str, title_and_text: str) -> dict[str, str]:
     }
 
 
-def build_query(text: str, weights: dict[str, float] = WEIGHTS) -> Query:
+def build_query(text: str, weights: dict[str, float]) -> Query:
     """Match any of the text's words, and prefer passages whose subject the text names.
 
     The text is never parsed, so no character in a question is an operator.

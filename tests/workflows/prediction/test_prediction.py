@@ -32,6 +32,16 @@ def test_one_example_from_flags_or_standard_input(method, flags, example, checkp
     assert shown.startswith("Who?") and "\\x1b" in shown and "\x1b" not in shown
 
 
+def test_letters_that_a_terminal_lacks_are_spelled_out(checkpoint, run, monkeypatch):
+    folder = checkpoint("mage")
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii")
+    terminal.isatty = lambda: True
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal)
+        run("predict", folder, "--context", "Ana ran.", "--query", "Zoë?")
+    assert terminal.buffer.getvalue().startswith(rb"Zo\xeb?")
+
+
 def test_citations_from_a_file_or_a_built_dataset_say_where_they_are_from(checkpoint, run, tmp_path):
     origin = {"id": 7, "source": "notes/Zoë.pdf", "page": 3}
     example = {"question": "Who sang?", "context": [{"text": "Ana sang.", "owner": "private", **origin}]}

@@ -155,6 +155,11 @@ def test_a_code_is_found_however_it_is_punctuated_and_before_its_like(notes):
             assert index.search(f"Who uses {spelling}? \udce9", k=1)[0]["text"] == f"We use {code} here."
 
 
+def test_an_unusual_space_in_a_files_name_is_a_space_in_its_title(notes):
+    (notes / "Gull\u00a0Rock.txt").write_text("It was first lit in 1884.")
+    assert index_documents(notes).search("Rock")[0]["title"] == "Gull Rock"
+
+
 def test_a_passages_relations_are_kept_through_a_purge(notes):
     table = "| Boat | Port |\n|---|---|\n| Curlew | Orlen |\n| Gannet | Skarra |\n"
     (notes / "boats.md").write_text(f"# Boats\n\nSee the [fleet](fleet.md) list.\n\n## Ports\n\n{table}")
