@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
-from .commands.plain_parser import PlainParser
-from .errors import ToldByFirstProcess, describe_failure, was_interrupted, writing
+from .errors import PlainParser, ToldByFirstProcess, describe_failure, was_interrupted, writing
 from .outputs import one_line
 
 # Each name is a module of `commands` that has a `main(argv)`.

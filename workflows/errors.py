@@ -4,9 +4,11 @@ import difflib
 import errno
 import os
 import re
+from argparse import ArgumentParser
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 from safetensors import SafetensorError
 
@@ -26,6 +28,13 @@ class UsageError(ValueError):
 
 class ToldByFirstProcess(UsageError):
     """Ends one of several processes without a message, since the first prints it."""
+
+
+class PlainParser(ArgumentParser):
+    """Raises `UsageError` where argparse would print the usage and exit."""
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
 
 
 def is_user_mistake(error: BaseException) -> bool:

@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from ..arguments import BY_HELP, PER_EXAMPLE_HELP
+from ..errors import PlainParser
 from ..official.registry import FILE_EVALUATIONS
 from ..outputs import print_json
 from ..scoring.files import score
-from .plain_parser import PlainParser
 
 
 def parse_score_arguments(argv: Sequence[str]) -> Namespace:

@@ -16,7 +16,7 @@ import yaml
 from huggingface_hub import RepoCard
 
 from ..errors import UsageError, writing
-from ..outputs import one_line
+from ..outputs import one_line, output_stream
 
 logger = logging.getLogger(__name__)
 
@@ -162,6 +162,15 @@ def keep_edits(path: Path) -> None:
     with writing(copy):
         shutil.copyfile(path, copy)
     logger.warning("%s may hold notes of yours, so it is kept as %s", path, copy.name)
+
+
+def write_model_card(folder: Path, card_text: str) -> None:
+    card_file = model_card_file(folder)
+    keep_edits(card_file)
+    with output_stream(card_file) as stream:
+        stream.write(card_text)
+    if card_file.name == SPARE_CARD_FILE:
+        logger.info("README.md is yours, so the model's card is %s, which edgewise push sends", card_file)
 
 
 def markdown_code(value: object) -> str:

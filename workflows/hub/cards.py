@@ -22,7 +22,7 @@ from edgewise.modeling.common.configuration import ReaderConfig
 
 from ..methods.method import Method
 from ..typedefs import Scores
-from .card_files import TAG, markdown_code, markdown_text
+from .card_files import DEFAULT_CONFIG, TAG, markdown_code, markdown_text
 from .provenance import UNKNOWN, Parent, Provenance, binding_licence, forbids_commercial_use
 from .requirements import Requirement, requirements_of
 
@@ -164,7 +164,7 @@ def dataset_card(config_class: type[ReaderConfig], splits: Sequence[Split]) -> D
     card_data = DatasetCardData(
         license=list(dict.fromkeys(licences)) or None,
         tags=[TAG, config_class.task],
-        configs=[{"config_name": "default", "data_files": data_files}],
+        configs=[{"config_name": DEFAULT_CONFIG, "data_files": data_files}],
     )
     descriptions = column_descriptions(config_class.method)
     card_text = _TEMPLATES.get_template("dataset_card.md.jinja").render(

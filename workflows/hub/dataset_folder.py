@@ -45,7 +45,7 @@ def check_dataset_folder(folder: Path, split: str, inputs: Iterable[Path], overw
 
 
 def save_dataset(
-    rows: Dataset, config: ReaderConfig, split: str, folder: Path, provenance: Provenance | None = None
+    rows: Dataset, config: ReaderConfig, split: str, folder: Path, provenance: Provenance
 ) -> dict[str, int]:
     """Write rows that were just built, and their card, in place of any that were saved there before.
 
@@ -60,7 +60,7 @@ def save_dataset(
                 writer.write(batch)
         data_file = folder / _name_for(staged_rows)
         staged_card = scratch / CARD_FILE
-        card = dataset_card(type(config), [Split(split, rows, data_file.name, provenance or Provenance())])
+        card = dataset_card(type(config), [Split(split, rows, data_file.name, provenance)])
         staged_card.write_text(sealed(str(card)), encoding="utf-8")
         flush_to_disk(staged_rows)
         flush_to_disk(staged_card)

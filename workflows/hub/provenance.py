@@ -123,20 +123,15 @@ def find_provenance(
     return provenance.with_claims(arguments.credit or (), arguments.license)
 
 
-def provenance_of(rows: object, given: object = None) -> Provenance:
-    """What rows in a script tell of themselves: their layouts, and what the card of their source says.
-
-    Args:
-        rows: The rows, in any form that a trainer takes.
-        given: What the user gave, if the rows were built from that.
-    """
-    provenance = Provenance(layouts=_layouts_of(rows) if isinstance(rows, Dataset) else {})
-    source = rows if given is None else given
-    if isinstance(source, str | os.PathLike) and Path(source).expanduser().is_dir():
-        provenance = provenance.with_card(_card_of(os.fspath(source)))
-    elif isinstance(source, Dataset):
-        for dataset_id, commit in _repositories_of(source):
-            provenance = provenance.with_repository(dataset_id, commit)
+def provenance_of(rows: object) -> Provenance:
+    """What a script's rows, in any form that a trainer takes, tell of themselves: their layouts and their source."""
+    if isinstance(rows, str | os.PathLike) and Path(rows).expanduser().is_dir():
+        return Provenance().with_card(_card_of(os.fspath(rows)))
+    if not isinstance(rows, Dataset):
+        return Provenance()
+    provenance = Provenance(layouts=_layouts_of(rows))
+    for dataset_id, commit in _repositories_of(rows):
+        provenance = provenance.with_repository(dataset_id, commit)
     return provenance
 
 

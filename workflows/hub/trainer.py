@@ -21,11 +21,11 @@ from edgewise.modeling.common.configuration import ReaderConfig
 
 from ..errors import writing
 from ..methods.registry import method_named
-from ..outputs import output_stream, staging_folder
+from ..outputs import staging_folder
 from ..typedefs import Scores
-from .card_files import CARD_FILE, SPARE_CARD_FILE, keep_edits, model_card_file, sealed
+from .card_files import CARD_FILE, sealed, write_model_card
 from .cards import TrainingRecord, model_card
-from .provenance import Parent, Provenance, find_parent, provenance_of
+from .provenance import Parent, Provenance, find_parent
 from .publishing import Destination, push_to_hub
 
 logger = logging.getLogger(__name__)
@@ -48,13 +48,15 @@ _CARD_ARGUMENTS = (
 class HubTrainer(Trainer):
     """A `Trainer` that sends nothing to the Hub but a finished model, checked and with our card.
 
-    A subclass gives `card_scores`, may extend `card_settings`, and ends its training with `push_after_training`.
+    A subclass gives `provenance` and `card_scores`, may extend `card_settings`, and ends its training with
+    `push_after_training`.
     """
+
+    provenance: Provenance  # Where the training data is from.
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._card_record = TrainingRecord()
-        self._given_rows = self.train_dataset  # A subclass may put built rows in their place.
         self._parent_name = self._reader_config.name_or_path
         if self._parent_name and Path(self._parent_name).is_dir():  # Training may write over that folder's card.
             self.parent = find_parent(self._parent_name, self._reader_config)
@@ -63,11 +65,6 @@ class HubTrainer(Trainer):
     def parent(self) -> Parent:
         """The model that training started from. A card on the Hub is fetched only when ours is written."""
         return find_parent(self._parent_name, self._reader_config)
-
-    @cached_property
-    def provenance(self) -> Provenance:
-        """Where the training data is from."""
-        return provenance_of(self.train_dataset, self._given_rows)
 
     def card_scores(self) -> Scores:
         """The scores of the present weights on rows that were held out."""
@@ -139,14 +136,7 @@ class HubTrainer(Trainer):
             languages=_as_list(language) or self._card_record.languages,
             tags=_as_list(tags) or self._card_record.tags,
         )
-
-        card_file = model_card_file(self._output_folder)
-        card_text = self.model_card_text(self._output_folder)
-        keep_edits(card_file)
-        with output_stream(card_file) as stream:
-            stream.write(card_text)
-        if card_file.name == SPARE_CARD_FILE:
-            logger.info("README.md is not ours, so the model's card is %s, which a push sends", card_file)
+        write_model_card(self._output_folder, self.model_card_text(self._output_folder))
 
     def push_to_hub(
         self,

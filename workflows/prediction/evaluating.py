@@ -58,16 +58,10 @@ def evaluate(
     arguments, source = _as_arguments(data, flags)
     if against is not None and (count_processes() > 1 or STANDARD_INPUT in arguments.files):
         raise UsageError("--against reads the data twice in one process, so it takes files and no launcher")
-    first, other = _loaded(system, arguments), None if against is None else _loaded(against, arguments)
+    first = _loaded(system, arguments)
+    other = None if against is None else _loaded(against, arguments)
     configs = [each.model.config for each in (first, other) if isinstance(each, ReaderPipeline)]
-    methods = {config.method for config in configs} | ({method} if method else set())
-    if len(methods) != 1:
-        raise UsageError(
-            f"readers of the methods {' and '.join(sorted(methods))} cannot be scored on the same data"
-            if methods
-            else f"a list of results needs its method, which is one of {', '.join(METHODS)}"
-        )
-    scored = method_named(methods.pop())
+    scored = _common_method(configs, method)
 
     def report_of(each: ReaderPipeline | Sequence[Result], detail: Detail) -> ScoreReport:
         config = each.model.config if isinstance(each, ReaderPipeline) else next(iter(configs), scored.config_class())
@@ -86,7 +80,9 @@ def _as_arguments(data: Any, flags: Mapping[str, Any]) -> tuple[InferenceArgumen
     known = {field.name for field in fields(InferenceArguments)} - {"checkpoint", "files"}
     if not flags.keys() <= known:
         raise UsageError(f"evaluate takes no {min(flags.keys() - known)!r}; its flags are {', '.join(sorted(known))}")
-    names = [data] if isinstance(data, str | PathLike) else () if data is None else data
+    names = () if data is None else data
+    if isinstance(names, str | PathLike):
+        names = [names]
     if not isinstance(names, list | tuple) or not all(isinstance(name, str | PathLike) for name in names):
         return InferenceArguments(checkpoint="", **flags), DataSource(data, "the data")
     arguments = InferenceArguments(checkpoint="", files=tuple(map(fspath, names)), **flags)
@@ -106,6 +102,17 @@ def _loaded(system: System, arguments: InferenceArguments) -> ReaderPipeline | S
             "int8, float32, device and config_overrides are for loading a checkpoint; a pipeline runs as it is"
         )
     return system
+
+
+def _common_method(configs: Sequence[ReaderConfig], given_name: str | None) -> Method:
+    names = {config.method for config in configs}
+    if given_name:
+        names.add(given_name)
+    if not names:
+        raise UsageError(f"a list of results needs its method, which is one of {', '.join(METHODS)}")
+    if len(names) > 1:
+        raise UsageError(f"readers of the methods {' and '.join(sorted(names))} cannot be scored on the same data")
+    return method_named(names.pop())
 
 
 def _labelled_rows(

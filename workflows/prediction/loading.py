@@ -47,11 +47,17 @@ def method_of(checkpoint: str) -> Method | None:
     return None
 
 
-def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Reader:
-    """Load onto the CPU, and refuse weights that do not fit the config. A PEFT adapter is merged into its base."""
+def reader_method_of(checkpoint: str) -> Method:
+    """Refuse a model that is not ours."""
     method = method_of(checkpoint)
     if method is None:
         raise UsageError(f"{checkpoint}: this is not an edgewise checkpoint; train one with edgewise train")
+    return method
+
+
+def load_checkpoint(checkpoint: str, config_overrides: Mapping[str, Any]) -> Reader:
+    """Load onto the CPU, and refuse weights that do not fit the config. A PEFT adapter is merged into its base."""
+    method = reader_method_of(checkpoint)
     location = resolve_checkpoint(checkpoint)
     with loading(checkpoint):
         config = method.config_class.from_pretrained(location).updated(**config_overrides)

@@ -8,7 +8,7 @@ from edgewise.modeling.common.pipeline import ReaderPipeline
 
 from ..arguments import ModelArguments
 from ..errors import UsageError
-from ..prediction.loading import load_pipeline, method_of, precision
+from ..prediction.loading import load_pipeline, precision, reader_method_of
 from ..report.explanation import report_on
 from ..report.page import Report
 from ..retrieval.answering import cited_answer, evidence_page, search_and_read
@@ -39,7 +39,7 @@ class Readers:
         index_options: Mapping[str, Any],
     ) -> None:
         self.paths = paths
-        self._checkpoints = {_task_of(checkpoint): checkpoint for checkpoint in checkpoints}
+        self._checkpoints = {reader_method_of(name).config_class.task: name for name in checkpoints}
         self._arguments = arguments
         self._index_options = {"device": arguments.device, **index_options}
         self._pipelines: dict[str, ReaderPipeline] = {}
@@ -94,13 +94,6 @@ class Readers:
             self._pipelines[task] = load_pipeline(self._checkpoints.get(task, task), self._arguments)
         tell("Reading")
         return self._pipelines[task]
-
-
-def _task_of(checkpoint: str) -> str:
-    method = method_of(checkpoint)
-    if method is None:
-        raise UsageError(f"{checkpoint}: this is not an edgewise checkpoint; train one with edgewise train")
-    return method.config_class.task
 
 
 def _lines(text: str) -> list[str]:

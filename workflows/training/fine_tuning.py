@@ -7,7 +7,7 @@ import logging
 import math
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -24,6 +24,7 @@ from ..outputs import one_line
 from ..prediction.data import as_built
 from ..prediction.loading import Reader
 from ..typedefs import Example, Scores
+from .splits import sample_rows
 
 if TYPE_CHECKING:  # Slow to import, and only a run with adapters needs it.
     from peft import LoraModel
@@ -66,8 +67,7 @@ def calibration_rows(reader: Reader, validation_sets: Iterable[Dataset], share: 
     """Held-out rows on which to fit the score, with that share of unanswerable copies where they have next to none."""
     examples = []
     for rows in validation_sets:
-        indices = random.Random(0).sample(range(len(rows)), min(len(rows), _MAX_CALIBRATION_ROWS))
-        sample = rows.select(sorted(indices))
+        sample = sample_rows(rows, _MAX_CALIBRATION_ROWS, seed=0)
         examples += sample.to_list()
         if copies := _unanswerable_copies(reader, sample, share):
             examples += as_built(copies, reader.model.config).to_list()
@@ -91,7 +91,7 @@ def _unanswerable_copies(reader: Reader, rows: Dataset, share: float) -> list[Ex
 
 def report_change(before: Scores, after: Scores, main_score: str, num_examples: int) -> None:
     """Print the validation scores before and after training, and warn if the main one fell."""
-    names: Sequence[str] = [name for name in after if name in before]
+    names = [name for name in after if name in before]
     heading = f"{num_examples:,} validation examples"
     width = max(map(len, [heading, *names]))
     print(f"{heading:<{width}}  {'before':>7}  {'after':>7}", file=sys.stderr)

@@ -105,9 +105,10 @@ def make_trainer(
         model, processor = method.extend(checkpoint.model, checkpoint.processor, splits.train, arguments)
     else:
         model, processor = method.create(config, splits.train, arguments)
+    reader = Reader(method, model, processor)
 
     try:
-        trainer = RunTrainer(Reader(method, model, processor), job, splits, run_folder, variation)
+        trainer = RunTrainer(reader, job, splits, run_folder, variation)
     except UsageError:
         raise
     except Exception as error:  # The Trainer has many kinds of error for flags, such as a logger that is missing.
@@ -115,7 +116,7 @@ def make_trainer(
         raise UsageError(f"training cannot start with these flags: {cause}") from None
     if run_folder and run_folder.resume_from:
         resume_from = Path(run_folder.resume_from)
-        on_first_process(lambda: trainer.record.check_resumes(resume_from, Reader(method, model, processor)))
+        on_first_process(lambda: trainer.record.check_resumes(resume_from, reader))
     if checkpoint:
         trainer.parent = find_parent(str(arguments.model_name_or_path), model.config)
     trainer.provenance = _provenance_of(splits.train, arguments, is_given="train" in (sources or {}))

@@ -16,7 +16,7 @@ from pathlib import Path
 from edgewise.modeling.common.checkpoints.saving import THIN_WEIGHTS_NAME
 
 from ..errors import UsageError, writing
-from ..hub.card_files import SPARE_CARD_FILE, keep_edits, model_card_file
+from ..hub.card_files import keep_edits, model_card_file, write_model_card
 from ..hub.model_files import CHECKPOINT_FILES, SCORES_FILE, finish_replacing, model_files, replace_model
 from ..outputs import SCRATCH_PREFIX, locked_folder, output_stream
 from ..processes import on_first_process
@@ -96,12 +96,7 @@ class RunFolder:
         """Write the model's scores, and the card that shows them."""
         with output_stream(self.path / SCORES_FILE) as stream:
             print(json.dumps(scores, indent=2), file=stream)
-        card_file = model_card_file(self.path)
-        keep_edits(card_file)
-        with output_stream(card_file) as stream:
-            stream.write(card_text)
-        if card_file.name == SPARE_CARD_FILE:
-            logger.info("README.md is yours, so the model's card is %s, which edgewise push sends", card_file)
+        write_model_card(self.path, card_text)
 
     def _holds_input(self, checkpoint: Path) -> bool:
         return any(name.is_relative_to(checkpoint.resolve()) for name in self._inputs)

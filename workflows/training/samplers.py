@@ -19,9 +19,7 @@ from edgewise.modeling.common.compat import private_name
 from ..typedefs import Example, Variation
 
 
-class OrderedThenShuffledSampler(Sampler[int]):
-    """Takes the first epoch's rows as they stand, as a curriculum needs."""
-
+class _SeededSampler(Sampler[int]):
     def __init__(self, num_rows: int, seed: int) -> None:
         self.num_rows = num_rows
         self.seed = seed
@@ -33,32 +31,30 @@ class OrderedThenShuffledSampler(Sampler[int]):
     def __len__(self) -> int:
         return self.num_rows
 
+    def _epoch_generator(self) -> torch.Generator:
+        return torch.Generator().manual_seed(self.seed + self.epoch)
+
+
+class OrderedThenShuffledSampler(_SeededSampler):
+    """Takes the first epoch's rows as they stand, as a curriculum needs."""
+
     def __iter__(self) -> Iterator[int]:
         if self.epoch == 0:
             return iter(range(self.num_rows))
-        generator = torch.Generator().manual_seed(self.seed + self.epoch)
-        return iter(torch.randperm(self.num_rows, generator=generator).tolist())
+        return iter(torch.randperm(self.num_rows, generator=self._epoch_generator()).tolist())
 
 
-class SeededLengthGroupedSampler(Sampler[int]):
+class SeededLengthGroupedSampler(_SeededSampler):
     """The stock sampler draws on the global generator, so a resumed epoch would come in another order."""
 
     def __init__(self, batch_size: int, lengths: list[int], seed: int) -> None:
+        super().__init__(len(lengths), seed)
         self.batch_size = batch_size
         self.lengths = lengths
-        self.seed = seed
-        self.epoch = 0
-
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
-
-    def __len__(self) -> int:
-        return len(self.lengths)
 
     def __iter__(self) -> Iterator[int]:
         grouped_indices = private_name("transformers.trainer_pt_utils", "get_length_grouped_indices")
-        generator = torch.Generator().manual_seed(self.seed + self.epoch)
-        indices: list[int] = grouped_indices(self.lengths, self.batch_size, generator=generator)
+        indices: list[int] = grouped_indices(self.lengths, self.batch_size, generator=self._epoch_generator())
         return iter(indices)
 
 

@@ -53,18 +53,18 @@ def make_splits(sources: dict[str, DataSource], config: ReaderConfig, arguments:
 def _divided(train: Dataset, validation: Dataset | None, method: Method, arguments: RunArguments, seed: int) -> Splits:
     """Samples of the training rows, and of validation rows whose context is not among them."""
     if validation is not None:
-        splits = _without_seen(_sample(train, arguments.max_train_samples, seed), validation, method)
+        splits = _without_seen(sample_rows(train, arguments.max_train_samples, seed), validation, method)
     elif arguments.validation_fraction:
         train, validation = hold_out(train, method, arguments.validation_fraction, seed)
-        splits = Splits(_sample(train, arguments.max_train_samples, seed), validation)
+        splits = Splits(sample_rows(train, arguments.max_train_samples, seed), validation)
         if arguments.validation_format:
             logger.warning(
                 "without a --validation_file, the scores are on a held-out part of the training data, and not on %s",
                 arguments.validation_format,
             )
     else:
-        return Splits(_sample(train, arguments.max_train_samples, seed), None)
-    return splits._replace(validation=_sample(splits.validation, arguments.max_eval_samples, seed))
+        return Splits(sample_rows(train, arguments.max_train_samples, seed), None)
+    return splits._replace(validation=sample_rows(splits.validation, arguments.max_eval_samples, seed))
 
 
 def _without_seen(train: Dataset, validation: Dataset, method: Method) -> Splits:
@@ -137,7 +137,8 @@ def _one_split(rows: Dataset, origin: str, asked_split: str | None, usual_split:
     return chosen
 
 
-def _sample(rows: Dataset, size: int | None, seed: int) -> Dataset:
+def sample_rows(rows: Dataset, size: int | None, seed: int) -> Dataset:
+    """At most `size` of the rows, in their own order."""
     if size is None or size >= len(rows):
         return rows
     indices = random.Random(seed).sample(range(len(rows)), size)
