@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import regex
@@ -27,7 +28,7 @@ class _Candidate(NamedTuple):
     run: TokenRun
     paragraph: int
     span: SentenceSpan | None = None
-    token_ends: Sequence[int] = ()
+    token_ends: Sequence[int] = ()  # In characters from `span.start`.
     phrase: str = ""
 
 
@@ -50,59 +51,77 @@ def answer_tokens(answer: str, subwords: SubwordTokenizer, config: GITConfig) ->
 def window_answers(
     scorer: PrefixScorer, window: Window, subwords: SubwordTokenizer, config: GITConfig, top_k: int
 ) -> list[Answer]:
-    """Every mention of the `top_k` likeliest answers. Only the likeliest can go on as a list."""
+    """Yes and no where the question allows them, and every mention of the `top_k` likeliest phrases."""
     question = window.example["question"]
-    if is_yes_no(question):
-        return _yes_and_no(scorer, subwords)
+    answers = []
+    if not is_yes_no(question):
+        answers += _likeliest_phrases(scorer, window, subwords, config, top_k)
+    if may_be_yes_no(question):
+        answers += _yes_and_no(scorer, subwords)
+    return answers
 
+
+def _likeliest_phrases(
+    scorer: PrefixScorer, window: Window, subwords: SubwordTokenizer, config: GITConfig, top_k: int
+) -> list[Answer]:
+    """Only the likeliest can go on as a list, which then stands in place of its mentions."""
     candidates = [*_text_candidates(window, subwords, config), *_title_candidates(window, subwords)]
     runs = [candidate.run for candidate in candidates]
-    agreement = agreement_with_best(scorer, runs)  # Before the search for alternatives, so `top_k` cannot change it.
+    # This comes before the search for alternatives, so that `top_k` cannot change it.
+    rival, alike = agreement_with_best(scorer, runs)
     matches = search_distinct(scorer, runs, top_k)
-    answers = [_quoted(window, candidates, match)._replace(**agreement._asdict()) for match in matches]
+    if not matches:
+        return []
 
-    mentions_by_item, probability_of_rest = _list_from(scorer, runs, matches, config.max_answer_items)
-    if mentions_by_item:
-        first_mentions = answers[: len(mentions_by_item[0])]
-        best = first_mentions
-        if len(mentions_by_item) > 1:
-            items = [[_quoted(window, candidates, match) for match in mentions] for mentions in mentions_by_item]
-            best = [_joined(first_mentions[0], items, probability_of_rest)]
-        answers = best + [other for other in answers[len(first_mentions) :] if other.probability < best[0].probability]
-    return answers + (_yes_and_no(scorer, subwords) if may_be_yes_no(question) else [])
+    def quoted(mentions: Sequence[Match]) -> list[Answer]:
+        return [_quoted(window, candidates[match.run], match)._replace(rival=rival, alike=alike) for match in mentions]
+
+    best_matches = [match for match in matches if match.ids == matches[0].ids]
+    best = quoted(best_matches)
+    alternatives = quoted(matches[len(best_matches) :])
+
+    later_items, probability_of_rest = _rest_of_list(scorer, runs, matches[0].ids, config.max_answer_items)
+    if later_items:
+        best = [_joined([best, *map(quoted, later_items)], probability_of_rest)]
+    # A list is less likely than its first item, and no alternative may overtake it.
+    return best + [answer for answer in alternatives if answer.probability < best[0].probability]
 
 
-def _quoted(window: Window, candidates: Sequence[_Candidate], match: Match) -> Answer:
-    candidate = candidates[match.run]
+def _quoted(window: Window, candidate: _Candidate, match: Match) -> Answer:
     probability = math.exp(match.log_probability)
     if candidate.span is None:
         return quote_name(window.example, candidate.phrase, candidate.paragraph, probability)
-    return quote(window.example, candidate.span._replace(end=candidate.token_ends[match.length - 1]), probability)
+    end = candidate.span.start + candidate.token_ends[len(match.ids) - 1]
+    return quote(window.example, candidate.span._replace(end=end), probability)
 
 
-def _list_from(
-    scorer: PrefixScorer, runs: Sequence[TokenRun], matches: Sequence[Match], max_items: int
+def _rest_of_list(
+    scorer: PrefixScorer, runs: Sequence[TokenRun], first_item: Prefix, max_items: int
 ) -> tuple[list[list[Match]], float]:
-    """The mentions of the best match and of each item that follows it, and the probability of what follows."""
-    items: dict[Prefix, list[Match]] = {}
+    """The mentions of each item that follows the first, and the probability that the list goes on just so."""
+    items = [first_item]
+    mentions_by_item: list[list[Match]] = []
     probability = 1.0
-    while matches and (item := runs[matches[0].run].ids[: matches[0].length]) not in items:
-        if items:
-            probability *= math.exp(matches[0].log_probability)
-        items[item] = [match for match in matches if runs[match.run].ids[: match.length] == item]
-        goes_on = scorer.probability_of_more(item)
+    while True:
+        goes_on = scorer.probability_of_more(items[-1])
         probability *= max(goes_on, 1 - goes_on)
         if goes_on <= 0.5 or len(items) == max_items:
             break
-        scorer = scorer.for_item_after(item)
-        matches = search_distinct(scorer, runs, 1)
-    return list(items.values()), probability
+        scorer = scorer.for_item_after(items[-1])
+        mentions = search_distinct(scorer, runs, 1)
+        if not mentions or mentions[0].ids in items:
+            break
+        items.append(mentions[0].ids)
+        mentions_by_item.append(mentions)
+        probability *= math.exp(mentions[0].log_probability)
+    return mentions_by_item, probability
 
 
-def _joined(first: Answer, mentions_by_item: Sequence[Sequence[Answer]], probability_of_rest: float) -> Answer:
+def _joined(mentions_by_item: Sequence[Sequence[Answer]], probability_of_rest: float) -> Answer:
     """A list. Each item is quoted from the paragraph that holds the most of them."""
     counts = Counter(index for mentions in mentions_by_item for index in {each.paragraph for each in mentions})
     items = tuple(max(mentions, key=lambda each: counts[each.paragraph]) for mentions in mentions_by_item)
+    first = mentions_by_item[0][0]
     return first._replace(
         text=LIST_SEPARATOR.join(item.text for item in items),
         probability=first.probability * probability_of_rest,
@@ -134,19 +153,13 @@ def _text_candidates(window: Window, subwords: SubwordTokenizer, config: GITConf
     spans = list(_spans_from_each_word(window, config))
     texts = [context[span.paragraph]["text"][span.start : span.end] for span in spans]
     for span, tokens in zip(spans, subwords.split(texts), strict=True):
-        text = context[span.paragraph]["text"]
         for ids, ends in _spellings(tokens, config.max_answer_tokens, subwords):
-            token_ends = [span.start + end for end in ends]
-            # The tokens of a spelt-out character all end where it does, and an answer must have every one of them.
-            length_by_end = {end: length for length, end in enumerate(token_ends, start=1)}
-            lengths = [
-                length
-                for end, length in length_by_end.items()
-                if length <= config.max_answer_tokens and _ends_word(text, span.start, end)
-            ]
-            if lengths:
-                run = TokenRun(tuple(ids[: max(lengths)]), frozenset(lengths))
-                yield _Candidate(run, span.paragraph, span, token_ends)
+            may_end = partial(_ends_word, context[span.paragraph]["text"], span.start, ends)
+            longest = min(len(ids), config.max_answer_tokens)
+            while longest and not may_end(longest):
+                longest -= 1
+            if longest:
+                yield _Candidate(TokenRun(tuple(ids[:longest]), may_end), span.paragraph, span, ends)
 
 
 def _spans_from_each_word(window: Window, config: GITConfig) -> Iterator[SentenceSpan]:
@@ -173,7 +186,12 @@ def _spellings(
             yield [*ids[:position], subwords.without_stop[token_id]], [*ends[:position], ends[position] - 1]
 
 
-def _ends_word(text: str, start: int, end: int) -> bool:
+def _ends_word(text: str, start: int, token_ends: Sequence[int], length: int) -> bool:
+    """Whether a word ends with the first `length` tokens of the text from `start` on."""
+    # The tokens of a spelt-out character all end where it does, and an answer must have every one of them.
+    if token_ends[length - 1] in token_ends[length:]:
+        return False
+    end = start + token_ends[length - 1]
     if end <= start or text[end - 1].isspace():
         return False
     return not (text[end - 1].isalnum() and text[end : end + 1].isalnum())
@@ -185,4 +203,4 @@ def _title_candidates(window: Window, subwords: SubwordTokenizer) -> Iterator[_C
         subject = subject_of(window.example["context"][index]["title"]).strip()
         ids = subwords.split([subject])[0].ids
         if subject and ids:
-            yield _Candidate(TokenRun(tuple(ids), frozenset([len(ids)])), index, phrase=subject)
+            yield _Candidate(TokenRun(tuple(ids), {len(ids)}.__contains__), index, phrase=subject)

@@ -83,7 +83,7 @@ class TokenRun(NamedTuple):
     """Tokens that an answer may start with."""
 
     ids: Prefix
-    lengths: frozenset[int]  # After how many of them it may end.
+    may_end: Callable[[int], bool]  # After that many of them. It is asked only as far as the search follows the run.
 
 
 class Match(NamedTuple):
@@ -91,7 +91,7 @@ class Match(NamedTuple):
 
     log_probability: float
     run: int  # Its index among the runs.
-    length: int
+    ids: Prefix
 
 
 class PrefixScorer:
@@ -195,10 +195,10 @@ def _walk(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> tuple[list[Match], 
             log_probability += float(scorer.after[run.ids[: length - 1]][token])
             prefix = run.ids[:length]
             if prefix not in scorer.after:
-                frontier.append(Match(log_probability, index, length))
+                frontier.append(Match(log_probability, index, prefix))
                 break
-            if length in run.lengths:
-                matches.append(Match(log_probability + scorer.log_probability_of_end(prefix), index, length))
+            if run.may_end(length):
+                matches.append(Match(log_probability + scorer.log_probability_of_end(prefix), index, prefix))
     matches.sort(key=lambda match: -match.log_probability)
     frontier.sort(key=lambda match: -match.log_probability)
     return matches, frontier
@@ -207,16 +207,15 @@ def _walk(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> tuple[list[Match], 
 def _next_sequences(frontier: list[Match], runs: Sequence[TokenRun], floor: float) -> Iterator[Prefix]:
     """One continuation of each of the likeliest open prefixes. Scoring it also opens the prefix's other branches."""
     taken: set[Prefix] = set()
-    for log_probability, index, length in frontier:
+    for log_probability, index, prefix in frontier:
         if log_probability < floor or len(taken) == _RUNS_PER_PASS:
             return
         if taken and log_probability < frontier[0].log_probability - _FRONTIER_MARGIN:
             return
-        prefix = runs[index].ids[:length]
         if prefix not in taken:
             taken.add(prefix)
             # A quotation that has come this far is likely to go on.
-            yield runs[index].ids[: length + max(_TOKENS_AHEAD, 2 * length)]
+            yield runs[index].ids[: len(prefix) + max(_TOKENS_AHEAD, 2 * len(prefix))]
 
 
 def search_distinct(scorer: PrefixScorer, runs: Sequence[TokenRun], count: int) -> list[Match]:
@@ -227,24 +226,23 @@ def search_distinct(scorer: PrefixScorer, runs: Sequence[TokenRun], count: int) 
         if not matches:
             break
         best = matches[0]
-        best_ids = runs[best.run].ids[: best.length]
         # A search that ran out of passes may have missed a likelier answer. The first must not depend on `count`.
         if not found or best.log_probability < found[-1].log_probability:
-            found += [match for match in matches if runs[match.run].ids[: match.length] == best_ids]
+            found += [match for match in matches if match.ids == best.ids]
         if count > 1:
-            runs = [_apart_from(run, best_ids) for run in runs]
+            runs = [_apart_from(run, best.ids) for run in runs]
     return found
 
 
 def _apart_from(run: TokenRun, answer: Prefix) -> TokenRun:
     """The run without the ends at which it would hold the answer, or be part of it."""
     lengths = []
-    for length in sorted(run.lengths):
+    for length in filter(run.may_end, range(1, len(run.ids) + 1)):
         if _holds(run.ids[:length], answer):
             break
         if not _holds(answer, run.ids[:length]):
             lengths.append(length)
-    return TokenRun(run.ids[: max(lengths, default=0)], frozenset(lengths))
+    return TokenRun(run.ids[: max(lengths, default=0)], lengths.__contains__)
 
 
 def _holds(whole: Prefix, part: Prefix) -> bool:
@@ -263,11 +261,10 @@ def agreement_with_best(scorer: PrefixScorer, runs: Sequence[TokenRun]) -> Agree
     matches, frontier = _walk(scorer, runs)
     if not matches:
         return Agreement(0.0, 0.0)
-    best = set(runs[matches[0].run].ids[: matches[0].length])
+    best = set(matches[0].ids)
     rival = 0.0
     alike = {}  # Several runs may start with one phrase.
-    for log_probability, index, length in matches + frontier:
-        phrase = runs[index].ids[:length]
+    for log_probability, _, phrase in matches + frontier:
         if len(best.intersection(phrase)) < (len(set(phrase)) + len(best)) / 4:
             rival = max(rival, math.exp(log_probability))
         else:

@@ -184,13 +184,13 @@ def test_the_answer_search_finds_what_scoring_every_answer_with_t5_finds(backbon
     t5 = AutoModelForSeq2SeqLM.from_pretrained(backbone("t5"))
     input_ids = torch.arange(10, 30)[None]
     runs = [
-        TokenRun((20, 21, 22), frozenset([1, 3])),
-        TokenRun((20, 25), frozenset([2])),
-        TokenRun((11, 12), frozenset([1, 2])),
+        TokenRun((20, 21, 22), {1, 3}.__contains__),
+        TokenRun((20, 25), {2}.__contains__),
+        TokenRun((11, 12), {1, 2}.__contains__),
     ]
     scorer = PrefixScorer(model.decoder, model.get_input_embeddings(), model.git(input_ids).last_hidden_state)
     scorer.score([()])
-    found = {runs[index].ids[:length]: score for score, index, length in search_runs(scorer, runs, math.inf)}
+    found = {ids: score for score, _, ids in search_runs(scorer, runs, math.inf)}
 
     expected = {}
     for ids in [(20,), (20, 21, 22), (20, 25), (11,), (11, 12)]:
