@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from transformers import BatchFeature
 
@@ -84,6 +85,19 @@ def pad(rows: Sequence[Any], fill: float = 0, dtype: Any = np.int64, item_shape:
         if len(row):
             padded_row[: len(row)] = row
     return torch.from_numpy(padded)
+
+
+def stack_padded(arrays: Sequence[Tensor | NDArray[Any]], fill: int = 0, on_left: bool = False) -> Tensor:
+    """Arrays that may differ in every dimension as one tensor. Only the last dimension is ever padded on the left."""
+    tensors = [array if isinstance(array, Tensor) else torch.from_numpy(array) for array in arrays]
+    shape = [max(sizes) for sizes in zip(*(tensor.shape for tensor in tensors), strict=True)]
+    stacked = tensors[0].new_full((len(tensors), *shape), fill)
+    for number, tensor in enumerate(tensors):
+        places = [slice(size) for size in tensor.shape]
+        if on_left:
+            places[-1] = slice(shape[-1] - tensor.shape[-1], None)
+        stacked[number][tuple(places)].copy_(tensor)
+    return stacked
 
 
 def is_batch_of_columns(inputs: Mapping[str, Any]) -> bool:

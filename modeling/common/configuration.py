@@ -25,6 +25,7 @@ from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code
 from .edge_finders import EdgeFinder, function_name, name_edge_finder
 from .errors import InputError
+from .inputs import spelling_hint
 from .migrations import FORMAT_VERSION, migrate_settings
 
 logger = logging.getLogger(__name__)
@@ -127,9 +128,7 @@ class ReaderConfig(PreTrainedConfig):
     def _refuse_unknown(cls, names: Iterable[str]) -> None:
         known = cls.settings()
         for name in sorted(set(names) - known.keys()):
-            similar = difflib.get_close_matches(name, known, n=1)
-            hint = f"; did you mean {similar[0]!r}?" if similar else ""
-            raise InputError(f"the {cls.method} config has no setting {name!r}{hint}")
+            raise InputError(f"the {cls.method} config has no setting {name!r}{spelling_hint(name, known)}")
 
     @classmethod
     def _misspelt(cls, names: Iterable[str]) -> list[str]:

@@ -19,9 +19,8 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
-from transformers.utils import cached_file
 
-from .checkpoints.downloads import HUB_OPTIONS
+from .checkpoints.downloads import find_file, hub_options_in
 from .errors import InputError
 from .inputs import describe, digest
 
@@ -131,8 +130,8 @@ def load_edge_finder(name: str | None, checkpoint: str, options: Mapping[str, An
     """Register a checkpoint's saved function, if the `options` of `from_pretrained` allow its code to run."""
     if name is None or not options.get("trust_remote_code") or registered_edge_finder(name):
         return
-    hub_options = {key: options[key] for key in HUB_OPTIONS if key in options}
-    if cached_file(checkpoint, SAVED_FINDER_NAME, _raise_exceptions_for_missing_entries=False, **hub_options):
+    hub_options = hub_options_in(options)
+    if find_file(checkpoint, SAVED_FINDER_NAME, **hub_options):
         reference = f"{Path(SAVED_FINDER_NAME).stem}.{function_name(name)}"
         register_edge_finder(get_class_from_dynamic_module(reference, checkpoint, **hub_options))
 

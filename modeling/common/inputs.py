@@ -34,6 +34,12 @@ def describe(value: object) -> str:
     return shown[: _MAX_SHOWN_CHARACTERS - len("...")] + "..."
 
 
+def spelling_hint(name: str, known_names: Iterable[str]) -> str:
+    """The end of a message about an unknown name. It is empty if no known name is like it."""
+    similar = difflib.get_close_matches(name, known_names, n=1)
+    return f"; did you mean {similar[0]!r}?" if similar else ""
+
+
 def plain_values(value: Any) -> Any:
     """The value with Python's lists and numbers for NumPy's and PyTorch's, at any depth.
 
@@ -199,8 +205,7 @@ def check_edge_types(edge_types: Iterable[str], known_types: Sequence[str]) -> N
     if not unknown_types:
         return
     name = min(unknown_types)
-    similar = difflib.get_close_matches(name, known_types, n=1)
-    hint = f"; did you mean {similar[0]!r}?" if similar else ""
+    hint = spelling_hint(name, known_types)
     raise InputError(f"edge type {describe(name)} is not among the config's edge_types: {', '.join(known_types)}{hint}")
 
 

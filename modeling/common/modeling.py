@@ -16,7 +16,7 @@ from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
 from ..layers.int8 import has_x86_kernels, is_quantized, quantize_blocks
 from .checkpoints.code import export_code
-from .checkpoints.downloads import HUB_OPTIONS
+from .checkpoints.downloads import hub_options_in
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code, is_adapter_alone, share_like_config
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
@@ -71,7 +71,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
     _has_checked_heads = False
     # A ready-made reader that a pipeline has loaded, with no `dtype`, is left to run in the fastest precision.
     has_open_precision = False
-    predicts_in_bfloat16 = False  # on a GPU, while it is `evaluating`
+    predicts_in_bfloat16 = False  # On a GPU, while it is `evaluating`.
 
     def post_init(self) -> None:
         """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
@@ -332,9 +332,9 @@ def _migrate_processor(folder: Path) -> None:
 
 def _is_as_saved(model: ReaderPreTrainedModel, checkpoint: str, options: dict[str, Any]) -> bool:
     """Whether the model has the class and the settings that its checkpoint was saved with."""
-    hub_options = {name: options[name] for name in (*HUB_OPTIONS, "subfolder") if name in options}
+    subfolder = options.get("subfolder", "")
     try:
-        saved_config = type(model.config).from_pretrained(checkpoint, **hub_options)
+        saved_config = type(model.config).from_pretrained(checkpoint, subfolder=subfolder, **hub_options_in(options))
     except OSError:  # The config came from elsewhere.
         return False
     has_same_settings = all(

@@ -194,10 +194,7 @@ def _read_in_batches(inputs: Iterable[Any], steps: _Steps, batch_size: int, num_
 def _batches(inputs: Iterable[Any], batch_size: int) -> Iterator[_Batch]:
     remaining = iter(inputs)
     first = 0
-    while True:
-        examples = list(islice(remaining, batch_size))
-        if not examples:
-            return
+    while examples := list(islice(remaining, batch_size)):
         yield _Batch(first, examples)
         first += len(examples)
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import torch
 from torch import Tensor
 from transformers import PreTrainedModel, PreTrainedTokenizerFast, ProcessorMixin, SequenceFeatureExtractor
-from transformers.utils import PROCESSOR_NAME, cached_file
+from transformers.utils import PROCESSOR_NAME
 
 from .batches import (
     SHARED_COLUMNS,
@@ -21,7 +21,7 @@ from .batches import (
     map_tensors,
     rows_of_columns,
 )
-from .checkpoints.downloads import HUB_OPTIONS, backbone_folder
+from .checkpoints.downloads import backbone_folder, find_file, hub_options_in
 from .checkpoints.ready_made import resolve_checkpoint
 from .checkpoints.saving import exporting_code
 from .checkpoints.subclasses import is_called_by_auto_class, saved_subclass
@@ -53,9 +53,7 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
     """
 
     config_class: ClassVar[type[ReaderConfig]]
-    dataset_columns: ClassVar[
-        Mapping[str, ColumnType]
-    ]  # The keys of `add_structure`'s result that are the method's own.
+    dataset_columns: ClassVar[Mapping[str, ColumnType]]  # The method's own keys in `add_structure`'s result.
     pipeline_class: ClassVar[type] = ReaderPipeline  # Named here so that its code is saved with the processor's.
     options: ClassVar[tuple[str, ...]] = ("evidence",)  # The keyword arguments of `predict`.
     model_input_names: ClassVar[list[str]] = ["input_ids"]
@@ -216,11 +214,11 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
             loaded = cls.from_pretrained(name_or_path, subfolder, **kwargs)
             return loaded.with_config(loaded.config.from_dict(loaded.config.to_dict(), edge_finder=edge_finder))
         checkpoint = resolve_checkpoint(name_or_path)
-        hub_options = {name: kwargs[name] for name in HUB_OPTIONS if name in kwargs}
+        hub_options = hub_options_in(kwargs)
         if is_thin_checkpoint(Path(checkpoint, subfolder)):
             return cls._from_thin_checkpoint(Path(checkpoint, subfolder), hub_options)
 
-        settings_file = _find_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
+        settings_file = find_file(checkpoint, PROCESSOR_NAME, subfolder=subfolder, **hub_options)
         if settings_file is None:
             raise InputError(
                 f"{name_or_path} has no {PROCESSOR_NAME}: the processor was not saved with the model. Call "
@@ -243,7 +241,7 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
             tokenizers[name] = PreTrainedTokenizerFast.from_pretrained(checkpoint, subfolder=location, **hub_options)
             check_saved_tokenizer(name, tokenizers[name], config, settings.get(_DIGESTS_KEY))
         processor = cls(config, **tokenizers)
-        processor.load_resources(partial(_find_file, checkpoint, subfolder=subfolder, **hub_options))
+        processor.load_resources(partial(find_file, checkpoint, subfolder=subfolder, **hub_options))
         return processor
 
     @classmethod
@@ -254,7 +252,7 @@ class ReaderProcessor(ProcessorMixin, SequenceFeatureExtractor):
         for setting, name in config.backbone_names().items():
             backbone_folders[setting] = str(backbone_folder(name, config.revision_of(name), **hub_options))
         processor = cls.from_config(config.updated(**backbone_folders)).with_config(config)
-        processor.load_resources(partial(_find_file, str(folder)))
+        processor.load_resources(partial(find_file, str(folder)))
         return processor
 
     @classmethod
@@ -270,11 +268,6 @@ def _is_stripped_belief_row(example: object) -> bool:
 
 def _has_no_text(example: object) -> bool:
     return isinstance(example, Mapping) and example.keys().isdisjoint(_TEXT_FIELDS)
-
-
-def _find_file(checkpoint: str, name: str, **options: Any) -> str | None:
-    path: str | None = cached_file(checkpoint, name, _raise_exceptions_for_missing_entries=False, **options)
-    return path
 
 
 def _tokenizer_subfolder(name: str) -> str:

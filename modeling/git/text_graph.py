@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from transformers import BatchEncoding, PreTrainedTokenizerBase
 
+from ..common.batches import stack_padded
 from ..common.errors import InputError
 from ..common.inputs import as_phrase
 from .configuration_git import GITConfig
@@ -174,7 +175,7 @@ class GraphCollator:
             tensors = [row[name] for row in rows]
             is_by_token = name != "edges" and all(row[name].shape[-1:] == row["input_ids"].shape for row in rows)
             on_left = self.tokenizer.padding_side == "left" and is_by_token
-            batch[name] = _stack(tensors, fills.get(name, 0), on_left)
+            batch[name] = stack_padded(tensors, fills.get(name, 0), on_left)
         return BatchEncoding(batch)
 
 
@@ -195,15 +196,3 @@ def _as_tensors(example: Mapping[str, Any]) -> dict[str, Tensor]:
     row["node_mask"] = row["node_mask"].bool().reshape(-1, num_tokens)
     row["edges"] = row.get("edges", torch.empty(0)).long().reshape(-1, 3)
     return {"attention_mask": torch.ones_like(row["input_ids"])} | row
-
-
-def _stack(tensors: list[Tensor], fill: int, on_left: bool) -> Tensor:
-    """Tensors of unequal shapes as one. Only the last dimension is ever padded on the left."""
-    shape = [max(sizes) for sizes in zip(*(tensor.shape for tensor in tensors), strict=True)]
-    stacked = tensors[0].new_full((len(tensors), *shape), fill)
-    for number, tensor in enumerate(tensors):
-        places = [slice(size) for size in tensor.shape]
-        if on_left:
-            places[-1] = slice(shape[-1] - tensor.shape[-1], None)
-        stacked[number][tuple(places)].copy_(tensor)
-    return stacked

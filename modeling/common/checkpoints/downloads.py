@@ -1,5 +1,6 @@
 """Fetch a backbone's files once, at one commit, and afterwards work from the cache without touching the network."""
 
+from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,7 @@ from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME, cached_file
 
 from ..errors import DownloadError, InputError
 
-# The options of `from_pretrained` that say where files come from.
-HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "token")
+_HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "proxies", "revision", "token")
 
 # Repositories often hold their weights in several formats. These are the files that we read.
 _ESSENTIAL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, "tokenizer_config.json")
@@ -24,6 +24,17 @@ _FILE_PATTERNS = (*_ESSENTIAL_FILES, "tokenizer.json", "*tokens*.json", "vocab.*
 # Long enough for a slow connection. Without a limit, a network that drops packets keeps the user waiting for minutes.
 _SECONDS_TO_REACH_HUB = 10
 _PASSING_FAILURES = (429, 500, 502, 503, 504)
+
+
+def hub_options_in(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the options of `from_pretrained` that say where files come from."""
+    return {name: options[name] for name in _HUB_OPTIONS if name in options}
+
+
+def find_file(checkpoint: str, name: str, **hub_options: Any) -> str | None:
+    """The path of a file in a folder or a repository, downloaded if need be. None if the checkpoint lacks it."""
+    path: str | None = cached_file(checkpoint, name, _raise_exceptions_for_missing_entries=False, **hub_options)
+    return path
 
 
 def current_commit(name_or_path: str, revision: str | None = None) -> str | None:

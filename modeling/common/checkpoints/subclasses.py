@@ -6,7 +6,7 @@ from typing import Any
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
 from ..errors import InputError
-from .downloads import HUB_OPTIONS
+from .downloads import hub_options_in
 
 
 def is_called_by_auto_class(options: Mapping[str, Any]) -> bool:
@@ -31,8 +31,7 @@ def saved_subclass(base: type, name: str, reference: str | None, checkpoint: str
         if subclass.__name__ == name and is_same_file:
             return subclass
     if has_code and options.get("trust_remote_code"):
-        hub_options = {key: options[key] for key in HUB_OPTIONS if key in options}
-        return get_class_from_dynamic_module(reference, checkpoint, **hub_options)
+        return get_class_from_dynamic_module(reference, checkpoint, **hub_options_in(options))
 
     remedy = "pass trust_remote_code=True to run its saved code, or import" if has_code else "define or import"
     raise InputError(f"{checkpoint} was saved from {name}, which is not a class of edgewise: {remedy} that class first")

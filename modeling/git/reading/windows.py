@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from ...common.batches import pad
+from ...common.batches import pad, stack_padded
 from ...common.errors import InputError
 from ...common.parts import load_part
 from ...text.subwords import SubwordTokenizer
@@ -243,15 +242,6 @@ def _range_masks(ranges: Iterable[range], num_tokens: int) -> TokenMask:
     bounds = np.array([(positions.start, positions.stop) for positions in ranges]).reshape(-1, 2)
     positions = np.arange(num_tokens)
     return (bounds[:, :1] <= positions) & (positions < bounds[:, 1:])
-
-
-def stack_padded(arrays: Sequence[NDArray[Any]]) -> Tensor:
-    """Arrays that may differ in every dimension as one tensor, padded with zeros."""
-    shape = np.max([array.shape for array in arrays], axis=0)
-    stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
-    for target, array in zip(stacked, arrays, strict=True):
-        target[tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(stacked)
 
 
 def keep_outputs(windows: Sequence[Window], outputs: Mapping[str, Any]) -> None:

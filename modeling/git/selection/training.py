@@ -9,10 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ...common.batches import pad
+from ...common.batches import pad, stack_padded
 from ..configuration_git import GITConfig
 from ..graph.labels import supporting_paragraphs
-from ..reading.windows import stack_padded
 from ..types import MASKED_LOGIT, Example, ParagraphSet
 from .features import SelectorInput, pad_pairs
 

@@ -4,14 +4,12 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import regex
-import torch
 from torch import Tensor
 from transformers import PreTrainedTokenizerFast
 
 from ...common.backbones import max_input_tokens
-from ...common.batches import pad
+from ...common.batches import pad, stack_padded
 from ...common.errors import InputError
 from ...text.linker.capitals import in_ordinary_case
 from ...text.linker.ranker import load_linker
@@ -84,24 +82,15 @@ class WindowMaker:
         return self._pad(windows) | {"first_subwords": pad(first_subwords, item_shape=(NUM_SPELLINGS,))}
 
     def _pad(self, windows: list[list[_Subwords]]) -> dict[str, Tensor]:
-        num_windows = max(map(len, windows))
-        longest = max(len(window.ids) for row in windows for window in row)
-        shape = (len(windows), num_windows, longest)
-        input_ids = np.full(shape, self.subwords.pad_id)
-        attention_mask = np.zeros(shape, bool)
-        token_positions = np.full(shape, NO_TOKEN)
-        gap_positions = np.zeros(shape[:2], np.int64)
-        for row, row_windows in enumerate(windows):
-            for index, window in enumerate(row_windows):
-                input_ids[row, index, : len(window.ids)] = window.ids
-                attention_mask[row, index, : len(window.ids)] = True
-                token_positions[row, index, : len(window.ids)] = window.token_positions
-                gap_positions[row, index] = window.gap
+        pad_id = self.subwords.pad_id
+        input_ids = [pad([window.ids for window in row], pad_id) for row in windows]
+        attention_mask = [pad([[True] * len(window.ids) for window in row], dtype=bool) for row in windows]
+        token_positions = [pad([window.token_positions for window in row], NO_TOKEN) for row in windows]
         return {
-            "input_ids": torch.from_numpy(input_ids),
-            "attention_mask": torch.from_numpy(attention_mask),
-            "token_positions": torch.from_numpy(token_positions),
-            "gap_positions": torch.from_numpy(gap_positions),
+            "input_ids": stack_padded(input_ids, pad_id),
+            "attention_mask": stack_padded(attention_mask),
+            "token_positions": stack_padded(token_positions, NO_TOKEN),
+            "gap_positions": pad([[window.gap for window in row] for row in windows]),
         }
 
     def _words_of(self, example: ClozeExample, tagger: Tagger) -> list[_Word]:

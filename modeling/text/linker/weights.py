@@ -9,8 +9,7 @@ and bAbI's (CC BY 3.0). Both also learned from model-written texts.
 import hashlib
 from pathlib import Path
 
-from transformers.utils import cached_file
-
+from ...common.checkpoints.downloads import find_file
 from ...common.errors import InputError
 
 LINKER_WEIGHTS_NAME = "linker.safetensors"
@@ -38,9 +37,7 @@ def find_weights(digest: str = SHIPPED_DIGEST, checkpoint: str = "", revision: s
     if digest not in _weights_by_digest and SHIPPED_WEIGHTS.is_file():
         register_weights(SHIPPED_WEIGHTS.read_bytes())
     if digest not in _weights_by_digest and checkpoint:
-        file = cached_file(
-            checkpoint, LINKER_WEIGHTS_NAME, revision=revision, _raise_exceptions_for_missing_entries=False
-        )
+        file = find_file(checkpoint, LINKER_WEIGHTS_NAME, revision=revision)
         if file is not None:
             register_weights(Path(file).read_bytes())
     if digest not in _weights_by_digest:
