@@ -100,9 +100,8 @@ def _prepare(model: PreTrainedModel) -> None:
     if _is_stack(model):
         graph_config = GITConfig(graph_builder="none", **getattr(config, _SETTINGS_KEY))
         has_self_loops = SELF_LOOP in graph_config.edge_types  # As in HGN's graph.
-        vars(model)["_graph_layout"] = graph_config.graph_layout(config)._replace(
-            nodes_see_themselves=not has_self_loops
-        )
+        layout = graph_config.graph_layout(config)
+        vars(model)["_graph_layout"] = layout._replace(nodes_see_themselves=not has_self_loops)
         install_hooks(model)
 
     passes_graph_itself = "node_mask" in inspect.signature(type(model).forward).parameters

@@ -82,34 +82,41 @@ def support_of(row: Mapping[str, Any], items: list[Any], edits: Edits) -> Suppor
     """A row has its support twice, as `supporting_facts` and as marks on its paragraphs. The edited one counts."""
     facts = optional_list(row, "supporting_facts")
     marks = {index: {"title": None, **item} for index, item in enumerate(items) if is_built_paragraph(item)}
-    marked_facts: list[dict[str, Any]] = []
-    for index, paragraph in marks.items():
-        for sentence in optional_list(paragraph, "supporting_sentences") if paragraph.get("is_supporting") else ():
-            sent_id = as_index(sentence, "supporting_sentences")
-            marked_facts.append({"paragraph": index, "title": title_of(paragraph, index), "sent_id": sent_id})
+    marked_facts = _marked_facts(marks)
     is_supporting = [bool(marks.get(index, {}).get("is_supporting")) for index in range(len(items))]
 
-    unmarked_facts = None if edits.touch("facts") else _facts_without_a_sentence(facts, marks)
-    if unmarked_facts is not None and not edits.are_known:
-        is_same = sorted(map(_fact_key, marked_facts + unmarked_facts)) == sorted(map(_fact_key, facts))
-        unmarked_facts = unmarked_facts if is_same else None
-    if unmarked_facts is None:
+    are_facts_edited = edits.touch("facts") or not all(map(_is_built_fact, facts))
+    unmarked_facts = [] if are_facts_edited else _facts_without_a_sentence(facts, marks)
+    if not are_facts_edited and not edits.are_known:  # Without digests, the facts count wherever the two differ.
+        are_facts_edited = sorted(map(_fact_key, marked_facts + unmarked_facts)) != sorted(map(_fact_key, facts))
+    if are_facts_edited:
         for fact in marked_facts:  # These paragraphs were marked because the earlier facts named them.
             is_supporting[fact["paragraph"]] = False
         return Support(facts, is_supporting)
 
     places = {_fact_key(fact): place for place, fact in enumerate(facts)}
-    was_retitled = edits.touch("paragraphs") and not {title for title, _ in places}.issuperset(
-        fact["title"] for fact in marked_facts
-    )
+    old_titles = {title for title, _ in places}
+    was_retitled = edits.touch("paragraphs") and any(fact["title"] not in old_titles for fact in marked_facts)
     kept_facts = marked_facts if was_retitled else marked_facts + unmarked_facts
     return Support(sorted(kept_facts, key=lambda fact: places.get(_fact_key(fact), len(facts))), is_supporting)
 
 
-def _facts_without_a_sentence(facts: list[Any], marks: Mapping[int, Mapping[str, Any]]) -> list[Any] | None:
-    """The facts that no mark can stand for. None if any fact is not in the form that the builder gives it."""
-    if not all(isinstance(fact, Mapping) and isinstance(fact.get("sent_id"), int) for fact in facts):
-        return None
+def _marked_facts(marks: Mapping[int, Mapping[str, Any]]) -> list[dict[str, Any]]:
+    facts = []
+    for index, paragraph in marks.items():
+        if paragraph.get("is_supporting"):
+            for sentence in optional_list(paragraph, "supporting_sentences"):
+                sent_id = as_index(sentence, "supporting_sentences")
+                facts.append({"paragraph": index, "title": title_of(paragraph, index), "sent_id": sent_id})
+    return facts
+
+
+def _is_built_fact(fact: object) -> bool:
+    return isinstance(fact, Mapping) and isinstance(fact.get("sent_id"), int)
+
+
+def _facts_without_a_sentence(facts: list[Any], marks: Mapping[int, Mapping[str, Any]]) -> list[Any]:
+    """The facts that no mark can stand for."""
     num_sentences: dict[str, int] = {}
     for index, paragraph in marks.items():
         title = title_of(paragraph, index)

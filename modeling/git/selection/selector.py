@@ -142,9 +142,9 @@ class ParagraphSelector(nn.Module):
         all_rows = self.encode(**move_to_device(padded, self.encoder.device))
         encoded = []
         for question, rows in zip(inputs, all_rows.split([len(pairs) for pairs in new_pairs]), strict=True):
-            encoded.append(
-                rows if question.encoded is None else torch.cat([question.encoded, rows.to(question.encoded)])
-            )
+            if question.encoded is not None:
+                rows = torch.cat([question.encoded, rows.to(question.encoded)])
+            encoded.append(rows)
         return encoded
 
     def _encode_pairs(self, input_ids: Tensor, type_ids: Tensor, lengths: Tensor) -> Tensor:

@@ -54,7 +54,7 @@ def positions_of(keys: Iterable[str], example: ClozeExample, config: MageConfig)
         return find_matches(keys, passage_words, config)
 
     bare_keys = {key: without_article(key) for key in keys}
-    starts = find_matches([*bare_keys.values()], passage_words, config)
+    starts = find_matches(bare_keys.values(), passage_words, config)
     positions = {}
     for key, bare_key in bare_keys.items():
         heads = [start + bare_key.count(" ") for start in starts[bare_key]]

@@ -43,11 +43,18 @@ def find_lines(text: TaggedText, phrases: list[Phrase]) -> list[Line]:
 
     lines = []
     for name, first in openings:
-        is_addressed = text.word(first - 1) == ">" and text.word(first + 1) == ":" and _may_be_nick(text.word(first))
-        addressee = first + 1 if text.word(first) == "@" and _may_be_nick(text.word(first + 1)) else None
-        addressee = first if is_addressed else addressee
+        addressee = _addressee(text, first)
         lines.append(Line(first, person_at(name), None if addressee is None else person_at(addressee)))
     return _with_hearers(lines)
+
+
+def _addressee(text: TaggedText, first: int) -> int | None:
+    """The token of the name that opens a message, as in "<ilka> bram: …" and "@bram …"."""
+    if text.word(first - 1) == ">" and text.word(first + 1) == ":" and _may_be_nick(text.word(first)):
+        return first
+    if text.word(first) == "@" and _may_be_nick(text.word(first + 1)):
+        return first + 1
+    return None
 
 
 def _openings(text: TaggedText, phrase_at: dict[int, Phrase]) -> list[tuple[int, int]]:
