@@ -31,6 +31,8 @@ _PRIVATE_OPERATORS = (
 )
 _PROBE_SIZE = 64
 _SMALLEST_RANGE = 1e-12  # Gives a row of zeros a scale that can be divided by.
+_OUTLIER_RATIO = 5  # of a column's length to the median. Most of DeBERTa-v3's layers have one column at 13 to 30.
+_MAX_EXACT_COLUMNS = 4
 _GELU_CUBIC = 0.044715
 _ROWS_AT_ONCE = 128  # of a weight, so that they are rounded within the processor's cache
 
@@ -43,28 +45,36 @@ class Int8Weight(NamedTuple):
         scales: [outputs].
         zero_points: [outputs], all zero.
         sums: [outputs], each row's sum as it was rounded.
+        exact_columns: By its input, each column [outputs] that was taken out, since it would make the steps too coarse.
     """
 
     packed: Tensor
     scales: Tensor
     zero_points: Tensor
     sums: Tensor
+    exact_columns: dict[int, Tensor]
 
     @classmethod
     def from_steps(cls, steps: Tensor, scales: Tensor) -> Self:
         zero_points = torch.zeros_like(scales, dtype=torch.int32)
-        weight = cls(torch.ops.onednn.qlinear_prepack(steps, None), scales, zero_points, scales)
+        weight = cls(torch.ops.onednn.qlinear_prepack(steps, None), scales, zero_points, scales, {})
         return weight._replace(sums=weight.multiply(torch.ones(1, steps.shape[1], dtype=torch.uint8))[0])
 
     @classmethod
     def from_float(cls, matrix: Tensor) -> Self:
+        sizes = torch.stack([rows.float().square().sum(0) for rows in matrix.split(_ROWS_AT_ONCE)]).sum(0).sqrt()
+        largest = sizes.topk(min(_MAX_EXACT_COLUMNS, len(sizes))).indices
+        outliers = largest[sizes[largest] > _OUTLIER_RATIO * sizes.median()]
+
         steps = torch.empty(matrix.shape, dtype=torch.int8)
         scales = []
         for rows, rows_steps in zip(matrix.split(_ROWS_AT_ONCE), steps.split(_ROWS_AT_ONCE), strict=True):
-            scale = rows.abs().amax(1, keepdim=True).float().clamp(min=_SMALLEST_RANGE) / _safe_weight_steps()
-            rows_steps.copy_((rows / scale).round_())
+            ordinary = rows.float().index_fill(1, outliers, 0)
+            scale = ordinary.abs().amax(1, keepdim=True).clamp(min=_SMALLEST_RANGE) / _safe_weight_steps()
+            rows_steps.copy_(ordinary.div_(scale).round_())
             scales.append(scale[:, 0])
-        return cls.from_steps(steps, torch.cat(scales))
+        exact_columns = {column: matrix[:, column].float().contiguous() for column in outliers.tolist()}
+        return cls.from_steps(steps, torch.cat(scales))._replace(exact_columns=exact_columns)
 
     def multiply(self, steps: Tensor) -> Tensor:
         """Unsigned bytes [rows, inputs] to float32 [rows, outputs]."""
@@ -82,6 +92,7 @@ class _PredictsInInt8(nn.Module):
 
     weight: Tensor
     bias: Tensor | None
+    input_scales: Tensor | None = None  # [inputs]. The input is divided by these, and the rounded weight multiplied.
     _rounded: tuple[Int8Weight, tuple[int, int], Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -89,13 +100,17 @@ class _PredictsInInt8(nn.Module):
             exact: Tensor = super().forward(inputs)
             return exact
         weight = self._int8_weight()
-        steps, scales, lowest = _quantize_rows(inputs.reshape(-1, inputs.shape[-1]).float())
+        rows = inputs.reshape(-1, inputs.shape[-1]).float()
+        rows = rows if self.input_scales is None else rows / self.input_scales
+        steps, scales, lowest = _quantize_rows(rows)
         outputs = weight.multiply(steps)
         if self.bias is None:
             outputs.mul_(scales)
         else:
             torch.addcmul(self.bias, outputs, scales, out=outputs)
         outputs.addcmul_(lowest, weight.sums)
+        for index, column in weight.exact_columns.items():
+            outputs.addcmul_(rows[:, index, None], column)
         return outputs.view(*inputs.shape[:-1], len(weight.scales)).to(inputs.dtype)
 
     def _int8_weight(self) -> Int8Weight:
@@ -104,6 +119,7 @@ class _PredictsInInt8(nn.Module):
         version = weight.data_ptr(), 0 if weight.is_inference() else weight._version
         if self._rounded is None or self._rounded[1] != version or not torch.equal(self._rounded[2], weight[0]):
             matrix = weight.T if isinstance(self, Conv1D) else weight
+            matrix = matrix if self.input_scales is None else matrix * self.input_scales
             self._rounded = Int8Weight.from_float(matrix), version, weight[0].clone()
         return self._rounded[0]
 
@@ -182,8 +198,24 @@ def quantize_blocks(model: nn.Module, other_layers: Iterable[nn.Module] = ()) ->
         layer.__class__ = int8_classes.get(type(layer), type(layer))
         if isinstance(layer, GELUActivation | GELUTanh):
             layer.act = _tanh_gelu if isinstance(layer, GELUTanh) else _gelu
+    for block in blocks:
+        _even_out_inputs(block)
     # What was computed with the exact weights and kept, as by a tracker, is known to be stale by these numbers.
     torch.autograd.graph.increment_version(list(model.parameters()))
+
+
+def _even_out_inputs(block: nn.Module) -> None:
+    """In a BERT's block, a norm makes a few features so large that they would leave no steps for the others.
+
+    Its largest gains move into the next weight, as in Outlier Suppression (Wei et al., 2022). In DeBERTa-v3 that cuts
+    the layer's error to between a half and a tenth.
+    """
+    parts = dict(block.named_modules())
+    norm, layer = parts.get("attention.output.LayerNorm"), parts.get("intermediate.dense")
+    if isinstance(norm, nn.LayerNorm) and isinstance(layer, Int8Linear) and layer.input_scales is None:
+        gains = norm.weight.detach().float().abs()
+        layer.input_scales = (gains / gains.median().clamp(min=_SMALLEST_RANGE)).clamp(min=1)
+        layer._rounded = None
 
 
 def has_x86_kernels() -> bool:

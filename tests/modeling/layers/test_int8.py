@@ -42,6 +42,14 @@ def test_each_token_is_close_whatever_the_size_of_the_others(bias, width):
     assert in_int8(linear)(tokens[:, :0]).shape == (1, 0, 48)
 
 
+@torch.no_grad()
+def test_a_huge_column_does_not_round_the_others_away():
+    linear, tokens = nn.Linear(64, 48, bias=False).eval(), torch.randn(20, 64)
+    linear.weight[:, 7] *= 100
+    tokens[:, 7] /= 100
+    assert relative_error(in_int8(linear)(tokens), linear(tokens)) < 0.02
+
+
 @pytest.mark.parametrize("name", ["gelu", "gelu_pytorch_tanh"])
 def test_the_faster_activations_are_the_same_functions(name):
     inputs = torch.linspace(-200, 200, 4001)
@@ -77,6 +85,17 @@ def test_every_backbone_is_quantised_and_stays_close(kind, backbone):
     actual = model.to_int8()(**inputs, output_hidden_states=True)
     assert 0 < relative_error(actual.hidden_states[-1], expected.hidden_states[-1]) < 0.05
     assert actual.loss.item() == pytest.approx(expected.loss.item(), rel=0.02)
+
+
+@torch.no_grad()
+def test_a_norms_large_gain_does_not_round_the_other_features_away(backbone):
+    block = AutoModel.from_pretrained(backbone("bert")).encoder.layer[0]
+    norm, layer = block.attention.output.LayerNorm, block.intermediate.dense
+    norm.weight[0], layer.weight[:, 0] = 300, layer.weight[:, 0] / 300
+    inputs = norm(torch.randn(50, layer.in_features))
+    expected = layer(inputs)
+    quantize_blocks(block)
+    assert 0 < relative_error(layer(inputs), expected) < 0.02
 
 
 @pytest.mark.parametrize("method", ["git", "breakpoint"])
