@@ -128,7 +128,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
         Returns:
             The same model, in evaluation mode.
         """
-        quantize_blocks(self, self.vocabulary_projections())
+        quantize_blocks(self, self.decoding_layers())
         if not is_quantized(self):
             logger.warning("int8 changes nothing: this model has no Transformer backbone")
         self.eval()
@@ -147,8 +147,8 @@ class ReaderPreTrainedModel(PreTrainedModel):
                 self.to_int8()
         return self
 
-    def vocabulary_projections(self) -> list[nn.Module]:
-        """The layers that give a logit for each token of a vocabulary. Each is as large as several blocks."""
+    def decoding_layers(self) -> list[nn.Module]:
+        """The linear layers of a decoder whose inputs vary too much in size for one byte each."""
         return []
 
     def resizable_backbone(self) -> Any:

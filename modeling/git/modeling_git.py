@@ -409,8 +409,8 @@ class GITForMultiHopQA(GITPreTrainedModel):
         if self.confidence is not None:
             self.confidence.requires_grad_(False)
 
-    def vocabulary_projections(self) -> list[nn.Module]:
-        return [self.decoder.lm_head] if hasattr(self, "decoder") else []
+    def decoding_layers(self) -> list[nn.Module]:
+        return self.decoder.output_projections() if hasattr(self, "decoder") else []
 
     def resizable_backbone(self) -> PreTrainedModel:
         return self.git.backbone

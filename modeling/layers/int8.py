@@ -6,7 +6,7 @@ after `torch.compile`, which takes longer than most commands do.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -58,7 +58,7 @@ class Int8Weight(NamedTuple):
     def from_steps(cls, steps: Tensor, scales: Tensor) -> Self:
         zero_points = torch.zeros_like(scales, dtype=torch.int32)
         weight = cls(torch.ops.onednn.qlinear_prepack(steps, None), scales, zero_points, scales, {})
-        return weight._replace(sums=weight.multiply(torch.ones(1, steps.shape[1], dtype=torch.uint8))[0])
+        return weight._replace(sums=weight.multiply_steps(torch.ones(1, steps.shape[1], dtype=torch.uint8))[0])
 
     @classmethod
     def from_float(cls, matrix: Tensor) -> Self:
@@ -76,12 +76,32 @@ class Int8Weight(NamedTuple):
         exact_columns = {column: matrix[:, column].float().contiguous() for column in outliers.tolist()}
         return cls.from_steps(steps, torch.cat(scales))._replace(exact_columns=exact_columns)
 
-    def multiply(self, steps: Tensor) -> Tensor:
+    def multiply_steps(self, steps: Tensor) -> Tensor:
         """Unsigned bytes [rows, inputs] to float32 [rows, outputs]."""
         products: Tensor = torch.ops.onednn.qlinear_pointwise.default(
             steps, 1.0, 0, self.packed, self.scales, self.zero_points, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return products
+
+    def multiply(self, rows: Tensor, bias: Tensor | None) -> Tensor:
+        """Float32 [rows, inputs] to [rows, outputs], with one byte for each input."""
+        steps, scales, lowest = _quantize_rows(rows)
+        outputs = self.multiply_steps(steps)
+        if bias is None:
+            outputs.mul_(scales)
+        else:
+            torch.addcmul(bias, outputs, scales, out=outputs)
+        outputs.addcmul_(lowest, self.sums)
+        for index, column in self.exact_columns.items():
+            outputs.addcmul_(rows[:, index, None], column)
+        return outputs
+
+    def multiply_finely(self, rows: Tensor, bias: Tensor | None) -> Tensor:
+        """With a second byte for what the first rounds away. For a few rows, reading the weight takes all the time."""
+        steps, scales, lowest = _quantize_rows(rows)
+        rounded = steps * scales + lowest
+        outputs = self.multiply(torch.cat([rounded, rows - rounded]), None).unflatten(0, (2, len(rows))).sum(0)
+        return outputs if bias is None else outputs + bias
 
 
 class _PredictsInInt8(nn.Module):
@@ -93,6 +113,7 @@ class _PredictsInInt8(nn.Module):
     weight: Tensor
     bias: Tensor | None
     input_scales: Tensor | None = None  # [inputs]. The input is divided by these, and the rounded weight multiplied.
+    is_fine = False
     _rounded: tuple[Int8Weight, tuple[int, int], Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -102,15 +123,7 @@ class _PredictsInInt8(nn.Module):
         weight = self._int8_weight()
         rows = inputs.reshape(-1, inputs.shape[-1]).float()
         rows = rows if self.input_scales is None else rows / self.input_scales
-        steps, scales, lowest = _quantize_rows(rows)
-        outputs = weight.multiply(steps)
-        if self.bias is None:
-            outputs.mul_(scales)
-        else:
-            torch.addcmul(self.bias, outputs, scales, out=outputs)
-        outputs.addcmul_(lowest, weight.sums)
-        for index, column in weight.exact_columns.items():
-            outputs.addcmul_(rows[:, index, None], column)
+        outputs = (weight.multiply_finely if self.is_fine else weight.multiply)(rows, self.bias)
         return outputs.view(*inputs.shape[:-1], len(weight.scales)).to(inputs.dtype)
 
     def _int8_weight(self) -> Int8Weight:
@@ -173,16 +186,20 @@ def _safe_weight_steps() -> int:
     """Try the largest products. The processor's flags would not tell which instructions oneDNN is allowed to use."""
     steps = torch.full([_PROBE_SIZE, _PROBE_SIZE], _WEIGHT_STEPS, dtype=torch.int8)
     weight = Int8Weight.from_steps(steps, torch.ones(_PROBE_SIZE, dtype=torch.float32))
-    products = weight.multiply(torch.full_like(steps, _INPUT_STEPS, dtype=torch.uint8))
+    products = weight.multiply_steps(torch.full_like(steps, _INPUT_STEPS, dtype=torch.uint8))
     is_exact = bool((products == _PROBE_SIZE * _INPUT_STEPS * _WEIGHT_STEPS).all())
     return _WEIGHT_STEPS if is_exact else _WEIGHT_STEPS_WITHOUT_VNNI
 
 
-def quantize_blocks(model: nn.Module, other_layers: Iterable[nn.Module] = ()) -> None:
-    """Let the linear layers of the model's Transformer blocks predict in int8, and any `other_layers`.
+def quantize_blocks(model: nn.Module, fine_layers: Sequence[nn.Module] = ()) -> None:
+    """Let the linear layers of the model's Transformer blocks predict in int8.
 
     Embeddings and small heads stay as they are: they take little of the time, and much of the precision. Each layer
     keeps its weights, its hooks and its name, and only its class changes, as under `torch.nn.utils.parametrize`.
+
+    Args:
+        model: It must be on the CPU.
+        fine_layers: Linear layers, in a block or not, that read only a few tokens and take two bytes for each input.
     """
     if not has_x86_kernels():
         raise InputError("int8 needs an x86 processor with AVX2 or later")
@@ -194,10 +211,13 @@ def quantize_blocks(model: nn.Module, other_layers: Iterable[nn.Module] = ()) ->
 
     blocks = [module for module in model.modules() if isinstance(module, GradientCheckpointingLayer)]
     int8_classes = {nn.Linear: Int8Linear, Conv1D: Int8Conv1D}
-    for layer in nn.ModuleList([*blocks, *other_layers]).modules():
+    for layer in nn.ModuleList([*blocks, *fine_layers]).modules():
         layer.__class__ = int8_classes.get(type(layer), type(layer))
         if isinstance(layer, GELUActivation | GELUTanh):
             layer.act = _tanh_gelu if isinstance(layer, GELUTanh) else _gelu
+    for layer in fine_layers:
+        if isinstance(layer, _PredictsInInt8):
+            layer.is_fine = True
     for block in blocks:
         _even_out_inputs(block)
     # What was computed with the exact weights and kept, as by a tracker, is known to be stale by these numbers.

@@ -106,7 +106,7 @@ def split_comparison(example: Example, candidates: Sequence[int]) -> Comparison 
         name = pair.question[entity.start : entity.end]
         described, paragraphs = _described(name, entity, pair)
         text = example["context"][paragraphs[-1]]["text"]
-        asked = (ordering_question if pair.is_ordering else yes_no_question)(pair.frame, text)
+        asked = ordering_question(pair.frame, text) if pair.is_ordering else yes_no_question(pair.frame)
         if asked is None or (asked.kind == "both" and first.paragraph == second.paragraph):
             return None
         kinds.add(asked.kind)

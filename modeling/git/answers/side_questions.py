@@ -123,8 +123,6 @@ def _is_condition(cue: Cue) -> bool:
 
 Kind = Literal["both", "same", "date", "amount"]
 
-# A paragraph about a person gives a birth, or the years of a life.
-_LIFE_DATES = re.compile(r"\bborn\b|\([^)]*\d{3,4}[^)]*[–-][^)]*\d{3,4}")
 _STATED_AGE = re.compile(r"\byears?[ -]old\b|\baged? \d|\b(?:is|turned) \d\d?[.,](?!\d)")
 _WHEN_STARTED = "When did {} start"
 _EVENT = re.compile(r"\b(\w{3,}ed|born|built|made|written|held|due)\b")
@@ -195,7 +193,9 @@ def ordering_question(frame: str, text: str) -> SideQuestion | None:
         clause = clause._replace(condition=elsewhere[0][0].lower() + elsewhere[0][1:])
     kind: Kind
     if direction.scale in ("date", "age"):
-        kind, template = "date", _date_question(frame, clause, direction.scale, bool(_LIFE_DATES.search(text)))
+        asks_who = re.search(r"\b[Ww]ho\b", frame) and not _STATED_AGE.search(text)
+        is_person = bool(asks_who or re.search(r"\bborn\b", text))
+        kind, template = "date", _date_question(frame, clause, direction.scale, is_person)
         if direction.scale == "age" and template == _WHEN_STARTED and _STATED_AGE.search(text):
             return SideQuestion("amount", "How old is {}?", not direction.asks_for_larger)
     elif direction.scale is None:
@@ -278,12 +278,12 @@ def _scale_question(frame: str, clause: _Clause, scale: str) -> str | None:
     return template
 
 
-def yes_no_question(frame: str, text: str) -> SideQuestion | None:
+def yes_no_question(frame: str) -> SideQuestion | None:
     """For "Are X and X from the same country?" and "Are both X and X films?"."""
     if is_negated(frame):
         return None
     if re.search(r"\bsame\b", frame, re.IGNORECASE):
-        template = _shared_attribute_question(frame, bool(_LIFE_DATES.search(text)))
+        template = _shared_attribute_question(frame)
         return SideQuestion("same", template) if template else None
 
     pair = re.search(rf"(?:both (?:[a-z]+,? )?)?{BLANK}\W* and [^{BLANK}]*{BLANK}\W*?(?: both)?(?= )", frame)
@@ -295,15 +295,13 @@ def yes_no_question(frame: str, text: str) -> SideQuestion | None:
     return SideQuestion("both", _SINGULAR_VERBS.get(verb.lower(), verb) + subject + predicate)
 
 
-def _shared_attribute_question(frame: str, is_person: bool) -> str | None:
+def _shared_attribute_question(frame: str) -> str | None:
     attribute = _SHARED_ATTRIBUTE.search(frame)
     if attribute is None:
         return None
     event = re.search(r"\b(?:born|released|founded|formed)\b", frame)
     if event:
         return f"In which {attribute[1]} was {{}} {event[0]}?"
-    if attribute[1] in ("country", "nationality") and is_person:
-        return "What nationality is {}?"
     if re.search(r"\b(?:located|in the same)\b", frame, re.IGNORECASE):
         return f"In which {attribute[1]} is {{}}?"
     return f"What is the {attribute[1]} of {{}}?"

@@ -65,6 +65,10 @@ class AnswerDecoder(nn.Module):
         logits: Tensor = self.lm_head(hidden_states * self.output_scale)
         return logits.float()
 
+    def output_projections(self) -> list[nn.Module]:
+        """The last layer of each feed-forward part, and that of the logits."""
+        return [*layers_named(self.stack, "wo"), self.lm_head]
+
     def shift_right(self, answer_ids: Tensor) -> Tensor:
         """The decoder's input for the labels `answer_ids`, whose padding is negative."""
         start_ids = torch.full_like(answer_ids[:, :1], self.start_id)

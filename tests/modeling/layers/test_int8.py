@@ -24,9 +24,18 @@ def relative_error(actual, expected):
     return float((actual - expected).norm() / expected.norm())
 
 
-def in_int8(linear):
+def in_int8(linear, is_fine=False):
     quantize_blocks(nn.Module(), [layer := copy.deepcopy(linear)])
+    layer.is_fine = is_fine
     return layer
+
+
+@torch.no_grad()
+def test_two_bytes_keep_small_features_beside_a_huge_one():
+    linear, tokens = nn.Linear(64, 48).eval(), torch.randn(20, 64)
+    linear.weight[:, 7], tokens[:, 7] = 0, 500
+    errors = [relative_error(in_int8(linear, is_fine)(tokens), linear(tokens)) for is_fine in (True, False)]
+    assert errors[0] < 0.01 and errors[1] > 0.1
 
 
 @pytest.mark.parametrize(("bias", "width"), [(True, 64), (False, 67)])
