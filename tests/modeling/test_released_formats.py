@@ -20,6 +20,7 @@ RELEASED = Path(__file__).parents[1] / "released"
 VARIANTS = sorted(path.parent.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*/expected.json"))
 TRACKERS = sorted(RELEASED.glob("*/trackers/*.safetensors"))
 WITH_THEIR_CODE = [
+    "v2/git-t5-lists",
     "v1-a1f3318/git-t5",
     "v1-a1f3318/breakpoint-entailment",
     "v1/git-module",
@@ -112,7 +113,9 @@ def test_a_saved_tracker_goes_on_as_it_would_have(path, tmp_path):
     for tracker in (track.restore(path), saved_again.restore(path), track.restore(tmp_path / "tracker.safetensors")):
         assert tracker.sentences == expected["sentences"]
         assert_as_released(tracker.beliefs, expected["beliefs"])
+        assert_as_released(tracker.values, expected.get("values", []))
         assert_as_released([tracker.add(sentence) for sentence in expected["next_sentences"]], expected["next_beliefs"])
+        assert_as_released(tracker.values, expected.get("next_values", []))
         assert_as_released(tracker.add_propositions(expected["new_propositions"]), expected["new_beliefs"])
 
 
