@@ -156,6 +156,8 @@ def candidates_for(slot: str, candidates: list[Candidate]) -> list[str]:
     for text, kind in candidates:
         if kind not in kinds or own_words.issuperset(map(singular, folded_words(text))):
             continue
+        if kind == "measure" and singular(folded_words(text)[-1]) in own_words:  # as "2 star" for "The star rating"
+            continue
         if kind != "phrase":
             values.append(text)
             continue

@@ -18,11 +18,15 @@ class Guess(NamedTuple):
 
     Attributes:
         value: In the story's own words.
-        wording: As it fills the gap, with a name for any "I" or "you".
+        wording: As it fills the gap, with a name for any "I" or "you", and with a number's unit.
     """
 
     value: str
     wording: str
+
+    def is_same_as(self, other: "Guess") -> bool:
+        """The "4" of "4 seats" is that of "4 people", but one speaker's "my bag" is not another's."""
+        return self == other or (self.value == other.value and self.wording.startswith(self.value))
 
 
 class Utterance(NamedTuple):
@@ -48,7 +52,12 @@ def guesses_for(slot: str, utterances: Sequence[Utterance], earlier: Iterable[Gu
     """The `earlier` guesses and then the new ones. None stands twice."""
     guesses = list(earlier)
     for candidates, turn in utterances:
-        guesses += [_guess(value, turn) for value in candidates_for(slot, candidates)[:MAX_CANDIDATES]]
+        values = candidates_for(slot, candidates)[:MAX_CANDIDATES]
+        # "The number of rooms is 4 days" is plainly wrong, where the bare number would be plausible.
+        measures = [text for text, kind in candidates if kind == "measure" and text not in values]
+        for value in values:
+            with_units = [Guess(value, text) for text in measures if text.rpartition(" ")[0] == value]
+            guesses += with_units or [_guess(value, turn)]
     distinct: dict[str, Guess] = {}
     for guess in guesses:
         distinct.setdefault(_without_article(fold_text(guess.wording)), guess)

@@ -22,7 +22,7 @@ from ..types import SlotValue
 from .guesses import Guess, fill, guesses_for, utterances_at
 
 MAX_OFFERS = 2
-MIN_OFFER_PROBABILITY = 0.03
+MIN_OFFER_PROBABILITY = 0.01
 MAX_SCORE_AFTER_UNREAD = 0.5
 MIN_PROBABILITY = 1e-6  # Odds need it.
 
@@ -60,7 +60,7 @@ class SlotState(NamedTuple):
         best = int(probabilities.argmax())
         withdrawal = float(verdicts[0, FALSE]) if self.held else 0.0
 
-        if probabilities[best] > 0.5 and guesses[best] == self.held:
+        if probabilities[best] > 0.5 and self.held and guesses[best].is_same_as(self.held):
             state = self._replace(score=max(self.score, shares[best]))
         elif probabilities[best] > 0.5:
             state = self._replace(held=guesses[best], score=shares[best], since=index)
@@ -70,10 +70,12 @@ class SlotState(NamedTuple):
             rivals = sum(shares[1:] if self.held else shares)
             state = self._replace(score=min(self.score, 1 - max(rivals, withdrawal)))
 
+        if state.held != self.held:
+            return state._replace(offers=())
         ranked = [guesses[each] for each in probabilities.argsort(descending=True, stable=True).tolist()]
         plausible = ranked[: int((probabilities >= MIN_OFFER_PROBABILITY).sum())]
-        offers = [guess for guess in dict.fromkeys([*plausible, *self.offers]) if guess != state.held]
-        return state._replace(offers=offers[:MAX_OFFERS])
+        new_offers = [guess for guess in plausible if guess not in self.guesses]
+        return state._replace(offers=[*new_offers, *self.offers][:MAX_OFFERS])
 
 
 class SlotReader(NamedTuple):

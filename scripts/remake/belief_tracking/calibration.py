@@ -49,10 +49,11 @@ def read_pairs(model: BreakpointForPropositionCls, stories: Sequence[LabelledSto
 
 @torch.no_grad()
 def read_slot_pairs(model: BreakpointForPropositionCls, stories: Sequence[Pairs]) -> SlotTable:
+    """Offers are left out, since they are meant to lie between right and wrong."""
     head, encoder = entailment_parts(model)
     logits, labels, is_change = [], [], []
     for story in stories:
-        bearings = np.where(story.is_labelled, FULLY, NOT_AT_ALL)
+        bearings = np.where(story.is_labelled & ~story.is_offer, FULLY, NOT_AT_ALL)
         output = head.read_story(encoder, story.sentences, story.propositions, bearings)
         logits.append(output.entailment_logits[output.is_read])
         labels.append(story.labels[output.is_read])

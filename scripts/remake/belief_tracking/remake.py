@@ -33,8 +33,9 @@ BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER_RANK = 8
 ADAPTED_LAYERS = ["query_proj", "key_proj", "value_proj", "dense"]
 SEED = 0
-NUM_DIALOGUES = {"train": 520, "validation": 20}
+NUM_DIALOGUES = {"train": 520, "implied": 0, "validation": 20}
 NUM_TIDY_STORIES = 400  # of those without slots
+NUM_REPEATED_STORIES = 80  # in the second pass, so that it forgets nothing
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -47,6 +48,7 @@ class Reader(NamedTuple):
         first_adapted_layer: The layers below need no backward pass.
         schedule: Of the adapters' training.
         gate_recall: The share of the validation stories' changes that its gate lets through.
+        last_stage: The file in the work folder that has its final adapters.
     """
 
     name: str
@@ -54,10 +56,26 @@ class Reader(NamedTuple):
     first_adapted_layer: int
     schedule: Schedule
     gate_recall: float
+    last_stage: str
 
 
-ACCURATE = Reader("belief-tracking", 0, 4, Schedule(1650, 4e-4, num_changes=7, num_kept=10), gate_recall=0.99)
-FAST = Reader("belief-tracking-fast", 7, 7, Schedule(500, 8e-4, num_changes=14, num_kept=20), gate_recall=0.95)
+ACCURATE = Reader(
+    "belief-tracking",
+    0,
+    4,
+    Schedule(1650, 4e-4, num_changes=7, num_kept=10),
+    gate_recall=0.99,
+    last_stage="second-pass.pt",
+)
+FAST = Reader(
+    "belief-tracking-fast",
+    7,
+    7,
+    Schedule(500, 8e-4, num_changes=14, num_kept=20),
+    gate_recall=0.95,
+    last_stage="belief-tracking-fast.pt",
+)
+SECOND_PASS = Schedule(450, 3e-4, num_changes=6, num_kept=12)
 
 
 def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraModel]:
@@ -80,10 +98,17 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
     return model, adapters
 
 
-def read_split(
-    model: BreakpointForPropositionCls, data: Path, split: str, rng: random.Random
-) -> tuple[list[LabelledStory], list[LabelledStory], list[Pairs]]:
+class Split(NamedTuple):
     """The beliefs of the tidy stories, those of the stories that imitate people's texts, and all slots."""
+
+    tidy: list[LabelledStory]
+    untidy: list[LabelledStory]
+    slots: list[Pairs]
+
+
+def read_split(
+    model: BreakpointForPropositionCls, data: Path, split: str, rng: random.Random, with_mistakes: bool = False
+) -> Split:
     inputs = BreakpointProcessor.from_config(model.config).head_inputs()
     assert isinstance(inputs, EntailmentInputs)
     written = read_stories(split)
@@ -91,18 +116,31 @@ def read_split(
     untidy = [labelled_story(inputs, *story[:3]) for story in written if story.slots]
     with_slots = [(story.sentences, story.slots) for story in written if story.slots]
     with_slots += read_dialogues(data, split, NUM_DIALOGUES[split], rng)
-    slots = [slot_pairs(inputs, sentences, gold) for sentences, gold in with_slots]
-    return tidy, untidy, [story for story in slots if story.is_labelled.any()]
+    slots = [slot_pairs(inputs, sentences, gold, with_mistakes) for sentences, gold in with_slots]
+    return Split(tidy, untidy, [story for story in slots if story.is_labelled.any()])
+
+
+def model_to_train(reader: Reader) -> BreakpointForPropositionCls:
+    model = untrained_model(reader)[0]
+    if HAS_BFLOAT16:
+        for name, module in entailment_parts(model)[1].stack.layer.named_modules():
+            if isinstance(module, torch.nn.Linear) and "lora_" not in name:
+                module.bfloat16()
+    return model
+
+
+def save_stage(model: BreakpointForPropositionCls, logits: list[PairLogits], file: Path) -> None:
+    weights = {}
+    for name, parameter in model.named_parameters():
+        if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
+            weights[name] = parameter.detach()
+    torch.save({"weights": weights, "logits": [tuple(each) for each in logits]}, file)
 
 
 def train(reader: Reader, data: Path, folder: Path) -> None:
     """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its logits."""
-    model = untrained_model(reader)[0]
-    head, encoder = entailment_parts(model)
-    if HAS_BFLOAT16:
-        for name, module in encoder.stack.layer.named_modules():
-            if isinstance(module, torch.nn.Linear) and "lora_" not in name:
-                module.bfloat16()
+    model = model_to_train(reader)
+    head, _ = entailment_parts(model)
     rng = random.Random(SEED)
     tidy, untidy, slots = read_split(model, data, "train", rng)
     stories = belief_pairs(rng.sample(tidy, NUM_TIDY_STORIES) + untidy + untidy, rng) + slots
@@ -121,18 +159,27 @@ def train(reader: Reader, data: Path, folder: Path) -> None:
         teacher = [PairLogits(*logits) for logits in accurate["logits"][-len(steps) :]]
 
     logits = train_adapters(model, steps, reader.schedule, folder / f"{reader.name}-progress.pt", teacher)
-    weights = {}
-    for name, parameter in model.named_parameters():
-        if name.startswith("head.relevance.") or (name.startswith("encoder.") and parameter.requires_grad):
-            weights[name] = parameter.detach()
-    torch.save({"weights": weights, "logits": [tuple(each) for each in logits]}, folder / f"{reader.name}.pt")
+    save_stage(model, logits, folder / f"{reader.name}.pt")
+
+
+def train_on_harder_pairs(data: Path, folder: Path) -> None:
+    """The accurate reader's second pass: slots in which wrong values linger, and what a story only implies."""
+    model = model_to_train(ACCURATE)
+    model.load_state_dict(torch.load(folder / f"{ACCURATE.name}.pt")["weights"], strict=False)
+    rng = random.Random(SEED + 1)
+    _, untidy, slots = read_split(model, data, "train", rng, with_mistakes=True)
+    implied = read_split(model, data, "implied", rng).tidy
+    beliefs = belief_pairs(rng.sample(untidy, NUM_REPEATED_STORIES) + implied + implied, rng)
+    steps = beliefs + rng.sample(slots, SECOND_PASS.num_steps - len(beliefs))
+    logits = train_adapters(model, rng.sample(steps, len(steps)), SECOND_PASS, folder / "second-pass-progress.pt")
+    save_stage(model, logits, folder / ACCURATE.last_stage)
 
 
 def calibrate_and_save(reader: Reader, data: Path, folder: Path) -> None:
     model, adapters = untrained_model(reader)
-    model.load_state_dict(torch.load(folder / f"{reader.name}.pt")["weights"], strict=False)
+    model.load_state_dict(torch.load(folder / reader.last_stage)["weights"], strict=False)
     adapters.merge_and_unload()
-    tidy, untidy, slots = read_split(model, data, "validation", random.Random(SEED))
+    tidy, untidy, slots = read_split(model, data, "validation", random.Random(SEED), with_mistakes=True)
     stories = tidy + untidy
     head, encoder = entailment_parts(model)
     relevance = [head.relevance_logits(encoder, story.sentences, story.propositions) for story in stories]
@@ -142,8 +189,8 @@ def calibrate_and_save(reader: Reader, data: Path, folder: Path) -> None:
 
     table_file = folder / f"{reader.name}-validation.pt"
     if not table_file.exists():
-        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
-            torch.save((tuple(read_pairs(model, stories)), tuple(read_slot_pairs(model, slots))), table_file)
+        model.to_fastest_precision()
+        torch.save((tuple(read_pairs(model, stories)), tuple(read_slot_pairs(model, slots))), table_file)
     belief_table, slot_table = torch.load(table_file)
     fit_update(head.update, PairTable(*belief_table))
     model.config.slot_calibration = fit_slot_calibration(SlotTable(*slot_table))
@@ -165,6 +212,8 @@ def main() -> None:
     for name in arguments.readers:
         if not (arguments.work_dir / f"{name}.pt").exists():
             train(readers[name], arguments.data, arguments.work_dir)
+        if not (arguments.work_dir / readers[name].last_stage).exists():
+            train_on_harder_pairs(arguments.data, arguments.work_dir)
         calibrate_and_save(readers[name], arguments.data, arguments.work_dir)
 
 

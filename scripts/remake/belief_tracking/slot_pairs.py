@@ -43,11 +43,14 @@ class Verdict(NamedTuple):
     kept_weight: float = 0.0
 
 
-def slot_pairs(inputs: EntailmentInputs, sentences: Sequence[str], slots: Sequence[GoldSlot]) -> Pairs:
+def slot_pairs(
+    inputs: EntailmentInputs, sentences: Sequence[str], slots: Sequence[GoldSlot], with_mistakes: bool
+) -> Pairs:
+    """`with_mistakes`, other slots' values linger as offers too, as they do when the reader has been wrong."""
     utterances = [utterances_at(sentences, index) for index in range(len(sentences))]
     all_values = {normalized(form) for slot in slots for forms in slot.values + slot.offers for form in forms}
     affirmative = [slot for slot in slots if not inputs.is_negated([fill(slot.text, "it")])[0]]
-    verdicts = [verdict for slot in affirmative for verdict in _verdicts(slot, utterances, all_values)]
+    verdicts = [verdict for slot in affirmative for verdict in _verdicts(slot, utterances, all_values, with_mistakes)]
 
     propositions = list(dict.fromkeys(verdict.proposition for verdict in verdicts))
     shape = len(sentences), len(propositions)
@@ -59,20 +62,24 @@ def slot_pairs(inputs: EntailmentInputs, sentences: Sequence[str], slots: Sequen
     return Pairs(inputs.sentence_ids(sentences), inputs.proposition_ids(propositions), *tables)
 
 
-def _verdicts(slot: GoldSlot, utterances: Sequence[list[Utterance]], all_values: set[str]) -> Iterator[Verdict]:
+def _verdicts(
+    slot: GoldSlot, utterances: Sequence[list[Utterance]], all_values: set[str], with_mistakes: bool
+) -> Iterator[Verdict]:
     """A value may be set in words that no candidate spells, as "cheap" sets "inexpensive". Nothing is learnt there."""
     held: Guess | None = None
     offers: list[Guess] = []
+    mistakes: list[Guess] = []
     earlier_forms: set[str] = set()
     for index, utterance in enumerate(utterances):
         forms = set(map(normalized, slot.values[index]))
         offered = {normalized(form) for later in [slot.offers[index], *slot.values[index + 1 :]] for form in later}
-        guesses = guesses_for(slot.text, utterance, [held, *offers] if held else offers)
+        guesses = guesses_for(slot.text, utterance, [*([held] if held else []), *offers, *mistakes])
         right = [guess for guess in guesses if normalized(guess.value) in forms]
         is_set = bool(right) and held not in right and slot.may_settle[index]
         is_unspelt = bool(forms) and not right and forms.isdisjoint(earlier_forms)
 
         new_offers = []
+        new_mistakes = []
         for guess in guesses:
             pair = index, fill(slot.text, guess.wording)
             words = normalized(guess.value)
@@ -86,13 +93,15 @@ def _verdicts(slot: GoldSlot, utterances: Sequence[list[Utterance]], all_values:
                 yield Verdict(*pair, FALSE, is_change=True)
             elif is_unspelt or (is_near and not right):
                 continue
-            elif guess not in offers and (words in offered or is_near):
+            elif guess not in offers + mistakes and (words in offered or is_near):
                 yield Verdict(*pair, UNKNOWN, is_offer=True, kept_weight=HARD_WEIGHT)
                 new_offers += [] if is_near else [guess]
             else:
                 weight = HARD_WEIGHT if words in all_values else 1.0
                 yield Verdict(*pair, FALSE if forms else UNKNOWN, kept_weight=weight)
+                new_mistakes += [guess] if with_mistakes and words in all_values and guess not in mistakes else []
 
         held = right[0] if is_set else held if held in right else None
         offers = [guess for guess in dict.fromkeys(new_offers + offers) if guess != held][:MAX_OFFERS]
+        mistakes = (new_mistakes + mistakes)[:1]
         earlier_forms = forms

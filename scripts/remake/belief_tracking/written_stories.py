@@ -26,7 +26,7 @@ class WrittenStory(NamedTuple):
 
 
 def read_stories(split: str) -> list[WrittenStory]:
-    """The stories of `"train"` or `"validation"`."""
+    """The stories of `"train"`, `"implied"` or `"validation"`."""
     stories = []
     for path in sorted(STORY_FOLDER.glob(f"{split}*.txt")):
         stories += [_parse_story(text, path) for text in path.read_text("utf-8").strip().split("\n\n")]
