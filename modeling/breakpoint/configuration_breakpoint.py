@@ -52,7 +52,8 @@ class BreakpointConfig(ReaderConfig):
             is added to those of true and of false.
         english_rules: For the entailment head, the rules of `english/`. A turn's "I" and "you" become names, and its
             closing question is read with the reply. A negated proposition is judged by its affirmative. A sentence
-            about another identifier, the other party to a chat or what usually happens forms no belief.
+            about another identifier, the other party to a chat or what usually happens forms no belief, and one that
+            calls for a sum makes the amount unknown.
         head_size: Width of the head. The published and entailment heads have the encoder's.
         lookahead: Let the encoder see later sentences, as the authors' model does. Otherwise a belief never depends
             on them, and a story can be tracked as it arrives. A causal backbone refuses it.

@@ -1,1 +1,1 @@
-"""The rules by which the entailment head reads English under `english_rules`: turns, negation and subjects."""
+"""The rules by which the entailment head reads English under `english_rules`: turns, negation, subjects, sums."""

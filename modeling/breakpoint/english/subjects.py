@@ -11,6 +11,7 @@ import numpy as np
 
 from ...text.words import folded_words, is_content_word, singular, word_set
 from ..batch import Array
+from .sums import needs_a_sum
 from .turns import Turn, in_third_person, reference_to, turns_read_at
 from .verbs import AUXILIARIES, PAST_FORMS
 
@@ -18,6 +19,7 @@ from .verbs import AUXILIARIES, PAST_FORMS
 FULLY = 0
 ONLY_TO_END_IT = 1  # From true to false, as "I took the key" does to "Ana has the key" when another says it.
 NOT_AT_ALL = 2
+TO_UNKNOWN = 3  # It changes an amount, and only a sum would give the result.
 
 _CODE = r"(?:[a-z]++[-_]?)?\d[a-z0-9]*+(?:[-_][a-z0-9]++)*+(?![\w%]|[.,:/]\d)"
 _IDENTIFIER = re.compile(rf"(?:\b(?P<label>[a-z]+) (?:no\. |number )?)?#?(?<![\w.,:/$-])(?P<code>{_CODE})")
@@ -69,6 +71,8 @@ def bearings(story: Sequence[str], first: int, propositions: Sequence[str]) -> A
                 table[row, column] = NOT_AT_ALL
             elif turns and _is_of_the_other_party(turns, claim):
                 table[row, column] = ONLY_TO_END_IT
+            elif not _PAST_EVENT.search(claim) and needs_a_sum(text, claim):
+                table[row, column] = TO_UNKNOWN
     return table
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from edgewise.modeling import BreakpointForPropositionCls
 from edgewise.modeling.breakpoint.configuration_breakpoint import FALSE, NO_LABEL, TRUE
-from edgewise.modeling.breakpoint.english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT
+from edgewise.modeling.breakpoint.english.subjects import FULLY, NOT_AT_ALL
 from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledStory, refit
 from edgewise.modeling.breakpoint.heads.entailment.model import KEEP, BeliefUpdate, initial_beliefs
 from edgewise.modeling.breakpoint.slots.reader import slot_verdicts
@@ -22,7 +22,7 @@ class PairTable(NamedTuple):
 
     logits: Tensor
     is_read: Tensor
-    only_ends: Tensor
+    bearings: Tensor
     labels: Tensor
 
 
@@ -40,11 +40,11 @@ def read_pairs(model: BreakpointForPropositionCls, stories: Sequence[LabelledSto
     columns: list[tuple[Tensor, ...]] = []
     for story in stories:
         output = head.read_story(encoder, story.sentences, story.propositions, story.bearings)
-        tables = output.entailment_logits, output.is_read, torch.tensor(story.bearings == ONLY_TO_END_IT), story.labels
+        tables = output.entailment_logits, output.is_read, torch.tensor(story.bearings), story.labels
         columns += zip(*(table.unbind(1) for table in tables), strict=True)
-    logits, is_read, only_ends, labels = map(list, zip(*columns, strict=True))
+    logits, is_read, bearings, labels = map(list, zip(*columns, strict=True))
     pad = nn.utils.rnn.pad_sequence
-    return PairTable(pad(logits).float(), pad(is_read), pad(only_ends), pad(labels, padding_value=NO_LABEL))
+    return PairTable(pad(logits).float(), pad(is_read), pad(bearings), pad(labels, padding_value=NO_LABEL))
 
 
 @torch.no_grad()
@@ -70,7 +70,7 @@ def fit_update(update: BeliefUpdate, table: PairTable) -> None:
     beliefs = initial_beliefs(table.labels.shape[1], table.labels.device)
 
     def compute_logits() -> Tensor:
-        history = update.follow(beliefs, table.logits, table.is_read, table.only_ends)
+        history = update.follow(beliefs, table.logits, table.is_read, table.bearings)
         return update.calibrated_logits(history).flatten(0, 1)
 
     refit(update, compute_logits, table.labels.flatten())

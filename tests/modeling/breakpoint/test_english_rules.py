@@ -8,7 +8,7 @@ from transformers import pipeline
 
 from edgewise.modeling import BreakpointConfig, InputError
 from edgewise.modeling.breakpoint.english.negation import as_claim
-from edgewise.modeling.breakpoint.english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT, bearings
+from edgewise.modeling.breakpoint.english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT, TO_UNKNOWN, bearings
 from edgewise.modeling.breakpoint.english.turns import as_report
 from edgewise.modeling.breakpoint.heads.entailment.model import BeliefUpdate
 from edgewise.modeling.breakpoint.structure import add_structure
@@ -111,6 +111,12 @@ def test_a_negation_that_may_deny_only_a_part_is_left_to_the_model(proposition):
         (["Invoice 208 was refused."], "Invoice 280 is paid", NOT_AT_ALL),
         (["We closed #5120 today."], "#5102 is closed", NOT_AT_ALL),
         (["web-03 ran out of memory"], "The host web-02 is down", NOT_AT_ALL),
+        (["Ana withdrew $30 from the account."], "The account holds over $100", TO_UNKNOWN),
+        (["They loaded 4 more crates onto it."], "The lorry carries 10 crates", TO_UNKNOWN),
+        (["The level fell by 2 m."], "The level is above 5 m", TO_UNKNOWN),
+        (["The level fell by 2 m to 4 m."], "The level is above 5 m", FULLY),
+        (["Ana spent $5 on lunch."], "The ticket costs $20", FULLY),
+        (["Ana spent $5 on lunch."], "Ana spent $5", FULLY),
         (["db-2 was promoted."], "db-1 is the primary", ONLY_TO_END_IT),
         (["Invoices 208 and 280 were refused."], "Invoice 280 is paid", FULLY),
         (["It was replaced by invoice 281."], "Invoice 280 is valid", FULLY),
@@ -138,8 +144,10 @@ def test_a_sentence_that_may_only_end_a_belief_forms_none():
     beliefs = torch.stack([unknown, unknown, true])
     verdicts = 20 * torch.stack([true, false, false])[None]
     everywhere = torch.ones(1, 3, dtype=torch.bool)
-    [after] = BeliefUpdate(change_threshold=0.1).follow(beliefs, verdicts, everywhere, only_ends=everywhere)
+    [after] = BeliefUpdate(change_threshold=0.1).follow(beliefs, verdicts, everywhere, everywhere * ONLY_TO_END_IT)
     torch.testing.assert_close(after, torch.stack([unknown, unknown, false]))
+    [after] = BeliefUpdate(change_threshold=0.1).follow(beliefs, verdicts, everywhere, everywhere * TO_UNKNOWN)
+    torch.testing.assert_close(after, torch.tensor([[0.25, 0.5, 0.25]] * 3))
 
 
 def test_a_negation_gets_the_mirror_of_its_affirmative_and_another_identifier_changes_nothing(track):

@@ -94,6 +94,12 @@ def test_a_new_value_replaces_a_surer_one_and_rivals_share_the_score(scripted):
     assert scripted(story, SLOTS[0], verdicts, keys=("value", "score")) == expected
 
 
+def test_a_number_is_judged_with_its_unit_and_is_the_same_with_another(scripted):
+    story = ["Book 4 seats for 2 days.", "That is for 4 people."]
+    verdicts = {(0, "The number of guests is 4 seats"): 0.8, (1, "The number of guests is 4 people"): 0.9}
+    assert scripted(story, "The number of guests is ___", verdicts) == [("4", 0), ("4", 0)]
+
+
 def test_a_value_is_judged_with_its_speakers_name_and_given_in_their_own_words(scripted):
     story = ["<ana> I put it in my bag"]
     assert scripted(story, SLOTS[0], {(0, "The key is in Ana's bag"): True}) == [("my bag", 0)]

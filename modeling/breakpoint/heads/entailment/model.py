@@ -15,7 +15,7 @@ from ....common.errors import InputError
 from ...batch import Array, BeliefBatch, indices_to_device, to_device
 from ...configuration_breakpoint import FALSE, LABELS, NO_LABEL, TRUE, UNKNOWN, BreakpointConfig
 from ...encoding.backbone import Encoder
-from ...english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT
+from ...english.subjects import FULLY, NOT_AT_ALL, ONLY_TO_END_IT, TO_UNKNOWN
 from ...sampling import draw_sample, sample_to_device
 from ..base import BeliefHead, HeadOutput
 from ..initialization import ZeroStartLinear
@@ -137,23 +137,26 @@ class BeliefUpdate(nn.Module):
         return self.calibrated_logits(history), history[-1]
 
     def follow(
-        self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor, only_ends: Tensor | None = None
+        self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor, bearings: Tensor | None = None
     ) -> Tensor:
         """[T, P, 3]: the beliefs after each sentence, before calibration.
 
-        Where `only_ends` [T, P] is set, a sentence can make a proposition false only as far as it was believed true.
+        The rules' `bearings` [T, P] may let a sentence make a proposition false only as far as it was believed true, or
+        have it put the belief in doubt.
         """
         dtype = self.verdict_correction.weight.dtype
         labels = torch.arange(len(LABELS), device=beliefs.device)
+        in_doubt = torch.where(labels == UNKNOWN, 0.5, 0.25)
         history = []
         for step, logits in enumerate(entailment_logits):
             # It takes more to overturn a belief than to form one.
             evidence = torch.cat([logits.log_softmax(-1), beliefs], dim=-1)
             probabilities = (logits + self.verdict_correction(evidence.to(dtype))).softmax(-1)
             replacement = self._above_threshold(probabilities) * (labels != KEEP) * is_read[step, :, None]
-            if only_ends is not None:
+            if bearings is not None:
                 ending = replacement * (labels == FALSE) * beliefs[:, TRUE, None]
-                replacement = torch.where(only_ends[step, :, None], ending, replacement)
+                replacement = torch.where(bearings[step, :, None] == ONLY_TO_END_IT, ending, replacement)
+                replacement = torch.where(bearings[step, :, None] == TO_UNKNOWN, in_doubt, replacement)
             beliefs = replacement + (1 - replacement.sum(-1, keepdim=True)) * beliefs
             history.append(beliefs)
         return torch.stack(history)
@@ -236,6 +239,9 @@ def verdict_logits(output: StoryOutput, bearings: Array) -> Tensor:
     labels = torch.arange(len(LABELS), device=output.is_read.device)
     only_ends = to_device(bearings == ONLY_TO_END_IT, labels.device)
     is_ruled_out = (~output.is_read[..., None] & (labels != KEEP)) | (only_ends[..., None] & (labels == TRUE))
+    is_ruled_out = torch.where(
+        to_device(bearings == TO_UNKNOWN, labels.device)[..., None], labels != FALSE, is_ruled_out
+    )
     return output.entailment_logits.float().masked_fill(is_ruled_out, RULED_OUT)
 
 
@@ -339,8 +345,9 @@ class EntailmentHead(BeliefHead):
         entailment_logits = _scatter_pairs(torch.cat(pass_logits), is_read)
         hidden_states = _scatter_pairs(torch.cat(pass_states), is_read) if output_hidden_states else None
         is_read_on_device = to_device(is_read, memory.device)
-        only_ends = to_device(bearings == ONLY_TO_END_IT, memory.device)
-        beliefs = self.update.follow(state.beliefs, entailment_logits, is_read_on_device, only_ends)
+        beliefs = self.update.follow(
+            state.beliefs, entailment_logits, is_read_on_device, to_device(bearings, memory.device)
+        )
         logits = self.update.calibrated_logits(beliefs)
         next_state = StoryState(memory, contexts[-1], beliefs[-1])
         return StoryOutput(logits, beliefs, entailment_logits, is_read_on_device, hidden_states, next_state)
