@@ -29,7 +29,7 @@ from edgewise.data_builders import build_dataset
 from edgewise.modeling import ready_made_path
 
 Example = dict[str, Any]
-Task = Callable[[], object]
+Task = Callable[[], Any]
 
 TASKS = {"git": "multi-hop-qa", "breakpoint": "belief-tracking", "mage": "cloze"}
 EDGEWISE = [sys.executable, "-m", "edgewise.workflows"]

@@ -24,7 +24,7 @@ class _PredictsInInt8(nn.Module):
     """
 
     weight: Tensor
-    bias: Tensor | None
+    bias: Any  # a tensor, or None
     input_scales: Tensor | None = None  # [inputs]. The input is divided by these, and the rounded weight multiplied.
     is_fine = False
     _rounded: tuple[Int8Weight, tuple[int, int], Tensor] | None = None

@@ -91,7 +91,7 @@ class Int8Weight(NamedTuple):
         """With a second byte for what the first rounds away. For a few rows, reading the weight takes all the time."""
         steps, scales, lowest = _quantize_rows(rows)
         rounded = steps * scales + lowest
-        outputs = self.multiply(torch.cat([rounded, rows - rounded]), None).unflatten(0, (2, len(rows))).sum(0)
+        outputs: Tensor = self.multiply(torch.cat([rounded, rows - rounded]), None).unflatten(0, (2, len(rows))).sum(0)
         return outputs if bias is None else outputs + bias
 
 

@@ -104,7 +104,7 @@ class ReaderTrainer(HubTrainer):
         return _reader_within(self.model)
 
     @cached_property
-    def provenance(self) -> Provenance:
+    def provenance(self) -> Provenance:  # type: ignore[override]  # A cached property can be set too.
         """Only the rows as they were given tell which repository they are from, and only built ones their layout."""
         return replace(provenance_of(self._given_rows), layouts=provenance_of(self.splits.train).layouts)
 

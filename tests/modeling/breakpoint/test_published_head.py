@@ -128,6 +128,7 @@ def test_a_causal_backbone_reads_a_story_as_the_bare_language_model_does(kind, a
     torch.testing.assert_close(encoder(**windows).breakpoints, expected[[0, 1, 2, 3, 0]])
 
 
+@torch.no_grad()
 def test_gpt2s_transposed_layers_take_adapters_and_int8(backbone):
     model, processor = belief_readers.reader("published-causal", backbone)
     assert len(lora_config_for(model).target_modules) == 4 * tiny.NUM_LAYERS
