@@ -16,6 +16,10 @@ from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledSt
 from edgewise.modeling.breakpoint.heads.entailment.model import KEEP, BeliefUpdate, initial_beliefs
 from edgewise.modeling.breakpoint.slots.reader import slot_verdicts
 
+# A value that is missed stays missed, which a fit to single pairs cannot see. This is added to the logit of true. It had
+# the best F1, of 0, 0.7 and 1.4, on `benchmarks.beliefs.sgd_slots --split validation --dialogues 24`.
+READINESS = 0.7
+
 
 class PairTable(NamedTuple):
     """Stories side by side: entailment logits [T, P, 3], and the tables [T, P] of `BeliefUpdate.follow` and labels."""
@@ -88,5 +92,5 @@ def fit_slot_calibration(table: SlotTable) -> tuple[float, float, float]:
         return loss
 
     optimizer.step(compute_loss)
-    scale, true_bias, false_bias = (round(each, 3) for each in settings.tolist())
-    return scale, true_bias, false_bias
+    scale, true_bias, false_bias = settings.tolist()
+    return round(scale, 3), round(true_bias + READINESS, 3), round(false_bias, 3)
