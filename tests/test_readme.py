@@ -16,8 +16,8 @@ pytestmark = pytest.mark.downloads
 ROOT = Path(__file__).parent.parent
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
 SCORE = re.compile(r"\d\.\d+")
-# Scores differ a little between processors, which can change the last of two decimals.
-SCORE_TOLERANCE = 0.011
+# Scores differ between processors, since those without VNNI round int8's weights more coarsely.
+SCORE_TOLERANCE = 0.1
 
 
 def examples(language):

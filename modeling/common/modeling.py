@@ -54,9 +54,10 @@ def evaluating(model: nn.Module) -> Iterator[None]:
     was_training = model.training
     if was_training:  # Setting the mode visits every module, so it is not done for nothing.
         model.eval()
-    in_bfloat16 = getattr(model, "predicts_in_bfloat16", False) and not torch.is_autocast_enabled("cuda")
+    device_type = getattr(model, "bfloat16_device_type", None)
+    in_bfloat16 = device_type is not None and not torch.is_autocast_enabled(device_type)
     try:
-        with torch.autocast("cuda", torch.bfloat16) if in_bfloat16 else nullcontext():
+        with torch.autocast(str(device_type), torch.bfloat16) if in_bfloat16 else nullcontext():
             yield
     finally:
         if was_training:
@@ -71,7 +72,8 @@ class ReaderPreTrainedModel(PreTrainedModel):
     _has_checked_heads = False
     # A ready-made reader that a pipeline has loaded, with no `dtype`, is left to run in the fastest precision.
     has_open_precision = False
-    predicts_in_bfloat16 = False  # On a GPU, while it is `evaluating`.
+    bfloat16_device_type: str | None = None  # There it runs under autocast while it is `evaluating`.
+    keeps_answers_in_int8 = True
 
     def post_init(self) -> None:
         """transformers asks only direct children which blocks must stay on one device. Backbones may lie deeper."""
@@ -131,18 +133,22 @@ class ReaderPreTrainedModel(PreTrainedModel):
         quantize_blocks(self, self.decoding_layers())
         if not is_quantized(self):
             logger.warning("int8 changes nothing: this model has no Transformer backbone")
+        self.bfloat16_device_type = None
         self.eval()
         return self
 
     def to_fastest_precision(self) -> Self:
-        """Predict in int8 on an x86 CPU, and in bfloat16 on a GPU that has it. The weights stay as they are.
+        """Predict in int8 on an x86 CPU if that keeps the answers, or else in bfloat16 where the device has it.
 
         Returns:
-            The same model.
+            The same model, whose weights stay as they are.
         """
-        if self.device.type == "cuda":
-            self.predicts_in_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
-        elif self.device.type == "cpu" and has_x86_kernels():
+        is_on_cpu = self.device.type == "cpu"
+        if self.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+            self.bfloat16_device_type = "cuda"
+        elif is_on_cpu and not self.keeps_answers_in_int8:
+            self.bfloat16_device_type = "cpu" if torch.cpu.get_capabilities().get("avx512_bf16") else None
+        elif is_on_cpu and has_x86_kernels():
             with suppress(UnsupportedLibraryError):  # Nobody asked for int8, which needs torch's private operators.
                 self.to_int8()
         return self

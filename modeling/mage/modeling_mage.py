@@ -71,6 +71,7 @@ class ClozeOutput(ModelOutput):
 
 class MagePreTrainedModel(ReaderPreTrainedModel):
     config_class = MageConfig
+    keeps_answers_in_int8 = False  # Over RoBERTa, about one answer in twenty changes.
     base_model_prefix = "mage"
     supports_gradient_checkpointing = True
     _no_split_modules: ClassVar[list[str]] = ["MageEmbeddings", "MageGru"]

@@ -16,8 +16,8 @@ from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledSt
 from edgewise.modeling.breakpoint.heads.entailment.model import KEEP, BeliefUpdate, initial_beliefs
 from edgewise.modeling.breakpoint.slots.reader import slot_verdicts
 
-# A value that is missed stays missed, which a fit to single pairs cannot see. This is added to the logit of true. It had
-# the best F1, of 0, 0.7 and 1.4, on `benchmarks.beliefs.sgd_slots --split validation --dialogues 24`.
+# A value that is missed stays missed, which a fit to single pairs cannot see. This is added to the logit of true.
+# It had the best F1, of 0, 0.7 and 1.4, on `benchmarks.beliefs.sgd_slots --split validation --dialogues 24`.
 READINESS = 0.7
 
 

@@ -2,7 +2,7 @@
 
     PYTHONPATH=. python scripts/remake/belief_tracking/remake.py --data DATA --work_dir out/remake
 
-DATA is a folder that holds `sgd/train.tar.gz`. It takes about two hours of one core with bfloat16. Each stage is kept
+DATA is a folder that holds `sgd/train.tar.gz`. It takes about 140 minutes of one core with bfloat16. Each stage is kept
 in the work folder, so a run that was stopped goes on from there. The readers are written to modeling/ready_made.
 """
 
@@ -82,7 +82,12 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
     """The model in float32, and the adapters that PEFT has put into its backbone."""
     torch.manual_seed(SEED)
     model = BreakpointForPropositionCls.from_backbone(
-        BACKBONE, head="entailment", separate_layers=reader.separate_layers, english_rules=True, dropout=0.0
+        BACKBONE,
+        head="entailment",
+        separate_layers=reader.separate_layers,
+        english_rules=True,
+        known_languages=["en"],
+        dropout=0.0,
     )
     backbone = model.encoder.backbone
     adapted_layers = list(range(reader.first_adapted_layer, backbone.config.num_hidden_layers))

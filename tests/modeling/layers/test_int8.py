@@ -168,15 +168,21 @@ def test_a_users_checkpoint_runs_as_it_was_saved(checkpoint):
 @pytest.mark.downloads
 def test_a_ready_made_reader_runs_in_int8_unless_it_is_told_otherwise():
     def is_in_int8(**options):
-        return is_quantized(pipeline("cloze", device="cpu", **options).model)
+        return is_quantized(pipeline("belief-tracking-fast", device="cpu", **options).model)
 
-    assert is_in_int8() and is_in_int8(model=ready_made_path("cloze"))
+    assert is_in_int8() and is_in_int8(model=ready_made_path("belief-tracking-fast"))
     assert not is_in_int8(dtype="float32") and not is_in_int8(int8=False)
-    model, processor = (each.from_pretrained(ready_made_path("cloze")) for each in (AutoModel, AutoProcessor))
+    model, processor = (
+        each.from_pretrained(ready_made_path("belief-tracking-fast")) for each in (AutoModel, AutoProcessor)
+    )
     assert not is_in_int8(model=model, processor=processor)
 
+    assert not is_quantized(pipeline("cloze", device="cpu").model)
+
     for flags in ({}, {"float32": True}, {"bf16": True}):
-        assert is_quantized(load_pipeline("cloze", ModelArguments(device="cpu", **flags)).model) == (not flags)
+        assert is_quantized(load_pipeline("belief-tracking-fast", ModelArguments(device="cpu", **flags)).model) == (
+            not flags
+        )
 
 
 def test_a_model_on_another_device_is_refused(backbone):
