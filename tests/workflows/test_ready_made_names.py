@@ -30,7 +30,7 @@ def test_every_command_takes_a_pipelines_name(shipped, hub, run, tmp_path, monke
 
     training = ["--train_file", rows, "--output_dir", tmp_path / "tuned", "--max_steps", 1, "--learning_rate", 0]
     run("train", "--model_name_or_path", "belief-tracking", *training)
-    assert run("predict", tmp_path / "tuned", rows).out == predictions
+    assert run("predict", tmp_path / "tuned", rows).out == run("predict", "belief-tracking", rows, "--float32").out
 
     monkeypatch.setattr(upload_checks, "check_loads", lambda *_: None)
     run("push", "belief-tracking", "me/tracker")

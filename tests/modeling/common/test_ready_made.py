@@ -64,7 +64,7 @@ def test_only_our_own_weights_are_stored(trained, tmp_path):
 
 def test_a_pipeline_with_no_model_quietly_runs_the_ready_made_reader(trained, thin, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
-    read = pipeline(TASK)
+    read = pipeline(TASK, dtype="float32")
     assert caplog.messages == []
     tiny.assert_same(read(EXAMPLES), trained[1].predict(trained[0], EXAMPLES))
 
@@ -93,7 +93,9 @@ def test_saving_again_gives_a_whole_checkpoint(thin):
     assert not any("adapter" in name for name in load_file(thin / "model.safetensors"))
     whole = AutoModel.from_pretrained(thin)
     torch.testing.assert_close(whole.state_dict(), read.model.state_dict(), rtol=0, atol=0)
-    tiny.assert_same(AutoProcessor.from_pretrained(thin).predict(whole, EXAMPLES), read(EXAMPLES))
+    tiny.assert_same(
+        AutoProcessor.from_pretrained(thin).predict(whole.to_fastest_precision(), EXAMPLES), read(EXAMPLES)
+    )
 
 
 @pytest.mark.parametrize("flags", [["--lora_rank", 0], ["--lora_rank", 2]], ids=["in full", "with LoRA"])

@@ -56,7 +56,7 @@ def test_a_texts_vector_is_the_same_in_any_batch(backbone):
 
 def test_a_torch_without_int8_operators_gives_the_same_vectors(backbone, monkeypatch):
     expected = Embedder(Path(backbone())).embed_query("Ana ran.")
-    monkeypatch.setattr(int8, "_PRIVATE_OPERATORS", [("onednn", "removed_operator")])
+    monkeypatch.setattr(int8, "PRIVATE_OPERATORS", [("onednn", "removed_operator")])
     embedder = Embedder(Path(backbone()))
     assert not int8.is_quantized(embedder.model)
     np.testing.assert_allclose(embedder.embed_query("Ana ran."), expected, atol=0.01)
