@@ -15,7 +15,7 @@ from transformers import get_linear_schedule_with_warmup
 from edgewise.modeling import GITConfig, GITForMultiHopQA, GITProcessor
 from edgewise.modeling.common.backbones import get_layers
 from edgewise.modeling.git.types import NO_LABEL
-from edgewise.modeling.layers.int8 import Int8Linear
+from edgewise.modeling.layers.int8 import quantize_blocks
 
 logger = logging.getLogger(__name__)
 
@@ -101,9 +101,8 @@ def _speed_up_frozen_layers(model: GITForMultiHopQA) -> None:
     """On a CPU, those below the adapters multiply in int8."""
     for layer in get_layers(model.git.backbone):
         if model.device.type == "cpu" and not any(parameter.requires_grad for parameter in layer.parameters()):
-            for name, module in list(layer.named_modules()):
-                if isinstance(module, torch.nn.Linear):
-                    layer.set_submodule(name, Int8Linear(module))
+            quantize_blocks(layer)
+            layer.forward = torch.no_grad()(torch.autocast("cpu", enabled=False)(layer.forward))
 
 
 def _built(tasks: list[Example], config: GITConfig) -> list[Example]:
