@@ -2,13 +2,11 @@
 
 import io
 import json
-import logging
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -17,21 +15,17 @@ from edgewise.data_builders.io.decoding import known_encoding
 from ..arguments import STANDARD_INPUT, ModelArguments, option, positional
 from ..errors import UsageError, is_user_mistake
 from ..outputs import as_json, print_for_terminal, print_text
-from ..retrieval.words import without_surrogates
 from .parsing import parse_arguments
 
 if TYPE_CHECKING:
-    from edgewise.modeling import BreakpointProcessor
     from edgewise.modeling.breakpoint.tracking.tracker import BeliefTracker
-
-logger = logging.getLogger(__name__)
 
 State = Mapping[str, Any]  # a belief, or a slot's value
 
 TASK = "belief-tracking"
 # These guard one call on a whole story. A log has no end.
 _LIFTED_LIMITS = ("max_sentences", "max_characters", "max_beliefs")
-_ROWS_PER_WINDOW = 3  # A turn is read with the question before it, and with names for its pronouns.
+_UNDECODED = re.compile(r"[\0\udc80-\udcff]")  # What a byte of another encoding turns into.
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # Many programs colour their logs.
 
 
@@ -70,7 +64,7 @@ def main(argv: Sequence[str]) -> None:
             tracker = pipeline.start(arguments.proposition or (), slots=arguments.slot or ())
             for number, line in _lines(stream, arguments.encoding, name):
                 try:
-                    for row in _rows_of(line, pipeline.processor):
+                    for row in _rows_of(line, pipeline.model.config.language):
                         _follow(tracker, row, number)
                 except ValueError as error:
                     if not is_user_mistake(error):
@@ -96,35 +90,29 @@ def _lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[tuple[int, s
         encoding = encoding if shown == "utf-8" else shown
     try:
         for number, line in enumerate(io.TextIOWrapper(stream, encoding, "surrogateescape"), 1):
-            decoded = without_surrogates(line).replace("\0", "")
-            if decoded != line:
-                cause = f"{name}, line {number}: this is not {encoding} text"
-                if number == 1:
-                    raise UsageError(f"{cause}; name its encoding, as in --encoding cp1252 or --encoding utf-16")
-                logger.warning("%s, so it is read without the bytes that do not fit; --encoding names another", cause)
-            if text := _COLOUR.sub("", decoded).removeprefix("\ufeff").strip():
+            if _UNDECODED.search(line):
+                raise UsageError(
+                    f"{name}, line {number}: this is not {encoding} text; name its encoding, as in --encoding cp1252 "
+                    "or --encoding utf-16"
+                )
+            if text := _COLOUR.sub("", line).removeprefix("\ufeff").strip():
                 yield number, text
     except UnicodeError as error:
         raise UsageError(f"{name}: this is not {encoding} text: {error}") from None
 
 
-def _rows_of(line: str, processor: "BreakpointProcessor") -> Iterator[str]:
-    """A line is one row, but for a paragraph, which has one for each sentence. What is still too long is cut."""
+def _rows_of(line: str, language: str) -> list[str]:
+    """A line is one row, but for a paragraph, which has one for each sentence."""
     from edgewise.modeling.breakpoint.texts import as_row
     from edgewise.modeling.text.sentences import MAX_MESSAGE_CHARACTERS, sentence_spans
 
-    rows = [line]
-    if len(line) > MAX_MESSAGE_CHARACTERS:
-        rows = [line[start:end] for start, end in sentence_spans(line, processor.config.language)]
     with suppress(ValueError, RecursionError):
         record = json.loads(line)
         if isinstance(record, dict) and {"role", "content"} <= record.keys():
-            rows = [as_row(record, "message")]
-
-    room = processor.config.window_size // _ROWS_PER_WINDOW
-    for row, tokens in zip(rows, processor.head_inputs().text.subwords.split(rows), strict=True):
-        cuts = [0, *(start for start, _ in tokens.spans[room::room]), len(row)]
-        yield from filter(None, (row[start:end].strip() for start, end in pairwise(cuts)))
+            return [as_row(record, "message")]
+    if len(line) <= MAX_MESSAGE_CHARACTERS:
+        return [line]
+    return [line[start:end] for start, end in sentence_spans(line, language)]
 
 
 def _follow(tracker: "BeliefTracker", row: str, number: int) -> None:
@@ -140,8 +128,7 @@ def _follow(tracker: "BeliefTracker", row: str, number: int) -> None:
     if changes and sys.stdout.isatty():
         print_for_terminal([f"{number}: {row}{' (not read)' * is_unread}", *map(change_as_text, changes)])
         return
+    doubt = {"unread": True} if is_unread else {}
     for change in changes:
-        fields = {key: value for key, value in change.items() if key != "since"} | (
-            {"unread": True} if is_unread else {}
-        )
-        print_text(as_json({"line": number, "text": row, **fields}, sys.stdout.encoding))
+        fields = {key: value for key, value in change.items() if key != "since"}
+        print_text(as_json({"line": number, "text": row, **fields, **doubt}, sys.stdout.encoding))

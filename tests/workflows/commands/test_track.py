@@ -56,15 +56,28 @@ def test_line_ends_encodings_colours_and_messages_change_nothing(track):
     assert track("\n".join([f"\x1b[1;31m{LINES[0]}\x1b[0m", message, *LINES[2:]])).out == expected
 
 
-def test_damaged_and_overlong_lines_are_read_too_and_a_log_has_no_limit(track, monkeypatch):
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b"Zo\xeb has the key.", "this is not utf-8 text; name its encoding"),
+        (b"The door is\0 shut.", "this is not utf-8 text; name its encoding"),
+        (b"key " * 600 + b"is lost", "the encoder's window has room for"),
+    ],
+    ids=["cp1252", "null", "overlong"],
+)
+def test_a_line_that_cannot_be_read_whole_ends_the_run_after_the_changes_before_it(line, cause, track):
+    output = track(b"\n".join([LINES[0].encode(), line]), status=2)
+    assert "log.txt, line 2: " in output.err and cause in output.err
+    assert output.out == track(LINES[0]).out != ""
+
+
+def test_a_long_message_is_one_row_other_json_is_text_and_a_log_has_no_limit(track, monkeypatch):
     rows = []
     monkeypatch.setattr(command, "_follow", lambda tracker, row, _: (tracker.add(row), rows.append(row)))
-    lines = [b"Ana left.", b"The caf\xe9 is\0 shut.", b'{"role": "user", "content": {}}', b"key " * 600 + b"is lost"]
-    output = track(b"\n".join(lines), "--config_overrides", "max_sentences=2")
-    assert "log.txt, line 2: this is not utf-8 text" in output.err
-    assert rows[1].startswith("The caf") and rows[1].endswith(" is shut.")
-    assert rows[2] == lines[2].decode()
-    assert " ".join(rows[3:]) == lines[3].decode()
+    content = "the key " * 50 + "is lost"
+    lines = ["Ana left.", '{"role": "user", "content": {}}', json.dumps({"role": "Omar", "content": content})]
+    track("\n".join(lines), "--config_overrides", "max_sentences=2")
+    assert rows == [*lines[:2], f"Omar: {content}"]
 
 
 def test_at_a_foreign_line_everything_is_printed_in_doubt_and_a_foreign_log_is_refused(track):
