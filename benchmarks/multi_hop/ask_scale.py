@@ -77,7 +77,7 @@ def main() -> None:
             row[f"CPU seconds, {name}"] = round(time.process_time() - start, 2)
         print_row(row | {"peak MB": peak_megabytes()})
 
-    reader = pipeline("multi-hop-qa")
+    reader = pipeline("multi-hop-qa", dtype="float32")  # As the release runs.
 
     def seconds_to_answer(question: str, size: int) -> float:
         return cpu_seconds(lambda: reader({"question": question}, retriever=indexes[size].search))

@@ -33,8 +33,7 @@ _STANDARD_INPUT_DESCRIPTOR = 0
 
 def write_predictions(arguments: ExampleArguments, output: str | None, *, as_json_lines: bool) -> None:
     """Write for a person on a terminal; otherwise the data's official file, or a line of JSON for each example."""
-    if output:
-        check_output_file(output, _inputs_of(arguments))
+    _check_output(arguments, output)
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     method = METHODS[pipeline.model.config.method]
     rows, origin = _read_examples(arguments, pipeline.model.config)
@@ -54,8 +53,7 @@ def write_predictions(arguments: ExampleArguments, output: str | None, *, as_jso
 
 def write_evidence_page(arguments: ExampleArguments, output: str, max_examples: int, show_uncited: bool) -> None:
     """Write one HTML page for the first `max_examples`."""
-    if output:
-        check_output_file(output, _inputs_of(arguments))
+    _check_output(arguments, output)
     pipeline = load_pipeline(arguments.checkpoint, arguments)
     rows, origin = _read_examples(arguments, pipeline.model.config)
     shown_rows = rows.select(range(min(len(rows), max_examples)))
@@ -88,6 +86,11 @@ def _submission_options(rows: Dataset, pipeline: ReaderPipeline, arguments: Infe
             return {}
     logger.info("every question of this benchmark has an answer, so the reader guesses where it would decline")
     return options
+
+
+def _check_output(arguments: ExampleArguments, output: str | None) -> None:
+    if output:
+        check_output_file(output, _inputs_of(arguments))
 
 
 def _inputs_of(arguments: InferenceArguments) -> Iterator[Path | int]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...text.words import folded_words, is_content_word, singular, word_set
 from ..batch import Array
-from .sums import needs_a_sum
+from .sums import changed_units, needs_a_sum
 from .turns import Turn, in_third_person, reference_to, turns_read_at
 from .verbs import AUXILIARIES, PAST_FORMS
 
@@ -64,6 +64,7 @@ def bearings(story: Sequence[str], first: int, propositions: Sequence[str]) -> A
         turns = turns_read_at(story, index)
         text = " ".join(turn.text for turn in turns).lower() if turns else story[index].lower()
         is_generality = _is_generality(text)
+        units = changed_units(text)
         for column, (claim, subject) in enumerate(zip(claims, subjects, strict=True)):
             if subject and _names_only_a_rival(text, subject):
                 table[row, column] = ONLY_TO_END_IT if _SOLE_ROLE.search(claim) else NOT_AT_ALL
@@ -71,7 +72,7 @@ def bearings(story: Sequence[str], first: int, propositions: Sequence[str]) -> A
                 table[row, column] = NOT_AT_ALL
             elif turns and _is_of_the_other_party(turns, claim):
                 table[row, column] = ONLY_TO_END_IT
-            elif not _PAST_EVENT.search(claim) and needs_a_sum(text, claim):
+            elif units and not _PAST_EVENT.search(claim) and needs_a_sum(text, units, claim):
                 table[row, column] = TO_UNKNOWN
     return table
 

@@ -15,15 +15,20 @@ _RESULT = re.compile(r"\b(?:to [$€£]?\d|leav(?:es|ing)\b|left\b|now\b|total|r
 _POINTS_BACK = word_set("it them")
 
 
-def needs_a_sum(sentence: str, claim: str) -> bool:
-    """Whether the claim is of an amount, to which the sentence adds or from which it takes. Both are in lower case.
+def changed_units(sentence: str) -> set[str]:
+    """The units of the amounts that a sentence, in lower case, adds or takes away without giving the result."""
+    return _units(sentence) if _is_change(sentence) and not _RESULT.search(sentence) else set()
+
+
+def needs_a_sum(sentence: str, units: set[str], claim: str) -> bool:
+    """Whether the claim is of an amount that the sentence changes. `units` are the sentence's `changed_units`.
 
     Example:
-        >>> needs_a_sum("ana withdrew $30 from the account.", "the account holds over $100")
+        >>> needs_a_sum("ana withdrew $30 from the account.", {"$"}, "the account holds over $100")
         True
     """
-    shared_units = _units(sentence) & _units(claim)
-    if not shared_units or not _is_change(sentence) or _is_change(claim) or _RESULT.search(sentence):
+    shared_units = units & _units(claim)
+    if not shared_units or _is_change(claim):
         return False
     words = set(map(singular, folded_words(sentence)))
     subject_words = {singular(word) for word in folded_words(claim) if word.isalpha() and is_content_word(word)}

@@ -124,7 +124,8 @@ def test_beliefs_persist_and_flip_and_small_doubts_never_add_up():
     idle, true, false = [0.08, 0.91, 0.01], [0.0, 0.1, 0.9], [0.9, 0.1, 0.0]
     verdicts = torch.tensor([idle, true, *[idle] * 200, false]).clamp(min=1e-6).log()[:, None]
     is_read = torch.ones(verdicts.shape[:2], dtype=torch.bool)
-    logits, _ = BeliefUpdate(change_threshold=0.1)(initial_beliefs(1, "cpu"), verdicts, is_read)
+    update = BeliefUpdate(change_threshold=0.1)
+    logits = update.calibrated_logits(update.follow(initial_beliefs(1, "cpu"), verdicts, is_read))
     assert logits.argmax(-1).flatten().tolist() == [1, *[2] * 201, 0]
     assert logits[201].equal(logits[1])
 

@@ -30,6 +30,10 @@ def test_beliefs_form_persist_flip_and_stream(name):
     ]
     tracker = track.start(PROPOSITIONS)
     tiny.assert_same([tracker.add(sentence) for sentence in STORY], beliefs, tolerance=0.05)  # int8's rounding
+    exact = pipeline(name, dtype="float32")
+    tracker = exact.start(PROPOSITIONS)
+    exact_beliefs = exact({"story": STORY, "propositions": PROPOSITIONS})["beliefs"]
+    tiny.assert_same([tracker.add(sentence) for sentence in STORY], exact_beliefs)
 
     with pytest.raises(InputError, match="is in Dutch"):
         track({"story": "Het hek staat open. Wanjiru doet het dicht.", "propositions": ["The gate is open"]})

@@ -122,27 +122,19 @@ class BeliefUpdate(nn.Module):
         self.verdict_correction = ZeroStartLinear(2 * len(LABELS), len(LABELS))
         self.calibration = ZeroStartLinear(len(LABELS), len(LABELS))
 
-    def forward(self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor) -> tuple[Tensor, Tensor]:
+    def follow(
+        self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor, bearings: Tensor | None = None
+    ) -> Tensor:
         """Follow P beliefs through T sentences.
 
         Args:
             beliefs: [P, 3], the probabilities before the first of the sentences.
             entailment_logits: [T, P, 3]: the sentence makes the proposition false, leaves it, or makes it true.
             is_read: [T, P], false where a sentence was skipped.
+            bearings: [T, P], by which the rules let a sentence only end a belief, or put it in doubt.
 
         Returns:
-            The calibrated logits [T, P, 3] after each sentence, and the `beliefs` for the sentences to come.
-        """
-        history = self.follow(beliefs, entailment_logits, is_read)
-        return self.calibrated_logits(history), history[-1]
-
-    def follow(
-        self, beliefs: Tensor, entailment_logits: Tensor, is_read: Tensor, bearings: Tensor | None = None
-    ) -> Tensor:
-        """[T, P, 3]: the beliefs after each sentence, before calibration.
-
-        The rules' `bearings` [T, P] may let a sentence make a proposition false only as far as it was believed true, or
-        have it put the belief in doubt.
+            [T, P, 3], the beliefs after each sentence, before calibration.
         """
         dtype = self.verdict_correction.weight.dtype
         labels = torch.arange(len(LABELS), device=beliefs.device)
