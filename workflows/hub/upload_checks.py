@@ -37,6 +37,8 @@ LOAD_METRIC = "import sys, evaluate; evaluate.load(sys.argv[1])"
 
 # Python refuses to import a module that is marked so, wherever it is installed.
 _WITHOUT_EDGEWISE = "import sys; sys.modules['edgewise'] = None\n"
+# PyArrow's reading threads now and then abort Python's shutdown (apache/arrow 45214), which says nothing of the upload.
+_WITHOUT_SHUTDOWN = "\nimport os; os._exit(0)"
 _EXCEPTION_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 
 # What a match is called, and how it is found.
@@ -63,7 +65,7 @@ def check_loads(script_and_arguments: Sequence[str], name: str) -> None:
             "HF_MODULES_CACHE": cache,
             "HF_DATASETS_CACHE": cache,
         }
-        command = [sys.executable, "-c", _WITHOUT_EDGEWISE + script, *arguments]
+        command = [sys.executable, "-c", _WITHOUT_EDGEWISE + script + _WITHOUT_SHUTDOWN, *arguments]
         process = subprocess.run(command, env=environment, cwd=cache, capture_output=True, text=True)
     if process.returncode == 0:
         return

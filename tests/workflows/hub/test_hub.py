@@ -15,6 +15,7 @@ from stranger import run_python
 from transformers import pipeline
 
 from edgewise.data_builders import build_dataset
+from edgewise.workflows.errors import UsageError
 from edgewise.workflows.hub import upload_checks
 from edgewise.workflows.hub.publishing import push_to_hub
 from edgewise.workflows.methods.registry import METHODS
@@ -186,6 +187,12 @@ def test_a_push_removes_earlier_shards_and_no_other_weights(hub, checkpoint, run
     run("push", checkpoint("git"), "me/model")
     weights = [name for name in hub.files("me/model") if name.endswith(".safetensors")]
     assert sorted(weights) == ["model.safetensors", "model_half.safetensors"]  # The cloze reader's linker went too.
+
+
+def test_a_crash_counts_against_an_upload_only_while_it_loads():
+    upload_checks.check_loads(["import atexit, os; atexit.register(os.abort)"], "rows")
+    with pytest.raises(UsageError, match="rows: nothing was sent"):
+        upload_checks.check_loads(["import os; os._exit(134)"], "rows")
 
 
 @pytest.mark.parametrize(
