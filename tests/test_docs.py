@@ -14,9 +14,9 @@ from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, pipeli
 
 from edgewise.modeling.common import compat as versions
 from edgewise.modeling.common.checkpoints import ready_made
-from edgewise.workflows.commands.parsing import parse_arguments
 from edgewise.workflows.commands.score import parse_score_arguments
 from edgewise.workflows.commands.train import parse_flags
+from edgewise.workflows.parsing import parse_arguments
 from edgewise.workflows.training.job import with_recipe
 
 ROOT = Path(__file__).parent.parent

@@ -24,7 +24,7 @@ import edgewise.modeling  # noqa: F401 (registers the pipeline)
 from benchmarks.multi_hop.systems import SearchAndWrite
 from benchmarks.runs import parser, print_row
 from edgewise.workflows import index_documents
-from edgewise.workflows.retrieval.answering import answer_question
+from edgewise.workflows.retrieval.answering import search_and_read
 
 MAX_ANSWER_WORDS = 60
 MIN_SHARE_OF_GOLD_WORDS = 0.75
@@ -95,7 +95,7 @@ def main() -> None:
 
     systems: dict[str, Callable[[str], str]] = {
         "baseline": lambda question: baseline(index, question)["answer"],
-        "ask": lambda question: answer_question(reader, index, question)["answer"],
+        "ask": lambda question: search_and_read(reader, index, question)["answer"],
     }
     for name, answer_to in systems.items():
         scores = run(answer_to, questions, folder / f"{name}.jsonl")

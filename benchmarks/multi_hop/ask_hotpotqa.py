@@ -18,7 +18,7 @@ from benchmarks.data_files import hotpotqa_dev
 from benchmarks.runs import parser, print_row
 from edgewise.metrics.hotpotqa_joint.hotpotqa_scoring import answer_match
 from edgewise.workflows import index_documents
-from edgewise.workflows.retrieval.answering import answer_question
+from edgewise.workflows.retrieval.answering import cited_answer, search_and_read
 from edgewise.workflows.retrieval.document_index import DocumentIndex
 
 SETTINGS = ("ask", "baseline")
@@ -48,7 +48,7 @@ def write_folder(folder: Path, paragraphs: dict[str, str]) -> Path:
 
 def ask(setting: str, reader: Pipeline, index: DocumentIndex, question: str) -> dict[str, Any]:
     if setting == "ask":
-        return answer_question(reader, index, question, top_k=2)
+        return cited_answer(index, search_and_read(reader, index, question, top_k=2))
     context = index.search(question, reader.model.config.retrieval_size)
     guess = reader({"question": question, "context": context}, handle_impossible_answer=False)
     return {"answer": guess["answer"], "supporting_facts": []}

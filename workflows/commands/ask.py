@@ -14,13 +14,13 @@ from ..arguments import ModelArguments, count, option, positional, switch
 from ..documents.reading import FORMAT_NAMES
 from ..errors import UsageError, is_user_mistake
 from ..outputs import as_json, check_output_file, print_for_terminal, print_text
+from ..parsing import parse_arguments
 from ..retrieval.document_index import DocumentIndex
 from ..retrieval.folders import Skipped, check_paths, find_documents
 from ..retrieval.indexing import MAX_FILE_SIZE, index_documents
 from ..retrieval.meaning import EMBEDDING_MODEL, MAX_EMBEDDED
 from ..retrieval.words import without_surrogates
 from ..typedefs import Result
-from .parsing import parse_arguments
 
 if TYPE_CHECKING:
     from edgewise.modeling.common.pipeline import ReaderPipeline

@@ -12,7 +12,7 @@ from ..arguments import ReadingArguments, option, positional, required_option, s
 from ..errors import UsageError
 from ..hub.card_arguments import CardArguments
 from ..outputs import locked_folder, print_json
-from .parsing import parse_arguments
+from ..parsing import parse_arguments
 
 logger = logging.getLogger(__name__)
 

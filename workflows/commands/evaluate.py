@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 
 from ..arguments import BY_HELP, PER_EXAMPLE_HELP, InferenceArguments, option, switch
 from ..outputs import print_json
-from .parsing import parse_arguments
+from ..parsing import parse_arguments
 
 
 @dataclass(kw_only=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..arguments import ExampleArguments, option, switch
-from .parsing import parse_arguments
+from ..parsing import parse_arguments
 
 
 @dataclass(kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..arguments import option, positional, switch
 from ..outputs import print_text
-from .parsing import parse_arguments
+from ..parsing import parse_arguments
 
 
 @dataclass(kw_only=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..arguments import count, option, positional
+from ..parsing import parse_arguments
 from ..serving.launching import LOOPBACK, PASSWORD_VARIABLE, serve
 from .ask import IndexArguments, each_warning_once
-from .parsing import parse_arguments
 
 
 @dataclass(kw_only=True)

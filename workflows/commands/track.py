@@ -15,7 +15,7 @@ from edgewise.data_builders.io.decoding import known_encoding
 from ..arguments import STANDARD_INPUT, ModelArguments, option, positional
 from ..errors import UsageError, is_user_mistake
 from ..outputs import as_json, print_for_terminal, print_text
-from .parsing import parse_arguments
+from ..parsing import parse_arguments
 
 if TYPE_CHECKING:
     from edgewise.modeling.breakpoint.tracking.tracker import BeliefTracker

@@ -14,10 +14,16 @@ from .document_index import DocumentIndex, FileCounts
 _MAX_WIDTH = 100  # Longer lines are hard to read.
 
 
-def answer_question(
-    pipeline: Any, index: DocumentIndex, question: str, *, top_k: int = 1, may_decline: bool = True
-) -> dict[str, Any]:
-    """What `edgewise ask` prints as JSON.
+def search_and_read(
+    pipeline: Any,
+    index: DocumentIndex,
+    question: str,
+    *,
+    top_k: int = 1,
+    may_decline: bool = True,
+    evidence: bool = False,
+) -> Result:
+    """The pipeline's result, with its question. One that finds nothing allows for the files that were not read.
 
     Args:
         pipeline: A `multi-hop-qa` pipeline.
@@ -25,14 +31,8 @@ def answer_question(
         question: The question.
         top_k: Above 1, also give that many `alternatives`.
         may_decline: Give an empty answer, with a `note`, where the documents do not seem to hold one.
+        evidence: Also give what the evidence page shows.
     """
-    return cited_answer(index, search_and_read(pipeline, index, question, top_k=top_k, may_decline=may_decline))
-
-
-def search_and_read(
-    pipeline: Any, index: DocumentIndex, question: str, *, top_k: int, may_decline: bool, evidence: bool = False
-) -> Result:
-    """The pipeline's result, with its question. One that finds nothing allows for the files that were not read."""
     # Where nothing matches the question there is nothing to guess from.
     may_decline = may_decline or not index.search(question, k=1)
     options = {"handle_impossible_answer": may_decline, "top_k": top_k, "evidence": evidence}
@@ -46,7 +46,7 @@ def search_and_read(
 
 
 def cited_answer(index: DocumentIndex, result: Result) -> dict[str, Any]:
-    """A result of `search_and_read`, with its facts traced back to their files."""
+    """What `edgewise ask` prints as JSON: a result of `search_and_read`, with its facts traced to their files."""
     answer: dict[str, Any] = {key: result[key] for key in ("question", "answer", "score", "note") if key in result}
     if "items" in result:
         answer["items"] = [item["answer"] for item in result["items"]]

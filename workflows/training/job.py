@@ -22,9 +22,9 @@ from edgewise.modeling.common.checkpoints.ready_made import resolve_checkpoint
 from edgewise.modeling.common.checkpoints.thin import is_thin_checkpoint
 
 from ..arguments import parse_overrides
-from ..commands.parsing import DataclassParser
 from ..errors import UsageError, as_sentence, check_name, loading
 from ..hub.publishing import Destination
+from ..parsing import DataclassParser
 from ..prediction.loading import method_of
 from ..processes import count_processes
 from ..typedefs import Flags

@@ -8,10 +8,10 @@ import pytest
 from transformers import TrainingArguments
 
 from edgewise.workflows.cli import main
-from edgewise.workflows.commands.parsing import parse_arguments
 from edgewise.workflows.commands.predict import PredictArguments
 from edgewise.workflows.commands.train import parse_flags
 from edgewise.workflows.methods.registry import METHODS
+from edgewise.workflows.parsing import parse_arguments
 from edgewise.workflows.training.job import make_job, shipped_recipes, with_recipe
 
 RECIPES = sorted((Path(__file__).parents[3] / "recipes").glob("*.yaml"))

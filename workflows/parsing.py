@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from transformers.hf_argparser import HfArgumentParser
 
-from ..errors import PlainParser
+from .errors import PlainParser
 
 Arguments = TypeVar("Arguments")
 
