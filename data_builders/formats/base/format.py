@@ -80,6 +80,10 @@ class Format:
     evaluation: str | None = None
     extra_examples: Callable[[Sequence[Example], int, int], Iterable[Example]] | None = None
 
+    def __post_init__(self) -> None:
+        if not (self.fields or self.split_text or self.by_name_only):
+            raise ValueError(f"the format {self.name!r} would match any table: give it fields, or set by_name_only")
+
     @cached_property
     def field_names(self) -> set[str]:
         """Every field of a record that this format reads."""

@@ -21,6 +21,7 @@ from hypothesis import strategies as st
 from layout_samples import CLUSTERS, COREFERENCE_WRITERS, GAP, TABLES, WORDS, summary
 
 from edgewise.data_builders import DataError, build_dataset, read_conll
+from edgewise.data_builders.formats.base.format import Format
 from edgewise.data_builders.formats.catalogue import FORMATS
 from edgewise.data_builders.io.word_vectors import load_word_vectors
 from edgewise.data_builders.reading import DataFile, ExampleReader, ReadingOptions
@@ -369,3 +370,8 @@ def test_a_cloze_example_may_have_no_answer_in_its_passages(tmp_path):
     assert build_dataset("mage", labelled)["answer"] == ["", "", None]
     (tmp_path / "sheet").write_text("context,query,answer,is_impossible\nNoor left.,Who?,,yes\nNoor left.,Who?,,\n")
     assert build_dataset("mage", tmp_path / "sheet")["answer"] == ["", None]
+
+
+def test_a_format_that_nothing_tells_from_the_others_is_refused():
+    with pytest.raises(ValueError, match="'gaps' would match any table"):
+        Format(name="gaps", method="mage", columns={"context": "passage", "query": "gap"})
