@@ -23,7 +23,9 @@ STORY = [
 ]
 PROPOSITIONS = ["Ana has the key", "Omar is in the kitchen.", "The key is in the garden", "Nobody went"]
 LABELS = [["true", "false", "unknown", None]] * len(STORY)
-each_setting = pytest.mark.parametrize("separate_layers", [0, 2])
+each_setting = pytest.mark.parametrize(
+    "layers", [{}, {"separate_layers": 2}, {"separate_layers": 1, "copy_sentence": True}], ids=str
+)
 
 
 @pytest.fixture
@@ -66,8 +68,8 @@ def test_a_first_sentence_is_read_exactly_as_the_backbone_judges_the_pair(make_p
 
 
 @each_setting
-def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(separate_layers, make_pipeline):
-    track = make_pipeline(separate_layers=separate_layers)
+def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(layers, make_pipeline):
+    track = make_pipeline(**layers)
     expected = beliefs(track)
     tiny.assert_same(beliefs(track, STORY[:3]), expected[:3])
     tiny.assert_same(beliefs(track, propositions=PROPOSITIONS[2:]), [row[2:] for row in expected])
@@ -80,8 +82,8 @@ def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(separate_lay
 
 @each_setting
 @pytest.mark.parametrize("tokens", [1, 40])
-def test_the_size_of_a_pass_changes_nothing(separate_layers, tokens, make_pipeline, monkeypatch):
-    track = make_pipeline(separate_layers=separate_layers)
+def test_the_size_of_a_pass_changes_nothing(layers, tokens, make_pipeline, monkeypatch):
+    track = make_pipeline(**layers)
     skip_half(track)
     expected = beliefs(track)
     monkeypatch.setattr(entailment_head, "PASS_TOKENS", tokens)
@@ -91,8 +93,8 @@ def test_the_size_of_a_pass_changes_nothing(separate_layers, tokens, make_pipeli
 
 
 @each_setting
-def test_a_tracker_gives_the_one_call_result_from_a_state_of_bounded_size(separate_layers, make_pipeline, tmp_path):
-    track = make_pipeline(separate_layers=separate_layers)
+def test_a_tracker_gives_the_one_call_result_from_a_state_of_bounded_size(layers, make_pipeline, tmp_path):
+    track = make_pipeline(**layers)
     skip_half(track)
     expected = beliefs(track)
     for num_read in (0, 3):
@@ -141,8 +143,8 @@ def test_a_full_stop_makes_no_difference(make_pipeline):
 
 
 @each_setting
-def test_it_learns_and_checkpointing_gives_the_same_gradient(separate_layers, make_pipeline):
-    track = make_pipeline(separate_layers=separate_layers, skip_threshold=1.0)
+def test_it_learns_and_checkpointing_gives_the_same_gradient(layers, make_pipeline):
+    track = make_pipeline(**layers, skip_threshold=1.0)
     model = track.model.train()
     batch = track.processor([{"story": STORY, "propositions": PROPOSITIONS, "labels": LABELS}])
     checkpointed = copy.deepcopy(model)

@@ -55,9 +55,10 @@ class AttentionBlock(NamedTuple):
 
 
 class DeviceBlock(NamedTuple):
-    """An `AttentionBlock` on the device. Its distances are rows of its packing's `position_embeddings`."""
+    """An `AttentionBlock` on the device. Its distances count from the first of its `rows` of `position_embeddings`."""
 
     context: slice
+    rows: slice
     distances: Tensor
     mask: Tensor
 
@@ -112,8 +113,10 @@ def make_packing(stack: Any, blocks: Sequence[AttentionBlock], story_tokens: Seq
     last_row = max(int(block.distances.max()) for block in blocks)
     placed_blocks = []
     for block in blocks:
-        distances = indices_to_device(block.distances - first_row, table.device)
-        placed_blocks.append(DeviceBlock(block.context, distances, to_device(block.mask, table.device)))
+        lowest, highest = int(block.distances.min()), int(block.distances.max())
+        rows = slice(lowest - first_row, highest - first_row + 1)
+        distances = indices_to_device(block.distances - lowest, table.device)
+        placed_blocks.append(DeviceBlock(block.context, rows, distances, to_device(block.mask, table.device)))
     return Packing(placed_blocks, table[first_row : last_row + 1], indices_to_device(story_tokens, table.device))
 
 
@@ -188,11 +191,12 @@ def _attend(
         distances = block.distances.expand(num_heads, -1, -1)
         sizes = [distances.shape[2] - len(block.distances), len(block.distances)]  # of the context, and of the block
         context_distances, own_distances = distances.split(sizes, dim=2)
-        context_scores = story_key_scores[..., block.context].gather(1, context_distances)
+        context_scores = story_key_scores[:, block.rows, block.context].gather(1, context_distances)
         context_scores.baddbmm_(query, story_keys[:, block.context].mT, alpha=scale)
-        own_scores = (position_queries @ key.mT).gather(1, own_distances).baddbmm_(query, key.mT, alpha=scale)
+        own_scores = (position_queries[:, block.rows] @ key.mT).gather(1, own_distances)
+        own_scores.baddbmm_(query, key.mT, alpha=scale)
         scores = torch.cat([context_scores, own_scores.add_(block.mask)], dim=2)  # [H, Q, C + Q]
-        scores += (query @ position_keys).gather(2, distances)
+        scores += (query @ position_keys[..., block.rows]).gather(2, distances)
         context_weights, own_weights = dropout(scores.softmax(-1)).split(sizes, dim=2)
         outputs.append((own_weights @ value).baddbmm_(context_weights, story_values[:, block.context]).transpose(0, 1))
     return torch.cat(outputs)
@@ -215,9 +219,9 @@ class PairOutput(NamedTuple):
 class EntailmentEncoder(Encoder):
     """Reads each sentence once into a bounded memory of keys and values, and reads propositions against that.
 
-    With `config.separate_layers` at 0, a sentence is also read together with each proposition, as the backbone was
-    trained to read. Otherwise sentences and propositions are encoded once, apart, and in the layers above a
-    proposition's few tokens attend to the memory.
+    The lowest `config.separate_layers` encode each sentence and each proposition once, apart. The layers above read
+    pairs. A pair is a copy of the sentence followed by the proposition, as the backbone was trained to read (DeFormer;
+    Cao et al., 2020). Without that copy it is only the proposition's few tokens, which attend to the memory.
     """
 
     model_types = ("deberta-v2",)
@@ -233,6 +237,7 @@ class EntailmentEncoder(Encoder):
 
         self.label_order = entailment_label_order(self.backbone.config)
         self.separate_layers = config.separate_layers
+        self.copies_sentence = config.copy_sentence or not config.separate_layers
         self.context_tokens = config.context_tokens
 
     def auto_class(self, config: BreakpointConfig) -> Any:
@@ -271,7 +276,7 @@ class EntailmentEncoder(Encoder):
 
     def pair_length(self, sentence_length: int, proposition_length: int) -> int:
         """The tokens that it takes to read one proposition after one sentence."""
-        return proposition_length if self.separate_layers else sentence_length + proposition_length - 1
+        return sentence_length + proposition_length - 1 if self.copies_sentence else proposition_length
 
     def forward(
         self, sentences: Sequence[Tensor], propositions: Sequence[Sequence[Tensor]], memory: Tensor
@@ -284,27 +289,29 @@ class EntailmentEncoder(Encoder):
             memory: From `empty_memory`, or from the output for the sentences before these.
         """
         hidden_states = self._embed(sentences)
-        sentence_states = hidden_states.split([len(ids) for ids in sentences])
         story_tokens, story_blocks, pair_contexts = self._story_blocks(sentences, memory.shape[2])
+
+        new_memory = []
+        packing = make_packing(self.stack, story_blocks, story_tokens)
+        for number, layer in enumerate(self.stack.layer[: self.separate_layers]):
+            hidden_states, story = self._run_layer(layer, hidden_states, memory[number], packing)
+            new_memory.append(story[:, -self.context_tokens :])
 
         pair_states: list[Tensor] = []
         pair_blocks = []
+        sentence_states = hidden_states.split([len(ids) for ids in sentences])
         for sentence, asked, context in zip(sentence_states, propositions, pair_contexts, strict=True):
-            pairs = asked if self.separate_layers else [torch.cat([sentence, states[1:]]) for states in asked]
+            pairs = [torch.cat([sentence, states[1:]]) for states in asked] if self.copies_sentence else asked
             pair_states.extend(pairs)
             pair_blocks.extend(self._blocks([len(pair) for pair in pairs], context))
         pair_lengths = indices_to_device([len(pair) for pair in pair_states], memory.device)
         class_tokens = len(hidden_states) + pair_lengths.cumsum(0) - pair_lengths
 
-        new_memory = []
         class_states = []
-        packing = make_packing(self.stack, story_blocks, story_tokens)
-        for number, layer in enumerate(self.stack.layer):
-            if number == self.separate_layers:
-                hidden_states = torch.cat([hidden_states, *pair_states])
-                packing = make_packing(self.stack, story_blocks + pair_blocks, story_tokens)
-            if number >= self.separate_layers:
-                class_states.append(hidden_states[class_tokens])
+        hidden_states = torch.cat([hidden_states, *pair_states])
+        packing = make_packing(self.stack, story_blocks + pair_blocks, story_tokens)
+        for number, layer in enumerate(self.stack.layer[self.separate_layers :], self.separate_layers):
+            class_states.append(hidden_states[class_tokens])
             output_tokens = class_tokens if number == len(self.stack.layer) - 1 else None
             hidden_states, story = self._run_layer(layer, hidden_states, memory[number], packing, output_tokens)
             new_memory.append(story[:, -self.context_tokens :])
@@ -325,12 +332,12 @@ class EntailmentEncoder(Encoder):
             num_earlier = memory_length + len(story_tokens)
             earlier = slice(max(0, num_earlier - self.context_tokens), num_earlier)
             blocks.append(make_block(self.stack, [len(ids)], earlier))
-            if self.separate_layers:  # A pair has no copy of the sentence. The [SEP]s show it where the newest starts.
-                story_tokens.extend(range(start + 1, start + len(ids)))
-                pair_contexts.append(slice(earlier.start, memory_length + len(story_tokens)))
-            else:
+            if self.copies_sentence:
                 story_tokens.extend(range(start + 1, start + len(ids) - 1))
                 pair_contexts.append(earlier)
+            else:  # The [SEP]s show a pair where the newest sentence starts.
+                story_tokens.extend(range(start + 1, start + len(ids)))
+                pair_contexts.append(slice(earlier.start, memory_length + len(story_tokens)))
             start += len(ids)
         return story_tokens, blocks, pair_contexts
 
