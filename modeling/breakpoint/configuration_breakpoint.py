@@ -21,7 +21,7 @@ _READING_SETTINGS = (
 # One of these would merely do nothing. It is refused when a user sets it, and a checkpoint that holds it still opens.
 _TUNING_SETTINGS = (
     "train_propositions", "true_weight", "constraint_loss_weight",
-    "context_tokens", "separate_layers", "copy_sentence", "skip_threshold", "change_threshold", "slot_calibration",
+    "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "slot_calibration",
 )  # fmt: skip
 
 
@@ -45,8 +45,6 @@ class BreakpointConfig(ReaderConfig):
             beyond them, but pronouns and descriptions are resolved within them.
         separate_layers: For the entailment head, the lowest layers in which each sentence and each proposition is
             encoded once, apart. With 0, each pair is read together, which is slower and more accurate.
-        copy_sentence: For the entailment head, the layers above `separate_layers` read the sentence again with each
-            proposition. Without it they read only the proposition, which is faster and less accurate.
         skip_threshold: For the entailment head, a pair is not read if its trained gate gives a change less than this
             probability. With 0, every pair is read.
         change_threshold: For the entailment head, a sentence changes no belief with less than this probability.
@@ -121,7 +119,6 @@ class BreakpointConfig(ReaderConfig):
     relations: tuple[str, ...] = ()
     context_tokens: int = 80
     separate_layers: int = 0
-    copy_sentence: bool = False
     skip_threshold: float = 0.0
     change_threshold: float = 0.1
     slot_calibration: tuple[float, float, float] = (1.0, 0.0, 0.0)

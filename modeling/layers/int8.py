@@ -30,7 +30,7 @@ class _PredictsInInt8(nn.Module):
     _rounded: tuple[Int8Weight, tuple[int, int], Tensor] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.training or torch.is_grad_enabled() or not inputs.is_cpu or torch.is_autocast_enabled("cpu"):
+        if not self.rounds(inputs):
             exact: Tensor = super().forward(inputs)
             return exact
         weight = self._int8_weight()
@@ -38,6 +38,9 @@ class _PredictsInInt8(nn.Module):
         rows = rows if self.input_scales is None else rows / self.input_scales
         outputs = (weight.multiply_finely if self.is_fine else weight.multiply)(rows, self.bias)
         return outputs.view(*inputs.shape[:-1], len(weight.scales)).to(inputs.dtype)
+
+    def rounds(self, inputs: Tensor) -> bool:
+        return inputs.is_cpu and not (self.training or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"))
 
     def _int8_weight(self) -> Int8Weight:
         """A change through `.data`, as when PEFT merges an adapter, shows only in the values."""
@@ -132,6 +135,12 @@ def _even_out_inputs(block: nn.Module) -> None:
 def has_x86_kernels() -> bool:
     """Whether this is an x86 processor with AVX2 or later, for which PyTorch comes with oneDNN's fast kernels."""
     return torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def product_dtype(layer: nn.Module, inputs: Tensor) -> torch.dtype:
+    """The type in which to multiply a linear layer's outputs. After int8, bfloat16 loses little more."""
+    is_rounded = isinstance(layer, _PredictsInInt8) and layer.rounds(inputs)
+    return torch.bfloat16 if is_rounded and torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def is_quantized(model: nn.Module) -> bool:

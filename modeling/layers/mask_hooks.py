@@ -18,6 +18,7 @@ from transformers import AttentionInterface, AttentionMaskInterface, GradientChe
 
 from ..common.backbones import get_layers
 from ..common.errors import InputError
+from .t5_attention import attend_in_bfloat16, suits_bfloat16
 
 SDPA_BY_HEAD = "edgewise_sdpa"
 GRAPH_ATTENTION = "edgewise_graph"  # The same in a user's own model, where it has transformers' own masks.
@@ -155,6 +156,9 @@ def sdpa_by_head(
 
     A run of `head_masks` that has no mask takes `attention_mask`.
     """
+    position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
+    if position_bias is not None and suits_bfloat16(module, query, attention_mask):
+        return attend_in_bfloat16(query, key, value, position_bias, attention_mask, head_masks), None
     if not head_masks:
         return sdpa_attention_forward(module, query, key, value, attention_mask, **kwargs)
 
@@ -162,7 +166,6 @@ def sdpa_by_head(
     if num_groups > 1:  # Under grouped-query attention, a run may end within the heads that share their keys.
         key, value = key.repeat_interleave(num_groups, dim=1), value.repeat_interleave(num_groups, dim=1)
     ungrouped = _Ungrouped(bool(module.is_causal)) if num_groups > 1 else module
-    position_bias = kwargs.get("position_bias")  # T5's, [1, heads, tokens, tokens]
     outputs = []
     for heads, head_mask in head_masks:
         mask = attention_mask if head_mask is None else head_mask[:, None]

@@ -12,6 +12,7 @@ from edgewise.modeling import InputError
 from edgewise.modeling.breakpoint.heads.entailment import encoder as entailment_encoder
 from edgewise.modeling.breakpoint.heads.entailment import model as entailment_head
 from edgewise.modeling.breakpoint.heads.entailment.model import BeliefUpdate, initial_beliefs
+from edgewise.modeling.layers.int8 import has_x86_kernels
 
 STORY = [
     "Ana went to the garden.",
@@ -23,9 +24,7 @@ STORY = [
 ]
 PROPOSITIONS = ["Ana has the key", "Omar is in the kitchen.", "The key is in the garden", "Nobody went"]
 LABELS = [["true", "false", "unknown", None]] * len(STORY)
-each_setting = pytest.mark.parametrize(
-    "layers", [{}, {"separate_layers": 2}, {"separate_layers": 1, "copy_sentence": True}], ids=str
-)
+each_setting = pytest.mark.parametrize("separate_layers", [0, 2])
 
 
 @pytest.fixture
@@ -68,8 +67,8 @@ def test_a_first_sentence_is_read_exactly_as_the_backbone_judges_the_pair(make_p
 
 
 @each_setting
-def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(layers, make_pipeline):
-    track = make_pipeline(**layers)
+def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(separate_layers, make_pipeline):
+    track = make_pipeline(separate_layers=separate_layers)
     expected = beliefs(track)
     tiny.assert_same(beliefs(track, STORY[:3]), expected[:3])
     tiny.assert_same(beliefs(track, propositions=PROPOSITIONS[2:]), [row[2:] for row in expected])
@@ -82,8 +81,8 @@ def test_a_verdict_depends_on_earlier_sentences_and_on_nothing_else(layers, make
 
 @each_setting
 @pytest.mark.parametrize("tokens", [1, 40])
-def test_the_size_of_a_pass_changes_nothing(layers, tokens, make_pipeline, monkeypatch):
-    track = make_pipeline(**layers)
+def test_the_size_of_a_pass_changes_nothing(separate_layers, tokens, make_pipeline, monkeypatch):
+    track = make_pipeline(separate_layers=separate_layers)
     skip_half(track)
     expected = beliefs(track)
     monkeypatch.setattr(entailment_head, "PASS_TOKENS", tokens)
@@ -93,8 +92,8 @@ def test_the_size_of_a_pass_changes_nothing(layers, tokens, make_pipeline, monke
 
 
 @each_setting
-def test_a_tracker_gives_the_one_call_result_from_a_state_of_bounded_size(layers, make_pipeline, tmp_path):
-    track = make_pipeline(**layers)
+def test_a_tracker_gives_the_one_call_result_from_a_state_of_bounded_size(separate_layers, make_pipeline, tmp_path):
+    track = make_pipeline(separate_layers=separate_layers)
     skip_half(track)
     expected = beliefs(track)
     for num_read in (0, 3):
@@ -143,8 +142,8 @@ def test_a_full_stop_makes_no_difference(make_pipeline):
 
 
 @each_setting
-def test_it_learns_and_checkpointing_gives_the_same_gradient(layers, make_pipeline):
-    track = make_pipeline(**layers, skip_threshold=1.0)
+def test_it_learns_and_checkpointing_gives_the_same_gradient(separate_layers, make_pipeline):
+    track = make_pipeline(separate_layers=separate_layers, skip_threshold=1.0)
     model = track.model.train()
     batch = track.processor([{"story": STORY, "propositions": PROPOSITIONS, "labels": LABELS}])
     checkpointed = copy.deepcopy(model)
@@ -183,6 +182,16 @@ def test_it_is_saved_and_gives_hidden_states_and_runs_in_bfloat16(make_pipeline,
         autocast_logits = track.model(**batch).logits
     for logits in (autocast_logits, track.model.bfloat16()(**batch).logits):
         assert (logits.softmax(-1) - outputs.logits.softmax(-1)).abs().mean() < 0.05
+
+
+@pytest.mark.skipif(not has_x86_kernels(), reason="int8 needs an x86 processor")
+def test_an_int8_model_rounds_nothing_while_it_has_gradients(make_pipeline):
+    track = make_pipeline()
+    exact = read(track).entailment_logits
+    track.model.to_int8()
+    assert read(track).entailment_logits.equal(exact)
+    with torch.no_grad():
+        assert 0 < (read(track).entailment_logits.softmax(-1) - exact.softmax(-1)).abs().mean() < 0.02
 
 
 @pytest.mark.parametrize(

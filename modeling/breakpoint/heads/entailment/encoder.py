@@ -18,6 +18,7 @@ from transformers import AutoModelForSequenceClassification, PreTrainedModel
 
 from ....common.compat import missing_from_library, private_name
 from ....common.errors import InputError
+from ....layers.int8 import product_dtype
 from ...batch import Array, indices_to_device, to_device
 from ...configuration_breakpoint import BreakpointConfig
 from ...encoding.backbone import Encoder
@@ -26,7 +27,7 @@ from ...encoding.backbone import Encoder
 ENTAILMENT_LABELS = ("contradiction", "neutral", "entailment")
 
 # The texts of a block are scored against each other and then masked, so a large block wastes work.
-BLOCK_TOKENS = 64
+BLOCK_TOKENS = 48
 
 # A score has three terms: content to content, content to position, and position to content.
 NUM_SCORE_TERMS = 3
@@ -145,13 +146,12 @@ def run_layer(
     keys, position_keys = _split_heads(attention.key_proj(tokens_and_positions), num_heads).split(sizes, dim=1)
     values = _split_heads(attention.value_proj(hidden_states), num_heads)
 
-    # These products are small, and on a CPU they are slower in bfloat16 than in float32.
+    dtype = product_dtype(attention.query_proj, hidden_states)
     with torch.autocast(hidden_states.device.type, enabled=False):
         keys_and_values = torch.cat([keys, values], dim=-1)
         story = torch.cat([memory, keys_and_values.index_select(1, packing.story_tokens)], dim=1)
-        attended = _attend(
-            queries, keys_and_values, story, position_queries, position_keys, packing.blocks, attention.dropout
-        )
+        positions = _position_scores(queries, keys, story, position_queries.to(dtype), position_keys.to(dtype))
+        attended = _attend(queries, keys_and_values, story, positions, packing.blocks, attention.dropout)
     attended = attended.flatten(1).to(hidden_states.dtype)  # [N, D]
 
     if output_tokens is not None:
@@ -164,40 +164,61 @@ def run_layer(
 def _split_heads(states: Tensor, num_heads: int) -> Tensor:
     """[N, D] to [H, N, d], in float32."""
     by_head: Tensor = states.unflatten(1, (num_heads, -1)).transpose(0, 1)
-    return by_head.to(torch.float32, memory_format=torch.contiguous_format)
+    return by_head.float()
+
+
+class PositionScores(NamedTuple):
+    """The score of each query [H, N, R], each key [H, N, R] and each of the story's keys [H, R, M] at each distance."""
+
+    queries: Tensor
+    keys: Tensor
+    story_keys: Tensor
+
+
+def _position_scores(
+    queries: Tensor, keys: Tensor, story: Tensor, position_queries: Tensor, position_keys: Tensor
+) -> PositionScores:
+    """Most of attention's arithmetic, in the positions' type. The queries and keys are [H, N, d]."""
+    head_size, dtype = queries.shape[2], position_keys.dtype
+    return PositionScores(
+        queries.to(dtype) @ position_keys.mT,
+        keys.to(dtype) @ position_queries.mT,
+        (position_queries @ story[..., :head_size].to(dtype).mT).float(),
+    )
 
 
 def _attend(
     queries: Tensor,
     keys_and_values: Tensor,
     story: Tensor,
-    position_queries: Tensor,
-    position_keys: Tensor,
+    positions: PositionScores,
     blocks: Sequence[DeviceBlock],
     dropout: Callable[[Tensor], Tensor],
 ) -> Tensor:
-    """[N, H, d]: disentangled attention, a block at a time, so that its scores stay in the processor's cache."""
-    num_heads, _, head_size = position_keys.shape
+    """[N, H, d]: disentangled attention, a block at a time, so that its scores stay in the processor's cache.
+
+    No two blocks' products are of one shape, and a CPU would compile each anew in bfloat16. So they are in float32.
+    """
+    num_heads, _, head_size = queries.shape
     scale = 1 / math.sqrt(NUM_SCORE_TERMS * head_size)
-    position_queries, position_keys = scale * position_queries, (scale * position_keys).mT.contiguous()
     story_keys, story_values = story.split(head_size, dim=-1)
-    story_key_scores = position_queries @ story_keys.mT  # [H, R, M], each key at each distance
 
     block_sizes = [len(block.distances) for block in blocks]
-    block_queries, block_tokens = queries.split(block_sizes, dim=1), keys_and_values.split(block_sizes, dim=1)
+    by_block = [
+        each.split(block_sizes, dim=1) for each in (queries, keys_and_values, positions.queries, positions.keys)
+    ]
     outputs = []
-    for block, query, tokens in zip(blocks, block_queries, block_tokens, strict=True):
+    for block, query, tokens, query_scores, key_scores in zip(blocks, *by_block, strict=True):
         key, value = tokens.split(head_size, dim=-1)
         distances = block.distances.expand(num_heads, -1, -1)
         sizes = [distances.shape[2] - len(block.distances), len(block.distances)]  # of the context, and of the block
         context_distances, own_distances = distances.split(sizes, dim=2)
-        context_scores = story_key_scores[:, block.rows, block.context].gather(1, context_distances)
-        context_scores.baddbmm_(query, story_keys[:, block.context].mT, alpha=scale)
-        own_scores = (position_queries[:, block.rows] @ key.mT).gather(1, own_distances)
-        own_scores.baddbmm_(query, key.mT, alpha=scale)
+        context_scores = positions.story_keys[:, block.rows, block.context].gather(1, context_distances)
+        context_scores.baddbmm_(query, story_keys[:, block.context].mT)
+        own_scores = key_scores[..., block.rows].float().mT.gather(1, own_distances).baddbmm_(query, key.mT)
         scores = torch.cat([context_scores, own_scores.add_(block.mask)], dim=2)  # [H, Q, C + Q]
-        scores += (query @ position_keys[..., block.rows]).gather(2, distances)
-        context_weights, own_weights = dropout(scores.softmax(-1)).split(sizes, dim=2)
+        scores += query_scores[..., block.rows].float().gather(2, distances)
+        context_weights, own_weights = dropout(scores.mul_(scale).softmax(-1)).split(sizes, dim=2)
         outputs.append((own_weights @ value).baddbmm_(context_weights, story_values[:, block.context]).transpose(0, 1))
     return torch.cat(outputs)
 
@@ -219,9 +240,9 @@ class PairOutput(NamedTuple):
 class EntailmentEncoder(Encoder):
     """Reads each sentence once into a bounded memory of keys and values, and reads propositions against that.
 
-    The lowest `config.separate_layers` encode each sentence and each proposition once, apart. The layers above read
-    pairs. A pair is a copy of the sentence followed by the proposition, as the backbone was trained to read (DeFormer;
-    Cao et al., 2020). Without that copy it is only the proposition's few tokens, which attend to the memory.
+    With `config.separate_layers` at 0, a sentence is also read together with each proposition, as the backbone was
+    trained to read. Otherwise sentences and propositions are encoded once, apart, and in the layers above a
+    proposition's few tokens attend to the memory.
     """
 
     model_types = ("deberta-v2",)
@@ -237,7 +258,6 @@ class EntailmentEncoder(Encoder):
 
         self.label_order = entailment_label_order(self.backbone.config)
         self.separate_layers = config.separate_layers
-        self.copies_sentence = config.copy_sentence or not config.separate_layers
         self.context_tokens = config.context_tokens
 
     def auto_class(self, config: BreakpointConfig) -> Any:
@@ -276,7 +296,7 @@ class EntailmentEncoder(Encoder):
 
     def pair_length(self, sentence_length: int, proposition_length: int) -> int:
         """The tokens that it takes to read one proposition after one sentence."""
-        return sentence_length + proposition_length - 1 if self.copies_sentence else proposition_length
+        return proposition_length if self.separate_layers else sentence_length + proposition_length - 1
 
     def forward(
         self, sentences: Sequence[Tensor], propositions: Sequence[Sequence[Tensor]], memory: Tensor
@@ -289,29 +309,27 @@ class EntailmentEncoder(Encoder):
             memory: From `empty_memory`, or from the output for the sentences before these.
         """
         hidden_states = self._embed(sentences)
+        sentence_states = hidden_states.split([len(ids) for ids in sentences])
         story_tokens, story_blocks, pair_contexts = self._story_blocks(sentences, memory.shape[2])
-
-        new_memory = []
-        packing = make_packing(self.stack, story_blocks, story_tokens)
-        for number, layer in enumerate(self.stack.layer[: self.separate_layers]):
-            hidden_states, story = self._run_layer(layer, hidden_states, memory[number], packing)
-            new_memory.append(story[:, -self.context_tokens :])
 
         pair_states: list[Tensor] = []
         pair_blocks = []
-        sentence_states = hidden_states.split([len(ids) for ids in sentences])
         for sentence, asked, context in zip(sentence_states, propositions, pair_contexts, strict=True):
-            pairs = [torch.cat([sentence, states[1:]]) for states in asked] if self.copies_sentence else asked
+            pairs = asked if self.separate_layers else [torch.cat([sentence, states[1:]]) for states in asked]
             pair_states.extend(pairs)
             pair_blocks.extend(self._blocks([len(pair) for pair in pairs], context))
         pair_lengths = indices_to_device([len(pair) for pair in pair_states], memory.device)
         class_tokens = len(hidden_states) + pair_lengths.cumsum(0) - pair_lengths
 
+        new_memory = []
         class_states = []
-        hidden_states = torch.cat([hidden_states, *pair_states])
-        packing = make_packing(self.stack, story_blocks + pair_blocks, story_tokens)
-        for number, layer in enumerate(self.stack.layer[self.separate_layers :], self.separate_layers):
-            class_states.append(hidden_states[class_tokens])
+        packing = make_packing(self.stack, story_blocks, story_tokens)
+        for number, layer in enumerate(self.stack.layer):
+            if number == self.separate_layers:
+                hidden_states = torch.cat([hidden_states, *pair_states])
+                packing = make_packing(self.stack, story_blocks + pair_blocks, story_tokens)
+            if number >= self.separate_layers:
+                class_states.append(hidden_states[class_tokens])
             output_tokens = class_tokens if number == len(self.stack.layer) - 1 else None
             hidden_states, story = self._run_layer(layer, hidden_states, memory[number], packing, output_tokens)
             new_memory.append(story[:, -self.context_tokens :])
@@ -332,12 +350,12 @@ class EntailmentEncoder(Encoder):
             num_earlier = memory_length + len(story_tokens)
             earlier = slice(max(0, num_earlier - self.context_tokens), num_earlier)
             blocks.append(make_block(self.stack, [len(ids)], earlier))
-            if self.copies_sentence:
-                story_tokens.extend(range(start + 1, start + len(ids) - 1))
-                pair_contexts.append(earlier)
-            else:  # The [SEP]s show a pair where the newest sentence starts.
+            if self.separate_layers:  # A pair has no copy of the sentence. The [SEP]s show it where the newest starts.
                 story_tokens.extend(range(start + 1, start + len(ids)))
                 pair_contexts.append(slice(earlier.start, memory_length + len(story_tokens)))
+            else:
+                story_tokens.extend(range(start + 1, start + len(ids) - 1))
+                pair_contexts.append(earlier)
             start += len(ids)
         return story_tokens, blocks, pair_contexts
 

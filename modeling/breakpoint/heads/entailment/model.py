@@ -245,8 +245,8 @@ class EntailmentHead(BeliefHead):
     slot_reader = "breakpoint.slots.reader.SlotReader"
     encoder_class = EntailmentEncoder
     settings = frozenset({
-        "context_tokens", "separate_layers", "copy_sentence", "skip_threshold", "change_threshold", "slot_calibration",
-        "english_rules", "train_propositions", "labels_per_sentence", "true_weight", "constraint_loss_weight",
+        "context_tokens", "separate_layers", "skip_threshold", "change_threshold", "slot_calibration", "english_rules",
+        "train_propositions", "labels_per_sentence", "true_weight", "constraint_loss_weight",
     })  # fmt: skip
 
     def __init__(self, config: BreakpointConfig, encoder_size: int) -> None:
