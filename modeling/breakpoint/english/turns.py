@@ -157,7 +157,8 @@ def in_third_person(text: str, turn: Turn) -> str:
     for match in _PRONOUN.finditer(text):
         pronoun = (match["pronoun"] or "").lower()
         person = turn.addressee if pronoun.startswith("you") else turn.speaker
-        if not pronoun or person is None or match.start() < end:
+        is_abbreviation = match[0] in ("ME", "MY") and not text.isupper()  # as in "Portland, ME"
+        if not pronoun or is_abbreviation or person is None or match.start() < end:
             continue
         before = text[end : match.start()]
         if pronoun in ("i", "you"):

@@ -42,6 +42,8 @@ def track(backbone):
         (["support agent: I like it"], "The support agent: the support agent likes it"),
         (["Wren (guest): I try, i.e. the mine is mine"], "Wren (guest): Wren tries, i.e. the mine is Wren's"),
         (['Wren: Tao wrote "I quit" to me'], 'Wren: Tao wrote "I quit" to Wren'),
+        (["Wren: Send me to Portland, ME"], "Wren: Send Wren to Portland, ME"),
+        (["Wren: SEND ME THE BILL"], "Wren: SEND Wren THE BILL"),
         (["Wren: It is late. Is the gate shut?"], "Wren: It is late."),
         (["Wren: Are you ready?", "Tao: Yes."], "Wren: is Tao ready? Tao: Yes."),
         (["Wren: What about noon?", "Tao: That works."], "Wren: What about noon? Tao: That works. So it is noon."),
