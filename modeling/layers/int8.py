@@ -1,6 +1,7 @@
 """Transformer blocks that keep their weights, and predict in int8."""
 
 import math
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,9 @@ from ..common.errors import InputError
 from .int8_weight import PRIVATE_OPERATORS, Int8Weight
 
 _GELU_CUBIC = 0.044715
+# oneDNN compiles a kernel for each shape, and it and PyTorch each keep 1,024. Nearly every text brings new shapes, so
+# memory would grow by most of a gigabyte, for no gain. These are read when the first kernel is made.
+_KERNEL_CACHE_SIZES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "128", "LRU_CACHE_CAPACITY": "32"}
 
 
 class _PredictsInInt8(nn.Module):
@@ -103,6 +107,8 @@ def quantize_blocks(model: nn.Module, fine_layers: Sequence[nn.Module] = ()) -> 
     if not all(parameter.is_cpu for parameter in model.parameters()):
         raise InputError("int8 is for the CPU, and the model is on another device")
 
+    for variable, size in _KERNEL_CACHE_SIZES.items():
+        os.environ.setdefault(variable, size)
     blocks = [module for module in model.modules() if isinstance(module, GradientCheckpointingLayer)]
     int8_classes = {nn.Linear: Int8Linear, Conv1D: Int8Conv1D}
     for layer in nn.ModuleList([*blocks, *fine_layers]).modules():
