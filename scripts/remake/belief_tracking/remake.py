@@ -2,12 +2,13 @@
 
     PYTHONPATH=. python scripts/remake/belief_tracking/remake.py --data DATA --work_dir out/remake
 
-DATA is a folder that holds `sgd/train.tar.gz`. It takes about 140 minutes of one core with bfloat16. Each stage is kept
+DATA is a folder that holds `sgd/train.tar.gz`. It takes about 120 minutes of one core of a Zen 5. Each stage is kept
 in the work folder, so a run that was stopped goes on from there. The readers are written to modeling/ready_made.
 """
 
 import argparse
 import logging
+import math
 import random
 from pathlib import Path
 from typing import NamedTuple
@@ -33,9 +34,8 @@ BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER_RANK = 8
 ADAPTED_LAYERS = ["query_proj", "key_proj", "value_proj", "dense"]
 SEED = 0
-NUM_DIALOGUES = {"train": 520, "implied": 0, "validation": 20}
-NUM_TIDY_STORIES = 400  # of those without slots
-NUM_REPEATED_STORIES = 80  # in the second pass, so that it forgets nothing
+NUM_DIALOGUES = {"train": 620, "validation": 20}
+FIRST_STAGE = "first-pass.pt"
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -46,7 +46,6 @@ class Reader(NamedTuple):
         name: Its folder, and the name that users give.
         separate_layers: The config's setting.
         first_adapted_layer: The layers below need no backward pass.
-        schedule: Of the adapters' training.
         gate_recall: The share of the validation stories' changes that its gate lets through.
         last_stage: The file in the work folder that has its final adapters.
     """
@@ -54,28 +53,28 @@ class Reader(NamedTuple):
     name: str
     separate_layers: int
     first_adapted_layer: int
-    schedule: Schedule
     gate_recall: float
     last_stage: str
 
 
-ACCURATE = Reader(
-    "belief-tracking",
-    0,
-    4,
-    Schedule(1650, 4e-4, num_changes=7, num_kept=10),
-    gate_recall=0.99,
-    last_stage="second-pass.pt",
+class TrainingPass(NamedTuple):
+    """Its steps are drawn from a pool that holds all slots once, and each folder's stories `visits` times."""
+
+    visits: dict[str, float]
+    schedule: Schedule
+
+
+ACCURATE = Reader("belief-tracking", 0, first_adapted_layer=4, gate_recall=0.99, last_stage="second-pass.pt")
+FAST = Reader("belief-tracking-fast", 7, first_adapted_layer=7, gate_recall=0.95, last_stage="distilled.pt")
+# With few procedures, the reader stops inferring what a step brings about.
+FIRST_PASS = TrainingPass(
+    {"tidy": 0.55, "untidy": 2, "implied": 2, "procedures": 3}, Schedule(2400, 4e-4, num_changes=7, num_kept=10)
 )
-FAST = Reader(
-    "belief-tracking-fast",
-    7,
-    7,
-    Schedule(500, 8e-4, num_changes=14, num_kept=20),
-    gate_recall=0.95,
-    last_stage="belief-tracking-fast.pt",
+SECOND_PASS = TrainingPass(
+    {"tidy": 0.5, "untidy": 1, "implied": 1, "procedures": 1.5, "near-misses": 4},
+    Schedule(1700, 3e-4, num_changes=6, num_kept=12),
 )
-SECOND_PASS = Schedule(450, 3e-4, num_changes=6, num_kept=12)
+DISTILLING = Schedule(700, 8e-4, num_changes=14, num_kept=20)
 
 
 def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraModel]:
@@ -103,30 +102,30 @@ def untrained_model(reader: Reader) -> tuple[BreakpointForPropositionCls, LoraMo
     return model, adapters
 
 
-class Split(NamedTuple):
-    """The beliefs of the tidy stories, those of the stories that imitate people's texts, and all slots."""
-
-    tidy: list[LabelledStory]
-    untidy: list[LabelledStory]
-    slots: list[Pairs]
+def read_beliefs(model: BreakpointForPropositionCls, kind: str) -> list[LabelledStory]:
+    inputs = _head_inputs(model)
+    return [labelled_story(inputs, story.sentences, story.propositions, story.labels) for story in read_stories(kind)]
 
 
-def read_split(
-    model: BreakpointForPropositionCls, data: Path, split: str, rng: random.Random, with_mistakes: bool = False
-) -> Split:
+def read_slots(model: BreakpointForPropositionCls, kind: str, data: Path, split: str) -> list[Pairs]:
+    """Those of a folder's stories, and of a split's dialogues."""
+    inputs = _head_inputs(model)
+    stories = [(story.sentences, story.slots) for story in read_stories(kind) if story.slots]
+    stories += read_dialogues(data, split, NUM_DIALOGUES[split], random.Random(SEED))
+    slots = [slot_pairs(inputs, sentences, gold) for sentences, gold in stories]
+    return [story for story in slots if story.is_labelled.any()]
+
+
+def _head_inputs(model: BreakpointForPropositionCls) -> EntailmentInputs:
     inputs = BreakpointProcessor.from_config(model.config).head_inputs()
     assert isinstance(inputs, EntailmentInputs)
-    written = read_stories(split)
-    tidy = [labelled_story(inputs, *story[:3]) for story in written if not story.slots]
-    untidy = [labelled_story(inputs, *story[:3]) for story in written if story.slots]
-    with_slots = [(story.sentences, story.slots) for story in written if story.slots]
-    with_slots += read_dialogues(data, split, NUM_DIALOGUES[split], rng)
-    slots = [slot_pairs(inputs, sentences, gold, with_mistakes) for sentences, gold in with_slots]
-    return Split(tidy, untidy, [story for story in slots if story.is_labelled.any()])
+    return inputs
 
 
-def model_to_train(reader: Reader) -> BreakpointForPropositionCls:
+def model_to_train(reader: Reader, earlier_stage: Path | None = None) -> BreakpointForPropositionCls:
     model = untrained_model(reader)[0]
+    if earlier_stage:
+        model.load_state_dict(torch.load(earlier_stage)["weights"], strict=False)
     if HAS_BFLOAT16:
         for name, module in entailment_parts(model)[1].stack.layer.named_modules():
             if isinstance(module, torch.nn.Linear) and "lora_" not in name:
@@ -142,50 +141,53 @@ def save_stage(model: BreakpointForPropositionCls, logits: list[PairLogits], fil
     torch.save({"weights": weights, "logits": [tuple(each) for each in logits]}, file)
 
 
-def train(reader: Reader, data: Path, folder: Path) -> None:
-    """Train the gate and the adapters. The fast reader starts from the accurate one, and learns from its logits."""
-    model = model_to_train(reader)
-    head, _ = entailment_parts(model)
-    rng = random.Random(SEED)
-    tidy, untidy, slots = read_split(model, data, "train", rng)
-    stories = belief_pairs(rng.sample(tidy, NUM_TIDY_STORIES) + untidy + untidy, rng) + slots
-    steps = rng.sample(stories, ACCURATE.schedule.num_steps)[-reader.schedule.num_steps :]
-
-    teacher = None
-    if reader is ACCURATE:
-        gate_file = folder / "gate.pt"
-        if not gate_file.exists():
-            train_gate(model, belief_pairs(tidy + untidy, rng) + slots, rng)
-            torch.save(head.relevance.state_dict(), gate_file)
-        head.relevance.load_state_dict(torch.load(gate_file))
-    else:
-        accurate = torch.load(folder / f"{ACCURATE.name}.pt")
-        model.load_state_dict(accurate["weights"], strict=False)
-        teacher = [PairLogits(*logits) for logits in accurate["logits"][-len(steps) :]]
-
-    logits = train_adapters(model, steps, reader.schedule, folder / f"{reader.name}-progress.pt", teacher)
-    save_stage(model, logits, folder / f"{reader.name}.pt")
+def draw_steps(
+    model: BreakpointForPropositionCls, data: Path, training: TrainingPass, rng: random.Random
+) -> tuple[list[Pairs], list[Pairs]]:
+    """All the stories of a pass, and the one for each of its steps."""
+    beliefs = []
+    for kind, visits in training.visits.items():
+        written = read_beliefs(model, kind)
+        beliefs += rng.sample(written * math.ceil(visits), round(visits * len(written)))
+    stories = belief_pairs(beliefs, rng) + read_slots(model, "untidy", data, "train")
+    return stories, rng.sample(stories, training.schedule.num_steps)
 
 
-def train_on_harder_pairs(data: Path, folder: Path) -> None:
-    """The accurate reader's second pass: slots in which wrong values linger, and what a story only implies."""
+def first_pass(data: Path, file: Path) -> None:
+    """Train the gate, and then the accurate reader's adapters."""
     model = model_to_train(ACCURATE)
-    model.load_state_dict(torch.load(folder / f"{ACCURATE.name}.pt")["weights"], strict=False)
-    rng = random.Random(SEED + 1)
-    _, untidy, slots = read_split(model, data, "train", rng, with_mistakes=True)
-    implied = read_split(model, data, "implied", rng).tidy
-    beliefs = belief_pairs(rng.sample(untidy, NUM_REPEATED_STORIES) + implied + implied, rng)
-    steps = beliefs + rng.sample(slots, SECOND_PASS.num_steps - len(beliefs))
-    logits = train_adapters(model, rng.sample(steps, len(steps)), SECOND_PASS, folder / "second-pass-progress.pt")
-    save_stage(model, logits, folder / ACCURATE.last_stage)
+    rng = random.Random(SEED)
+    stories, steps = draw_steps(model, data, FIRST_PASS, rng)
+    gate, gate_file = entailment_parts(model)[0].relevance, file.with_name("gate.pt")
+    if not gate_file.exists():
+        train_gate(model, stories, rng)
+        torch.save(gate.state_dict(), gate_file)
+    gate.load_state_dict(torch.load(gate_file))
+    save_stage(model, train_adapters(model, steps, FIRST_PASS.schedule, file.with_suffix(".progress")), file)
+
+
+def second_pass(data: Path, file: Path) -> None:
+    """Go on with the stories that were written against the first pass's faults on the validation stories."""
+    model = model_to_train(ACCURATE, file.with_name(FIRST_STAGE))
+    _, steps = draw_steps(model, data, SECOND_PASS, random.Random(SEED + 1))
+    save_stage(model, train_adapters(model, steps, SECOND_PASS.schedule, file.with_suffix(".progress")), file)
+
+
+def distil(data: Path, file: Path) -> None:
+    """The fast reader starts from the accurate one, and learns from the logits of its last steps."""
+    teacher_file = file.with_name(ACCURATE.last_stage)
+    model = model_to_train(FAST, teacher_file)
+    steps = draw_steps(model, data, SECOND_PASS, random.Random(SEED + 1))[1][-DISTILLING.num_steps :]
+    teacher = [PairLogits(*logits) for logits in torch.load(teacher_file)["logits"][-len(steps) :]]
+    save_stage(model, train_adapters(model, steps, DISTILLING, file.with_suffix(".progress"), teacher), file)
 
 
 def calibrate_and_save(reader: Reader, data: Path, folder: Path) -> None:
     model, adapters = untrained_model(reader)
     model.load_state_dict(torch.load(folder / reader.last_stage)["weights"], strict=False)
     adapters.merge_and_unload()
-    tidy, untidy, slots = read_split(model, data, "validation", random.Random(SEED), with_mistakes=True)
-    stories = tidy + untidy
+    stories = read_beliefs(model, "validation")
+    slots = read_slots(model, "validation", data, "validation")
     head, encoder = entailment_parts(model)
     relevance = [head.relevance_logits(encoder, story.sentences, story.propositions) for story in stories]
     threshold = threshold_for_recall(relevance, stories, reader.gate_recall)
@@ -214,11 +216,13 @@ def main() -> None:
     torch.set_flush_denormal(True)  # Small attention weights would slow every product that meets them.
 
     arguments.work_dir.mkdir(parents=True, exist_ok=True)
+    stages = {FIRST_STAGE: first_pass, ACCURATE.last_stage: second_pass}
+    if FAST.name in arguments.readers:
+        stages[FAST.last_stage] = distil
+    for file_name, train in stages.items():
+        if not (arguments.work_dir / file_name).exists():
+            train(arguments.data, arguments.work_dir / file_name)
     for name in arguments.readers:
-        if not (arguments.work_dir / f"{name}.pt").exists():
-            train(readers[name], arguments.data, arguments.work_dir)
-        if not (arguments.work_dir / readers[name].last_stage).exists():
-            train_on_harder_pairs(arguments.data, arguments.work_dir)
         calibrate_and_save(readers[name], arguments.data, arguments.work_dir)
 
 

@@ -43,14 +43,12 @@ class Verdict(NamedTuple):
     kept_weight: float = 0.0
 
 
-def slot_pairs(
-    inputs: EntailmentInputs, sentences: Sequence[str], slots: Sequence[GoldSlot], with_mistakes: bool
-) -> Pairs:
-    """`with_mistakes`, other slots' values linger as offers too, as they do when the reader has been wrong."""
+def slot_pairs(inputs: EntailmentInputs, sentences: Sequence[str], slots: Sequence[GoldSlot]) -> Pairs:
+    """Other slots' values linger as offers too, as they do when the reader has been wrong."""
     utterances = [utterances_at(sentences, index) for index in range(len(sentences))]
     all_values = {normalized(form) for slot in slots for forms in slot.values + slot.offers for form in forms}
     affirmative = [slot for slot in slots if not inputs.is_negated([fill(slot.text, "it")])[0]]
-    verdicts = [verdict for slot in affirmative for verdict in _verdicts(slot, utterances, all_values, with_mistakes)]
+    verdicts = [verdict for slot in affirmative for verdict in _verdicts(slot, utterances, all_values)]
 
     propositions = list(dict.fromkeys(verdict.proposition for verdict in verdicts))
     shape = len(sentences), len(propositions)
@@ -62,9 +60,7 @@ def slot_pairs(
     return Pairs(inputs.sentence_ids(sentences), inputs.proposition_ids(propositions), *tables)
 
 
-def _verdicts(
-    slot: GoldSlot, utterances: Sequence[list[Utterance]], all_values: set[str], with_mistakes: bool
-) -> Iterator[Verdict]:
+def _verdicts(slot: GoldSlot, utterances: Sequence[list[Utterance]], all_values: set[str]) -> Iterator[Verdict]:
     """A value may be set in words that no candidate spells, as "cheap" sets "inexpensive". Nothing is learnt there."""
     held: Guess | None = None
     offers: list[Guess] = []
@@ -99,7 +95,7 @@ def _verdicts(
             else:
                 weight = HARD_WEIGHT if words in all_values else 1.0
                 yield Verdict(*pair, FALSE if forms else UNKNOWN, kept_weight=weight)
-                new_mistakes += [guess] if with_mistakes and words in all_values and guess not in mistakes else []
+                new_mistakes += [guess] if words in all_values and guess not in mistakes else []
 
         held = right[0] if is_set else held if held in right else None
         offers = [guess for guess in dict.fromkeys(new_offers + offers) if guess != held][:MAX_OFFERS]

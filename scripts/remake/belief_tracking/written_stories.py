@@ -25,10 +25,10 @@ class WrittenStory(NamedTuple):
     slots: list[GoldSlot]
 
 
-def read_stories(split: str) -> list[WrittenStory]:
-    """The stories of `"train"`, `"implied"` or `"validation"`."""
+def read_stories(kind: str) -> list[WrittenStory]:
+    """The stories of one of its folders."""
     stories = []
-    for path in sorted(STORY_FOLDER.glob(f"{split}*.txt")):
+    for path in sorted(STORY_FOLDER.glob(f"{kind}/*.txt")):
         stories += [_parse_story(text, path) for text in path.read_text("utf-8").strip().split("\n\n")]
     return stories
 

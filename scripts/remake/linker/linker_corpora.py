@@ -77,6 +77,6 @@ def babi_sentences(data: Path, lines_of_a_task: int) -> Iterator[str]:
 
 def everyday_stories() -> Iterator[str]:
     """The model-written stories of the belief readers, which have the present tense and today's words."""
-    for file in sorted(Path(__file__).parents[1].glob("belief_tracking/stories/train-*.txt")):
+    for file in sorted(Path(__file__).parents[1].glob("belief_tracking/stories/tidy/*.txt")):
         for story in file.read_text(encoding="utf-8").split("\n\n"):
             yield " ".join(re.findall(r"^\d+ (.*)", story, re.MULTILINE))
