@@ -87,6 +87,7 @@ setup(
             "mkdocstrings-python",
             "mypy",
             "playwright",
+            "psutil",
             "ruff",
             "types-docutils",
             "types-PyYAML",

@@ -211,6 +211,9 @@ def commands(data: Path, folder: Path) -> Iterator[Feature]:
         texts = [" ".join(text) for row in rows for _, text in row["context"]] if method == "git" else []
         (notes / "notes.md").write_text("\n\n".join(texts), encoding="utf-8")
         places = {"FILE": as_file(rows, folder), "OUT": notes / "out", "PAGE": notes / "out.html", "NOTES": notes}
+        if words.startswith("score"):
+            places["GUESSES"] = notes / "predictions.json"
+            places["GUESSES"].write_text(json.dumps(_official_predictions(rows)), encoding="utf-8")
         lines = [row["question"] if method == "git" else "\n".join(row.get("story", ())) for row in rows]
         return partial(
             run_program, [*EDGEWISE, *(places.get(word, word) for word in words.split("|"))], "\n".join(lines)
@@ -220,6 +223,8 @@ def commands(data: Path, folder: Path) -> Iterator[Feature]:
         ("build|--method|git|FILE|--output_dir|OUT", "git", 1000),
         ("predict|multi-hop-qa|FILE", "git", 16),
         ("evaluate|cloze|FILE", "mage", 100),
+        ("score|hotpotqa|GUESSES|FILE", "git", 1000),
+        ("push|cloze|me/reader|--dry_run", "mage", 1),
         ("explain|belief-tracking|FILE|--output|PAGE", "breakpoint", 8),
         ("ask|NOTES", "git", 16),
         ("track|-|--proposition|The door is open", "breakpoint", 16),
@@ -228,6 +233,13 @@ def commands(data: Path, folder: Path) -> Iterator[Feature]:
         name = f"edgewise {words.partition('|')[0]}"
         smallest = 10 if words.startswith("train") else 1
         yield Feature(name, (smallest, size), partial(command, words, method), "loading", _loading)
+
+
+def _official_predictions(rows: Sequence[Example]) -> dict[str, dict[str, Any]]:
+    return {
+        "answer": {row["id"]: row["answer"] for row in rows},
+        "sp": {row["id"]: row["supporting_facts"] for row in rows},
+    }
 
 
 def _loading(size: int) -> Task:
