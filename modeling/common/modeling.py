@@ -14,7 +14,7 @@ from torch import nn
 from transformers import PROCESSOR_MAPPING, AutoProcessor, PreTrainedModel
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME
 
-from ..layers.int8 import has_x86_kernels, is_quantized, quantize_blocks
+from ..layers.int8 import has_bfloat16_kernels, has_x86_kernels, is_quantized, quantize_blocks
 from .checkpoints.code import export_code
 from .checkpoints.downloads import hub_options_in
 from .checkpoints.ready_made import resolve_checkpoint
@@ -147,7 +147,7 @@ class ReaderPreTrainedModel(PreTrainedModel):
         if self.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
             self.bfloat16_device_type = "cuda"
         elif is_on_cpu and not self.keeps_answers_in_int8:
-            self.bfloat16_device_type = "cpu" if torch.cpu.get_capabilities().get("avx512_bf16") else None
+            self.bfloat16_device_type = "cpu" if has_bfloat16_kernels() else None
         elif is_on_cpu and has_x86_kernels():
             with suppress(UnsupportedLibraryError):  # Nobody asked for int8, which needs torch's private operators.
                 self.to_int8()

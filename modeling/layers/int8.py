@@ -143,10 +143,15 @@ def has_x86_kernels() -> bool:
     return torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
+def has_bfloat16_kernels() -> bool:
+    """Whether this processor has instructions for bfloat16. On others it is slower than float32."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def product_dtype(layer: nn.Module, inputs: Tensor) -> torch.dtype:
     """The type in which to multiply a linear layer's outputs. After int8, bfloat16 loses little more."""
     is_rounded = isinstance(layer, _PredictsInInt8) and layer.rounds(inputs)
-    return torch.bfloat16 if is_rounded and torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    return torch.bfloat16 if is_rounded and has_bfloat16_kernels() else torch.float32
 
 
 def is_quantized(model: nn.Module) -> bool:

@@ -1,6 +1,6 @@
 """The attention of a T5 encoder that predicts in int8, where SDPA would take a third of the time.
 
-SDPA is no faster in bfloat16 on a CPU without AMX. Two plain products are, and take about half as long.
+On a Zen 5, SDPA is no faster in bfloat16. Two plain products are, and take about half as long.
 """
 
 from collections.abc import Sequence

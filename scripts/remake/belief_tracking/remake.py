@@ -29,6 +29,7 @@ from edgewise.modeling.breakpoint.heads.entailment.calibration import LabelledSt
 from edgewise.modeling.breakpoint.heads.entailment.inputs import EntailmentInputs
 from edgewise.modeling.common.checkpoints.ready_made import READY_MADE_FOLDER
 from edgewise.modeling.common.checkpoints.thin import save_thin_checkpoint
+from edgewise.modeling.layers.int8 import has_bfloat16_kernels
 
 BACKBONE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ADAPTER_RANK = 8
@@ -36,7 +37,6 @@ ADAPTED_LAYERS = ["query_proj", "key_proj", "value_proj", "dense"]
 SEED = 0
 NUM_DIALOGUES = {"train": 620, "validation": 20}
 FIRST_STAGE = "first-pass.pt"
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Reader(NamedTuple):
@@ -126,7 +126,7 @@ def model_to_train(reader: Reader, earlier_stage: Path | None = None) -> Breakpo
     model = untrained_model(reader)[0]
     if earlier_stage:
         model.load_state_dict(torch.load(earlier_stage)["weights"], strict=False)
-    if HAS_BFLOAT16:
+    if has_bfloat16_kernels():
         for name, module in entailment_parts(model)[1].stack.layer.named_modules():
             if isinstance(module, torch.nn.Linear) and "lora_" not in name:
                 module.bfloat16()

@@ -110,11 +110,11 @@ def _rows_by_distance(num_buckets: int, max_distance: int, table_size: int) -> A
 def make_packing(stack: Any, blocks: Sequence[AttentionBlock], story_tokens: Sequence[int]) -> Packing:
     """Cut the table of relative positions to what the blocks use, since every layer projects all of its rows."""
     table = stack.get_rel_embedding()
-    first_row = min(int(block.distances.min()) for block in blocks)
-    last_row = max(int(block.distances.max()) for block in blocks)
+    ranges = [(int(block.distances.min()), int(block.distances.max())) for block in blocks]
+    first_row = min(lowest for lowest, _ in ranges)
+    last_row = max(highest for _, highest in ranges)
     placed_blocks = []
-    for block in blocks:
-        lowest, highest = int(block.distances.min()), int(block.distances.max())
+    for block, (lowest, highest) in zip(blocks, ranges, strict=True):
         rows = slice(lowest - first_row, highest - first_row + 1)
         distances = indices_to_device(block.distances - lowest, table.device)
         placed_blocks.append(DeviceBlock(block.context, rows, distances, to_device(block.mask, table.device)))
